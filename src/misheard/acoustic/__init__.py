@@ -1,0 +1,1 @@
+"""Gaussian mixtures, their statistics, the tying tree and the MLLR equations."""

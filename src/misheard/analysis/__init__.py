@@ -1,0 +1,1 @@
+"""What the responses show: rates, intervals, propagation, confusions and thresholds."""

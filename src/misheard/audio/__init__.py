@@ -1,0 +1,1 @@
+"""Reading audio, measuring speech level, making noise and mixing."""

@@ -1,0 +1,24 @@
+"""The `misheard` command. Each subcommand imports its work late, so that `--help` is quick."""
+
+import sys
+
+import typer
+
+from misheard.commands import audio, people, score
+from misheard.errors import InputError
+
+app = typer.Typer(
+    help="Play the same noisy speech to people and to recognizers, and compare their errors.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for command in (score.score, audio.mix, audio.resynthesize, people.listen, people.record):
+    app.command(no_args_is_help=True)(command)
+
+
+def main() -> None:
+    try:
+        app()
+    except (InputError, OSError) as error:
+        sys.exit(f"Error: {error}")

@@ -1,0 +1,1 @@
+"""MFCCs, their inverse, and Kaldi archives."""

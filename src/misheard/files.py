@@ -1,0 +1,28 @@
+"""Writing files whole or not at all, and noticing when they change."""
+
+import hashlib
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+
+@contextmanager
+def whole_file(path: Path) -> Iterator[Path]:
+    """Yield a scratch path with the same suffix, which becomes `path` only if the block ends."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".partial-{os.getpid()}-{path.name}")
+    try:
+        yield partial
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def stamp(paths: Iterable[Path]) -> str:
+    """Digest the names, sizes and times of files, which is far quicker than reading them."""
+    digest = hashlib.sha256()
+    for path in sorted(paths):
+        status = path.stat() if path.exists() else None
+        digest.update(repr((str(path), status and (status.st_size, status.st_mtime_ns))).encode())
+    return digest.hexdigest()[:16]

@@ -1,0 +1,1 @@
+"""What the workflow's rules run: each function reads files, computes and writes files."""

@@ -1,0 +1,1 @@
+"""Text normalisation, lexicons, vocabularies and grammars."""

@@ -1,0 +1,37 @@
+"""Where a study keeps its files. Arguments may be Snakemake wildcards such as `{experiment}`."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+RESULTS = Path("results")
+COLLECTED = Path("collected")
+"""What people gave us. It is no rule's output, so no rerun or clean-up can delete it."""
+
+
+@dataclass(frozen=True)
+class Layout:
+    study: str
+
+    @property
+    def root(self) -> Path:
+        return RESULTS / self.study
+
+    @property
+    def collected(self) -> Path:
+        return COLLECTED / self.study
+
+    def manifest(self, corpus: str) -> Path:
+        return self.root / "corpora" / corpus / "manifest.tsv"
+
+    def spectrum(self, corpus: str) -> Path:
+        return self.root / "corpora" / corpus / "spectrum.tsv"
+
+    def network(self, experiment: str) -> Path:
+        return self.root / experiment / "resynthesis.npz"
+
+    def trials(self, experiment: str) -> Path:
+        return self.root / experiment / "trials.tsv"
+
+    def vocabulary(self, experiment: str, size: int | str) -> Path:
+        """A lexicon of just the vocabulary's words."""
+        return self.root / experiment / "vocabularies" / f"{size}.txt"

@@ -1,0 +1,1 @@
+"""Machines that answer trials: the GMM-HMM, CTC models and Whisper."""

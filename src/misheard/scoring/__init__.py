@@ -1,0 +1,1 @@
+"""Aligning responses with references and counting errors."""

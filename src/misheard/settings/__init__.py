@@ -1,0 +1,1 @@
+"""What a config can say, as frozen pydantic models. No heavy imports and no computation."""

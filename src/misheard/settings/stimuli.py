@@ -1,0 +1,76 @@
+"""Which trials there are, how they sound, and the features computed from them."""
+
+from pathlib import Path
+from typing import Literal
+
+from pydantic import Field, PositiveInt
+
+from misheard.settings.base import QUIET, Name, Settings, Signal, Snr, UserPath
+
+
+class Design(Settings):
+    design: Literal["crossed", "assigned"] = "crossed"
+    """Every utterance in every condition, or each in one."""
+    snrs: tuple[Snr, ...] = Field(default=(QUIET, "20", "10", "0", "-10"), min_length=1)
+    """Test SNRs in dB, and `quiet`."""
+    signals: tuple[Signal, ...] = Field(default=("original",), min_length=1)
+    """Whether stimuli are presented as mixed, resynthesized from their features, or both."""
+    vocabularies: tuple[PositiveInt, ...] = ()
+    """Vocabulary sizes in words. A closed set has none."""
+
+
+class Noise(Settings):
+    """The masker, and what its SNR is measured against."""
+
+    type: Literal["white", "speech-shaped", "recording", "premixed"] = "white"
+    """`premixed` adds nothing: the corpus's `snr` column says what its audio already holds."""
+    spectrum: Name = "byrne"
+    """For speech-shaped noise: the corpus whose long-term spectrum it follows, or `byrne`."""
+    path: UserPath | None = None
+    """The noise recording."""
+    level: Literal["p56", "rms"] = "p56"
+    """Speech level: the active level of ITU-T P.56, or the RMS of the whole file."""
+    hold: Literal["speech", "mixture"] = "speech"
+    """What has the same level in every stimulus."""
+
+
+class Features(Settings):
+    """Thirteen MFCCs every 10 ms, to which the recognizer adds deltas and accelerations."""
+
+    window: Literal["hamming", "hann"] = "hamming"
+    """The shape of the analysis window."""
+    window_ms: float = Field(default=25, ge=10, le=64)
+    """The length of the analysis window."""
+    spectrum: Literal["power", "amplitude"] = "power"
+    """What the mel filters sum."""
+    channels: int = Field(default=26, ge=13, le=64)
+    """The number of mel filters."""
+    energy: Literal["c0", "log"] = "c0"
+    """The thirteenth feature: the zeroth cepstrum, or the frame's log energy."""
+    mean_subtraction: Literal["none", "utterance", "talker"] = "talker"
+    """Over what the cepstral mean is taken. A talker's mean is taken within one condition."""
+
+
+class Resynthesis(Settings):
+    """Turning features back into sound."""
+
+    recognizer: Name | None = None
+    """The recognizer whose features and training talkers are used; by default, the first."""
+    excitation: Literal["pulses", "noise", "mixed"] = "pulses"
+    """What excites the spectral envelope."""
+    pitch_hz: float = Field(default=130, ge=50, le=400)
+    """The rate of the pulses."""
+    rounds: int = Field(default=3, ge=0, le=20)
+    """How often the feature error is fed back into the network. Zero is the paper's method."""
+
+
+class Recipe(Settings):
+    """All that decides a stimulus's samples, apart from its trial. Derived from a study."""
+
+    seed: int
+    noise: Noise
+    spectrum: Path | None = None
+    """The measured long-term spectrum, if the noise follows a corpus."""
+    resynthesis: Resynthesis | None = None
+    network: Path | None = None
+    """The trained resynthesis network, if any stimulus is resynthesized."""

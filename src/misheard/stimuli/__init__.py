@@ -1,0 +1,1 @@
+"""Trials, and the audio that each one presents."""

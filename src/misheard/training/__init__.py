@@ -1,0 +1,1 @@
+"""From a flat start to tied triphones."""
