@@ -1,0 +1,90 @@
+"""The figures that the two papers print, to be shown beside a run's own and marked as theirs."""
+
+import pandas as pd
+
+LOGATOME_PAPER = (
+    "Meyer, Wächter, Brand and Kollmeier, “Phoneme Confusions in Human and Automatic Speech "
+    "Recognition”"
+)
+NULL_GRAMMAR_PAPER = (
+    "Juneja and Hasegawa-Johnson, “Experiments on context awareness and phone error propagation "
+    "in human and machine speech recognition”"
+)
+
+
+def logatome_accuracy() -> pd.DataFrame:
+    """The logatome paper's Table 1: `group`, `responder`, `signal`, `snr`, `accuracy` in percent.
+
+    The responders are `listeners` and `machine`; the groups are the table's rows, `Total` first.
+    """
+    conditions = [
+        ("listeners", "original", "-10"),
+        ("listeners", "resynthesized", "0"),
+        *(("machine", "original", snr) for snr in ("quiet", "10", "0", "-10")),
+    ]
+    groups = {
+        "Total": (74.0, 73.8, 82.1, 79.3, 68.5, 34.0),
+        "Consonants": (65.7, 74.3, 85.1, 80.2, 59.5, 21.6),
+        "Vowels": (81.3, 73.3, 79.4, 78.5, 76.4, 44.9),
+        "No dialect": (81.5, 77.5, 88.4, 87.0, 75.4, 42.6),
+        "East Frisian": (80.9, 79.2, 84.5, 82.5, 72.4, 34.0),
+        "Bavarian": (77.6, 75.1, 79.1, 75.4, 66.8, 36.2),
+        "East Phalian": (70.2, 71.3, 84.1, 78.5, 68.0, 30.8),
+        "French": (59.7, 65.7, 74.2, 73.2, 59.8, 26.3),
+    }
+    return pd.DataFrame(
+        [
+            (group, *condition, accuracy)
+            for group, row in groups.items()
+            for condition, accuracy in zip(conditions, row, strict=True)
+        ],
+        columns=["group", "responder", "signal", "snr", "accuracy"],
+    )
+
+
+def null_grammar_adaptation() -> pd.DataFrame:
+    """The null-grammar paper's Table 1, at 1,000 words: `adaptation`, `snr`, `wer` in percent."""
+    rows = {"none": (23.9, 38.1, 76.8, 98.3), "mllr": (17.2, 26.1, 56.1, 87.5)}
+    return pd.DataFrame(
+        [
+            (adaptation, snr, wer)
+            for adaptation, row in rows.items()
+            for snr, wer in zip(("quiet", "20", "10", "0"), row, strict=True)
+        ],
+        columns=["adaptation", "snr", "wer"],
+    )
+
+
+def null_grammar_propagation() -> pd.DataFrame:
+    """The null-grammar paper's Tables 2 and 3, at 8,000 words and with the machine adapted.
+
+    Columns: `previous_errors` (1 for Table 2, 2 for Table 3), `responder` (`machine` or
+    `listeners`), `snr`, `excess` and the Chebyshev `threshold` that it must pass.
+    """
+    rows = {
+        (1, "machine"): ((0.29, 0.18), (0.29, 0.14), (0.16, 0.11), (0.11, 0.09)),
+        (1, "listeners"): ((0.15, 0.22), (0.19, 0.25), (0.12, 0.14), (0.24, 0.10)),
+        (2, "machine"): ((0.32, 0.29), (0.24, 0.21), (0.26, 0.14), (0.04, 0.09)),
+        (2, "listeners"): ((0.29, 0.65), (0.39, 0.70), (0.14, 0.40), (0.30, 0.17)),
+    }
+    return pd.DataFrame(
+        [
+            (*key, snr, *test)
+            for key, row in rows.items()
+            for snr, test in zip(("quiet", "20", "10", "0"), row, strict=True)
+        ],
+        columns=["previous_errors", "responder", "snr", "excess", "threshold"],
+    )
+
+
+def nov92_control() -> pd.DataFrame:
+    """The null-grammar paper's section 3.1, on Nov'92 5K: `grammar`, `adaptation`, `wer`."""
+    return pd.DataFrame(
+        [
+            ("bigram", "none", 5.5),
+            ("bigram", "mllr", 4.7),
+            ("null", "none", 23.5),
+            ("null", "mllr", 20.0),
+        ],
+        columns=["grammar", "adaptation", "wer"],
+    )
