@@ -1,11 +1,91 @@
 """The browser tests and the recording page."""
 
-from misheard.settings.base import Settings
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field, NonNegativeInt, PositiveInt, field_validator
+
+from misheard.settings.base import QUIET, Settings, Signal, Snr
+
+
+def _as_texts(value: Any) -> Any:
+    # YAML reads a bare `yes` as a Boolean, while a manifest holds it as text.
+    values = value if isinstance(value, list | tuple) else [value]
+    return [("yes" if one else "no") if isinstance(one, bool) else one for one in values]
+
+
+Values = Annotated[tuple[str, ...], BeforeValidator(_as_texts), Field(min_length=1)]
+FrequencyHz = Annotated[float, Field(gt=0)]
+GainDb = Annotated[float, Field(ge=-40, le=40)]
+
+
+class Condition(Settings):
+    """Some of an experiment's conditions. A key that is left out stands for all its values."""
+
+    signal: Signal | None = None
+    """`original` or `resynthesized`."""
+    snr: Snr | None = None
+    """One of the experiment's SNRs."""
+    vocabulary: PositiveInt | None = None
+    """One of the experiment's vocabulary sizes."""
 
 
 class ListeningTest(Settings):
     """What listeners hear and how they answer."""
 
+    where: dict[str, Values] = Field(default_factory=dict)
+    """Only utterances with this value, or one of these values, in each named manifest column."""
+    conditions: tuple[Condition, ...] = Field(default=(Condition(),), min_length=1)
+    """The blocks, in order. By default all conditions: resynthesized before original, small
+    vocabularies before large ones, and within those from quiet down to the lowest SNR."""
+    order: Literal["fixed", "counterbalanced"] = "fixed"
+    """Whether all listeners take the blocks in that order, or each by a row of a Latin square."""
+    repeat_sentences: bool = False
+    """Whether a listener hears a sentence in every condition, and not in just one. The tokens
+    of a closed set are always heard in every condition."""
+    practice: NonNegativeInt | None = None
+    """Unscored trials before the test: by default 10 for a closed set and none for sentences."""
+    replays: NonNegativeInt | Literal["unlimited"] | None = None
+    """How often a trial may be heard again: by default never for a closed set, and without
+    limit for sentences."""
+    feedback: Literal["never", "practice", "always"] = "never"
+    """After which trials the right answer is shown."""
+    break_every: PositiveInt = 100
+    """After how many trials of a block a break is offered. One is also offered between blocks."""
+    equalisation: dict[FrequencyHz, GainDb] = Field(default_factory=dict)
+    """The headphones' correction, as a gain in dB for each of some frequencies in Hz."""
+    consent: str = (
+        "You will listen to speech, some of it in noise, and report what you hear. Your answers "
+        "and their times are stored under a pseudonym.\n\n"
+        "Taking part is voluntary. You may stop at any time without giving a reason."
+    )
+    """What listeners agree to before they start. Replace it with your approved text."""
+    instructions: str | None = None
+    """What listeners read before the first trial, in place of the standard text."""
+
 
 class Recording(Settings):
     """The prompts that talkers read."""
+
+    vocabularies: tuple[PositiveInt, ...] = Field(default=(1000, 2000, 4000, 8000), min_length=1)
+    """Prompts are drawn from this many of the language's commonest words."""
+    snrs: tuple[Snr, ...] = Field(default=(QUIET, "20", "10", "0", "-10"), min_length=1)
+    """The SNRs that sentences are assigned to. Noise is added later, by the study."""
+    sentences: PositiveInt = Field(default=10, le=1000)
+    """How many sentences a talker reads for each vocabulary and SNR."""
+    consent: str = (
+        "You will read sentences aloud. Your voice is recorded and stored under a pseudonym, and "
+        "will be played to listeners and to speech recognizers.\n\n"
+        "Taking part is voluntary. You may stop at any time without giving a reason."
+    )
+    """What talkers agree to before they start. Replace it with your approved text."""
+    instructions: str = (
+        "The sentences are made of random words. Read each one fluently, as if it made sense.\n\n"
+        "Sit in a quiet room and keep the same distance from the microphone. If you stumble or "
+        "misread a word, record the sentence again."
+    )
+    """What talkers read before the first prompt."""
+
+    @field_validator("vocabularies", "snrs")
+    @classmethod
+    def _each_once(cls, values: tuple[Any, ...]) -> tuple[Any, ...]:
+        return tuple(dict.fromkeys(values))

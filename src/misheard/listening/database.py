@@ -1,0 +1,89 @@
+"""A versioned SQLite file that many threads can use, and that a crash cannot damage."""
+
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+from misheard.errors import InputError
+from misheard.files import whole_file
+
+BUSY_TIMEOUT_S = 60
+
+
+@dataclass(frozen=True)
+class Format:
+    """A kind of store. A later version must still open the files of every earlier one."""
+
+    name: str
+    application_id: int
+    version: int
+    schema: str
+
+
+class Database:
+    """A store that exists already.
+
+    It keeps SQLite's rollback journal: unlike a write-ahead log, that leaves all answers in the one
+    file that people copy, and works on network file systems.
+    """
+
+    def __init__(self, path: Path, kind: Format) -> None:
+        self.path = path
+        # SQLite's own waiting polls, which starves some of many writers. A lock does not.
+        self._turn = threading.Lock()
+        try:
+            with self.reading() as connection:
+                (application_id,) = connection.execute("PRAGMA application_id").fetchone()
+                (version,) = connection.execute("PRAGMA user_version").fetchone()
+        except sqlite3.DatabaseError as error:
+            raise InputError(f"{path} cannot be read as a {kind.name}: {error}.") from None
+        if application_id != kind.application_id:
+            raise InputError(f"{path} is not a {kind.name}. Restore it from a backup.")
+        if version > kind.version:
+            raise InputError(
+                f"{path} has format version {version}, and this misheard reads up to "
+                f"{kind.version}. Update misheard."
+            )
+
+    @contextmanager
+    def reading(self) -> Iterator[sqlite3.Connection]:
+        """Yield a connection that sees one state of the store throughout."""
+        with self._transaction("BEGIN") as connection:
+            yield connection
+
+    @contextmanager
+    def writing(self) -> Iterator[sqlite3.Connection]:
+        """Yield a connection whose changes are all on disk when the block ends, or else none."""
+        with self._transaction("BEGIN IMMEDIATE") as connection:
+            yield connection
+
+    @contextmanager
+    def _transaction(self, begin: str) -> Iterator[sqlite3.Connection]:
+        # `rw` never creates a file, and lets even a reader roll back what a killed writer left.
+        uri = f"{self.path.absolute().as_uri()}?mode=rw"
+        with self._turn, closing(sqlite3.connect(uri, BUSY_TIMEOUT_S, uri=True)) as connection:
+            connection.row_factory = sqlite3.Row
+            connection.execute("PRAGMA foreign_keys = ON")
+            connection.execute("PRAGMA synchronous = EXTRA")
+            with connection:
+                connection.execute(begin)
+                yield connection
+
+
+def open_or_create(path: Path, kind: Format) -> Database:
+    if not path.exists():
+        with whole_file(path) as partial, closing(sqlite3.connect(partial)) as connection:
+            connection.executescript(
+                f"PRAGMA application_id = {kind.application_id};"
+                f"PRAGMA user_version = {kind.version};"
+                f"BEGIN; {kind.schema} COMMIT;"
+            )
+    return Database(path, kind)
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="milliseconds")
