@@ -1,6 +1,53 @@
 """What is computed from the responses."""
 
-from misheard.settings.base import Settings
+from typing import Any, Literal
+
+from pydantic import Field, PositiveInt, field_validator, model_validator
+
+from misheard.settings.base import Settings, Signal, Snr
+
+LISTENERS = "listeners"
+"""The responder that stands for all listeners, pooled."""
+
+
+class Selection(Settings):
+    """A responder in a condition. A name alone stands for `{responder: name}`."""
+
+    responder: str
+    """A recognizer, one listener, or `listeners` for all of them."""
+    snr: Snr | None = None
+    """By default, each SNR in turn, the same on both sides of a contrast."""
+    vocabulary: PositiveInt | None = None
+    """By default, each vocabulary in turn, the same on both sides of a contrast."""
+    signal: Signal = "original"
+    """The stimuli as mixed, or resynthesized from their features."""
+    adaptation: Literal["none", "mllr"] = "none"
+    """Before or after adaptation."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _name_alone(cls, value: Any) -> Any:
+        return {"responder": value} if isinstance(value, str) else value
+
+
+class Contrast(Settings):
+    """Two selections, paired by utterance."""
+
+    of: Selection
+    """Whose extra errors are reported."""
+    against: Selection
+    """The yardstick: a relative increase is a share of its errors."""
+
+
+class Attribution(Settings):
+    """The three results that trace a confusion to the features or to the classifier."""
+
+    machine: Selection
+    """The recognizer."""
+    original: Selection
+    """Listeners on the original signals."""
+    resynthesized: Selection
+    """Listeners on the resynthesized signals."""
 
 
 class Analysis(Settings):
@@ -8,3 +55,16 @@ class Analysis(Settings):
 
     by: tuple[str, ...] = ()
     """Manifest columns, such as `dialect`, that each get rows of their own."""
+    contrasts: dict[str, Contrast] = Field(default_factory=dict)
+    """Named comparisons. Without any, recognizers are set against listeners, resynthesized
+    against original signals, and adapted against unadapted models."""
+    attributions: dict[str, Attribution] = Field(default_factory=dict)
+    """Named triples whose confusions are attributed to the features or to the classifier."""
+    published: Literal["null-grammar", "nov92", "logatomes"] | None = None
+    """Whose published figures the report shows beside this experiment's: the null-grammar paper's
+    noise study, its Nov'92 control, or the logatome paper's Table 1."""
+
+    @field_validator("by", mode="before")
+    @classmethod
+    def _column_alone(cls, value: Any) -> Any:
+        return [value] if isinstance(value, str) else value
