@@ -1,5 +1,24 @@
 """From a corpus as it lies on disk to its manifest."""
 
+from functools import cache
+
+from misheard.corpora.formats import corpus_stamp
+from misheard.settings.corpora import Synthetic
+
+
+@cache
+def manifest_job(name):
+    """Looks at the corpus, so that a missing one stops the run before any work."""
+    corpus = STUDY.corpora[name]
+    seed = {"seed": STUDY.seed} if isinstance(corpus, Synthetic) else {}
+    return job(
+        "corpora.write_manifest",
+        corpus=corpus,
+        language=LANGUAGE,
+        watch=corpus_stamp(corpus),
+        **seed,
+    )
+
 
 rule manifest:
     output:
@@ -10,14 +29,9 @@ rule manifest:
         ENVIRONMENT
     threads: MAX_THREADS
     resources:
-        mem_mb=growing(1000),
+        mem_mb=growing(2000),
         runtime=growing(60),
     params:
-        job=lambda w: job(
-            "corpora.write_manifest",
-            corpus=STUDY.corpora[w.corpus],
-            language=LANGUAGE,
-            seed=STUDY.seed,
-        ),
+        job=lambda w: manifest_job(w.corpus),
     script:
         RUN_JOB

@@ -1,17 +1,176 @@
 """Where a corpus is and which part of it a study uses."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field, PositiveInt
 
 from misheard.settings.base import Settings, UserPath
 
+Part = Literal["train", "test"]
 
-class LibriSpeech(Settings):
+
+def _listed(value: Any) -> Any:
+    return [value] if isinstance(value, str | int | float) else value
+
+
+Values = Annotated[tuple[str, ...], BeforeValidator(_listed), Field(min_length=1)]
+"""A list, or one value alone."""
+
+
+class BaseCorpus(Settings):
+    """Every format can be narrowed down. A name that the corpus lacks is refused."""
+
+    speakers: Values | None = None
+    """Only these talkers."""
+    exclude_speakers: Values | None = None
+    """All talkers but these."""
+    utterances: Values | None = None
+    """Only the utterances with these ids."""
+    where: dict[str, Values] = Field(default_factory=dict)
+    """Only the rows with one of these values in each column, such as `{sex: [female]}`."""
+
+
+class LibriSpeech(BaseCorpus):
+    """Read English from audiobooks, downloaded if it is not there."""
+
     format: Literal["librispeech"]
     path: UserPath = Field(default="$data_dir")
-    subset: str
-    utterances: tuple[str, ...] | None = None
+    """The subset's folder, or one up to two levels above it."""
+    subset: Annotated[str, Field(pattern=r"^\w[\w-]*$")]
+    """Such as `train-clean-5` or `test-clean`."""
+    url: str | None = None
+    """The subset's `.tar.gz` archive, in place of OpenSLR's."""
+    checksum: Annotated[str, Field(pattern=r"^(md5|sha256):[0-9a-fA-F]+$")] | None = None
+    """The archive's `md5:...` or `sha256:...`; known for `train-clean-5` and `test-clean`."""
 
 
-Corpus = Annotated[LibriSpeech, Field(discriminator="format")]
+class Hillenbrand(BaseCorpus):
+    """Twelve American English vowels between /h/ and /d/."""
+
+    format: Literal["hillenbrand"]
+    path: UserPath = Field(default="$data_dir/hillenbrand")
+    """A folder with the WAV files anywhere below it."""
+    part: Part
+    """Talkers whose number divides by 5 are the test set."""
+
+
+class Ollo(BaseCorpus):
+    """The Oldenburg logatome corpus."""
+
+    format: Literal["ollo"]
+    path: UserPath = Field(default="$data_dir/ollo")
+    """A folder with the talkers' folders anywhere below it."""
+    part: Part
+    """`test` is the test talkers in one style; `train` is all other talkers in every style."""
+    test_speakers: Values | None = None
+    """Such as `[S01F, S02M]`; by default, the first man and the first woman of each dialect."""
+    test_style: Annotated[int, Field(ge=1, le=6)] = 6
+    """The number after `V` in the names of the test files; 6 is taken to be normal speech."""
+    speaker_table: UserPath | None = None
+    """A table with `speaker` and `dialect`, in place of the suffixes of the talkers' folders."""
+
+
+class Timit(BaseCorpus):
+    """TIMIT (LDC93S1), with its phone labels."""
+
+    format: Literal["timit"]
+    path: UserPath = Field(default="$data_dir/timit")
+    """A folder with `train` and `test` anywhere below it."""
+    set: Literal["train", "dev", "test", "core"]
+    dialect_sentences: bool = False
+    """Also take SA1 and SA2, which every talker reads."""
+
+
+class Wsj(BaseCorpus):
+    """The Wall Street Journal corpora WSJ0 (LDC93S6) and WSJ1 (LDC94S13)."""
+
+    format: Literal["wsj"]
+    path: Annotated[tuple[UserPath, ...], BeforeValidator(_listed), Field(min_length=1)] = Field(
+        default="$data_dir/wsj"
+    )
+    """A folder, or a list of folders, with the discs anywhere below."""
+    set: Literal[
+        "si84",
+        "si284",
+        "nov92-5k",
+        "nov92-20k",
+        "dev93-5k",
+        "dev93-20k",
+        "eval93-5k",
+        "eval93-20k",
+    ]
+
+
+class Synthetic(BaseCorpus):
+    part: Part
+    """Picks the default voices. The two parts have none in common."""
+    voices: Values | None = None
+    """espeak-ng voice variants, such as `m3` or `f2`. Each is a talker."""
+
+
+class SyntheticSentences(Synthetic):
+    """Random words in the study's language, spoken by espeak-ng."""
+
+    format: Literal["synthetic-sentences"]
+    vocabularies: tuple[PositiveInt, ...] = Field(default=(1000, 2000, 4000, 8000), min_length=1)
+    """Each sentence draws its words from this many of the language's commonest."""
+    sentences: PositiveInt = 15
+    """How many sentences each voice speaks from each vocabulary."""
+
+
+Style = Literal["normal", "fast", "slow", "loud", "soft", "question"]
+
+
+class SyntheticLogatomes(Synthetic):
+    """The 150 German logatomes, spoken by espeak-ng."""
+
+    format: Literal["synthetic-logatomes"]
+    styles: tuple[Style, ...] = Field(default=("normal", "fast", "question"), min_length=1)
+    """Each voice speaks each logatome once in each of these."""
+
+
+class OwnCorpus(BaseCorpus):
+    closed_set: bool = False
+    """Each text is one of a few alternatives. A `closed_set` or `target` column implies this."""
+
+
+class Table(OwnCorpus):
+    """A table with `audio`, `text`, `speaker` and any further columns."""
+
+    format: Literal["table"]
+    path: UserPath
+    """A CSV, TSV or xlsx file. Its audio paths are relative to its own folder."""
+
+
+class Folder(OwnCorpus):
+    """Audio files, each with a `.txt` or `.lab` transcript beside it."""
+
+    format: Literal["folder"]
+    path: UserPath
+    speaker_from: Literal["folder", "name"] = "folder"
+    """A file's talker is its first folder below `path`, or its name up to a `-` or `_`."""
+
+
+class Kaldi(OwnCorpus):
+    """A Kaldi data directory."""
+
+    format: Literal["kaldi"]
+    path: UserPath
+    """The folder with `wav.scp`, `text` and `utt2spk`."""
+    audio_root: UserPath = Field(default=".")
+    """The folder that the recipe ran in, which paths in `wav.scp` are relative to."""
+
+
+Corpus = Annotated[
+    LibriSpeech
+    | Hillenbrand
+    | Ollo
+    | Timit
+    | Wsj
+    | SyntheticSentences
+    | SyntheticLogatomes
+    | Table
+    | Folder
+    | Kaldi,
+    Field(discriminator="format"),
+]

@@ -1,0 +1,126 @@
+"""Opening an audio file of any usual format, and refusing one that is cut short."""
+
+import io
+import logging
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+import soundfile
+
+from misheard.audio import sphere
+from misheard.errors import InputError
+
+log = logging.getLogger(__name__)
+
+# Naming the containers keeps FFmpeg from following a playlist to other files or hosts.
+_FFMPEG_FORMATS = "nistsphere,mov,matroska,aac,asf,mp3"
+# Lossy codecs pad and trim, so their declared lengths are only this exact.
+_LOSSY_SLACK_S = 0.2
+# A program that writes to a pipe cannot know the length, and declares about the largest there is.
+_UNKNOWN_LENGTH_BYTES = 0x7F000000
+
+
+@contextmanager
+def open_audio(path: Path) -> Iterator[soundfile.SoundFile]:
+    """Open a file by its content, whatever its name."""
+    try:
+        with _open(path) as sound:
+            yield sound
+    except FileNotFoundError:
+        raise InputError(f"{path}: no such audio file") from None
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    except soundfile.SoundFileError:
+        raise InputError(f"{path}: the audio is truncated or damaged") from None
+
+
+def _open(path: Path) -> soundfile.SoundFile:
+    if sphere.is_sphere(path):
+        return _open_sphere(path)
+    try:
+        sound = soundfile.SoundFile(path)
+    except (soundfile.SoundFileError, TypeError):  # a TypeError for a name that ends in .raw
+        return _open_with_ffmpeg(path)
+    if sound.format == "MP3":
+        # libsndfile only guesses the length of an MP3 that declares none, and stops there.
+        sound.close()
+        return _open_with_ffmpeg(path)
+    try:
+        _check_ending(path, sound)
+    except BaseException:
+        sound.close()
+        raise
+    return sound
+
+
+def _open_sphere(path: Path) -> soundfile.SoundFile:
+    header = sphere.Header.read(path)
+    sound = _open_with_ffmpeg(path) if header.is_shorten else sphere.open_uncompressed(path, header)
+    if sound.frames < header.frames:
+        raise _truncated(path, header.frames, sound.frames)
+    if header.checksum is not None and header.sample_bytes == 2:
+        total = int((sound.read(dtype="float64") * 32768).sum())
+        if (total - header.checksum) % 65536:
+            log.warning("%s: the samples do not add up to the header's checksum.", path)
+    return sound
+
+
+def _check_ending(path: Path, sound: soundfile.SoundFile) -> None:
+    """libsndfile shortens a truncated file to what is there, and says so only in its log."""
+    sizes = re.search(
+        r"(?:data|SSND|Data Size) *: (\d+) \(should be (\d+)\)", sound.extra_info, re.IGNORECASE
+    )
+    declared, found = map(int, sizes.groups()) if sizes else (0, 0)
+    if found < declared < _UNKNOWN_LENGTH_BYTES:
+        raise _truncated(path, declared, found, unit="bytes")
+    if sound.format == "OGG" and re.search("end-of-stream bit|without an End", sound.extra_info):
+        raise InputError(f"{path}: the audio is truncated: its last page is missing")
+    if sound.frames:
+        sound.seek(sound.frames - 1)
+        if not len(sound.read(1)):
+            raise InputError(f"{path}: the audio is truncated or damaged")
+
+
+def _open_with_ffmpeg(path: Path) -> soundfile.SoundFile:
+    samples, rate_hz, channels = _decode(path.read_bytes(), path)
+    return soundfile.SoundFile(io.BytesIO(samples), "r", rate_hz, channels, "FLOAT", "CPU", "RAW")
+
+
+@lru_cache(maxsize=1)  # so that a recording's segments do not each decode all of it
+def _decode(content: bytes, path: Path) -> tuple[bytes, int, int]:
+    """Return interleaved float32 samples, their rate in Hz and the number of channels."""
+    import av
+
+    try:
+        container = av.open(io.BytesIO(content), "r", options={"format_whitelist": _FFMPEG_FORMATS})
+        stream = container.streams.audio[0]
+    except (av.FFmpegError, IndexError):
+        raise InputError(f"{path}: not audio in a known format, or damaged") from None
+    blocks = []
+    to_float = av.AudioResampler(format="flt", frame_size=1 << 16)
+    with container:
+        # Whatever precedes a fault is kept, to be set against the declared length.
+        with suppress(av.FFmpegError):
+            for frame in container.decode(stream):
+                blocks += to_float.resample(frame)
+        blocks += to_float.resample(None)
+        rate_hz, channels = stream.rate, stream.channels
+        declared = round((container.duration or 0) / av.time_base * rate_hz)
+        # SPHERE's length is checked exactly, and a bare stream's is a guess from its bit rate.
+        guessed = container.format.name in ("nistsphere", "aac") or (
+            container.format.name == "mp3" and not stream.start_time
+        )
+    found = sum(block.samples for block in blocks)
+    if not guessed and found < declared - _LOSSY_SLACK_S * rate_hz:
+        raise _truncated(path, declared, found)
+    return b"".join(np.ravel(block.to_ndarray()).tobytes() for block in blocks), rate_hz, channels
+
+
+def _truncated(path: Path, declared: int, found: int, *, unit: str = "samples") -> InputError:
+    return InputError(
+        f"{path}: the audio is truncated: {declared:,} {unit} declared, {found:,} found"
+    )

@@ -1,0 +1,126 @@
+"""Audio files to and from the one form used inside: one channel at 16 kHz."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import soundfile
+import soxr
+
+from misheard.audio import sphere
+from misheard.audio.decoding import open_audio
+from misheard.errors import InputError
+from misheard.files import whole_file
+from misheard.settings.base import SAMPLE_RATE_HZ
+
+MAX_DURATION_S = 30 * 60
+MAX_OVERSHOOT_S = 0.5
+"""A segment may end this far past its recording, as in Kaldi."""
+SILENCE = 2 / 32768
+"""The largest peak-to-peak swing that counts as silence: that of 16-bit dither."""
+
+
+class AudioInfo(NamedTuple):
+    duration_s: float
+    rate_hz: int
+    silent: bool
+
+
+def read_audio(
+    path: Path,
+    *,
+    start_s: float | None = None,
+    end_s: float | None = None,
+    channel: int | None = None,
+) -> np.ndarray:
+    """Return a file or a segment as float32 (samples,) at 16 kHz, with full scale at 1.
+
+    Channels count from 1. By default the one with the most power is taken: a mean would halve
+    speech beside a silent channel, and cancel it beside an inverted one.
+    """
+    path = Path(path)
+    with open_audio(path) as sound:
+        frames = _seek(path, sound, start_s, end_s)
+        channels = _read(path, sound, frames, channel)
+        rate_hz = sound.samplerate
+    strongest = channels.var(axis=0).argmax() if channels.shape[1] > 1 else 0
+    return resample(channels[:, strongest], rate_hz)
+
+
+def inspect_audio(
+    path: Path,
+    *,
+    start_s: float | None = None,
+    end_s: float | None = None,
+    channel: int | None = None,
+) -> AudioInfo:
+    """Describe what `read_audio` would read, decoding little more than its first sound."""
+    if (start_s, end_s, channel) == (None, None, None) and (info := _inspect_shorten(path)):
+        return info
+    with open_audio(path) as sound:
+        frames = _seek(path, sound, start_s, end_s)
+        step = sound.samplerate // 4 + 1
+        blocks = (
+            _read(path, sound, min(step, frames - done), channel) for done in range(0, frames, step)
+        )
+        silent = all(np.ptp(block, axis=0).max() <= SILENCE for block in blocks)
+        return AudioInfo(frames / sound.samplerate, sound.samplerate, silent)
+
+
+def resample(samples: np.ndarray, rate_hz: int) -> np.ndarray:
+    """Bring float32 (samples,) to 16 kHz."""
+    samples = np.ascontiguousarray(samples)
+    return samples if rate_hz == SAMPLE_RATE_HZ else soxr.resample(samples, rate_hz, SAMPLE_RATE_HZ)
+
+
+def write_wav(path: Path, samples: np.ndarray) -> None:
+    """Write int16 (samples,) as a 16 kHz WAV file."""
+    with whole_file(path) as partial:
+        soundfile.write(partial, samples, SAMPLE_RATE_HZ, "PCM_16", format="WAV")
+
+
+def _inspect_shorten(path: Path) -> AudioInfo | None:
+    """Spare decoding WSJ's 37,000 files just to learn that they are whole."""
+    try:
+        header = sphere.Header.read(path) if sphere.is_sphere(path) else None
+    except OSError:
+        return None
+    if header and sphere.looks_like_whole_speech(path, header):
+        return AudioInfo(header.frames / header.rate_hz, header.rate_hz, silent=False)
+    return None
+
+
+def _seek(
+    path: Path, sound: soundfile.SoundFile, start_s: float | None, end_s: float | None
+) -> int:
+    """Move to a segment's start, and return its length in frames."""
+    if not sound.frames:
+        raise InputError(f"{path}: the audio file holds no samples")
+    rate_hz = sound.samplerate
+    first = round((start_s or 0) * rate_hz)
+    last = sound.frames if end_s is None else round(end_s * rate_hz)
+    frames = min(last, sound.frames) - first
+    if first < 0 or frames <= 0 or last - sound.frames > MAX_OVERSHOOT_S * rate_hz:
+        raise InputError(
+            f"{path} lasts {sound.frames / rate_hz:g} s, "
+            f"and has no segment from {first / rate_hz:g} to {last / rate_hz:g} s"
+        )
+    if frames > MAX_DURATION_S * rate_hz:
+        raise InputError(
+            f"{path}: {frames / rate_hz / 60:.1f} minutes is past the limit of "
+            f"{MAX_DURATION_S // 60} minutes for one piece of audio; cut it into segments"
+        )
+    sound.seek(first)
+    return frames
+
+
+def _read(path: Path, sound: soundfile.SoundFile, frames: int, channel: int | None) -> np.ndarray:
+    """Return the next frames as float32 (frames, channels)."""
+    if channel is not None and not 1 <= channel <= sound.channels:
+        raise InputError(f"{path} has no channel {channel}: they count from 1 to {sound.channels}")
+    samples = sound.read(frames, dtype="float32", always_2d=True)
+    if len(samples) < frames:
+        raise InputError(f"{path}: the audio is truncated or damaged")
+    if not np.isfinite(samples).all():
+        raise InputError(f"{path}: some samples are not numbers")
+    return samples if channel is None else samples[:, [channel - 1]]

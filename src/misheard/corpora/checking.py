@@ -1,0 +1,105 @@
+"""Turning a reader's entries into a manifest, and finding all that is wrong with them."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain
+
+import pandas as pd
+from tqdm import tqdm
+
+from misheard.audio.reading import inspect_audio
+from misheard.corpora import closed_sets
+from misheard.corpora.entries import Entry, some
+from misheard.corpora.manifest import COLUMNS, segment
+from misheard.errors import InputError
+from misheard.language.lexicon import SPOKEN_NOISE
+from misheard.language.normalise import normalise
+from misheard.parallel import map_in_order
+from misheard.settings.base import SAMPLE_RATE_HZ, Language
+from misheard.settings.corpora import Corpus, Kaldi, OwnCorpus
+
+log = logging.getLogger(__name__)
+
+_FILES_PER_TASK = 64
+
+
+def check_entries(
+    entries: Sequence[Entry],
+    corpus: Corpus,
+    language: Language,
+    *,
+    threads: int,
+    open_audio: bool = True,
+) -> tuple[pd.DataFrame, list[str]]:
+    """Return a manifest of the usable entries, and a problem for each of the others."""
+    problems = _repeats(entries)
+    # In a Kaldi directory no words is a transcript. Elsewhere it is one that was forgotten.
+    entries = [
+        _with_words(entry, language, needed=not isinstance(corpus, Kaldi)) for entry in entries
+    ]
+    if open_audio:
+        entries = _with_durations(entries, threads)
+    problems += [entry.problem for entry in entries if entry.problem]
+
+    manifest = pd.DataFrame([entry.row() for entry in entries if not entry.problem], dtype=str)
+    further = [column for column in manifest if column not in COLUMNS]
+    manifest = manifest.reindex(columns=[*COLUMNS, *further], fill_value="").fillna("")
+    asked = isinstance(corpus, OwnCorpus) and corpus.closed_set
+    if len(manifest) and (asked or {"closed_set", "target"} & set(further)):
+        try:
+            manifest = closed_sets.complete(manifest, language)
+        except InputError as error:
+            problems.append(str(error))
+    return manifest, problems
+
+
+def _repeats(entries: Sequence[Entry]) -> list[str]:
+    first: dict[str, Entry] = {}
+    problems = []
+    for entry in entries:
+        earlier = first.setdefault(entry.utterance, entry)
+        if earlier is not entry:
+            places = " and ".join(one.source or str(one.audio) for one in (earlier, entry))
+            problems.append(f"the utterance {entry.utterance} is there twice: {places}")
+    return problems
+
+
+def _with_words(entry: Entry, language: Language, *, needed: bool) -> Entry:
+    if entry.problem:
+        return entry
+    parts = (" ".join(normalise(part, language.code)) for part in entry.text.split(SPOKEN_NOISE))
+    words = f" {SPOKEN_NOISE} ".join(parts).split()
+    if needed and not words:
+        return _faulty(entry, "the transcript has no words")
+    return replace(entry, text=" ".join(words))
+
+
+def _with_durations(entries: Sequence[Entry], threads: int) -> list[Entry]:
+    tasks = (entries[at : at + _FILES_PER_TASK] for at in range(0, len(entries), _FILES_PER_TASK))
+    done = map_in_order(lambda task: list(map(_inspect, task)), tasks, threads=threads)
+    results = list(
+        tqdm(chain.from_iterable(done), "Checking audio", len(entries), unit="file", delay=3)
+    )
+    if narrow := [entry.utterance for entry, rate_hz in results if 0 < rate_hz < SAMPLE_RATE_HZ]:
+        log.warning("Sampled below 16 kHz, so the upper band is empty: %s", some(narrow))
+    return [entry for entry, _ in results]
+
+
+def _inspect(entry: Entry) -> tuple[Entry, int]:
+    """Return an entry with its duration or its problem, and its sample rate if that is known."""
+    if entry.problem:
+        return entry, 0
+    try:
+        info = inspect_audio(entry.audio, **segment(entry.columns))
+    except InputError as error:
+        return _faulty(entry, str(error)), 0
+    if info.silent and entry.text:
+        return _faulty(entry, f"{entry.audio}: the audio is silent"), 0
+    columns = {**entry.columns, "duration_s": str(round(info.duration_s, 5))}
+    return replace(entry, columns=columns), info.rate_hz
+
+
+def _faulty(entry: Entry, reason: str) -> Entry:
+    where = f"{entry.source}: " if entry.source else ""
+    return replace(entry, problem=f"{where}{entry.utterance}: {reason}")

@@ -1,0 +1,75 @@
+"""What a corpus reader returns, and what the readers share."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from misheard.errors import InputError
+
+MAX_UTTERANCES = 2_000_000
+SEXES = {"m": "male", "f": "female"}
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """An utterance as its corpus lists it, before its audio is opened."""
+
+    utterance: str
+    speaker: str
+    audio: Path
+    text: str
+    """Not yet normalised."""
+    columns: dict[str, str] = field(default_factory=dict)
+    """Any other columns of the manifest."""
+    source: str = ""
+    """The file and line that list it, where a user wrote them."""
+    problem: str = ""
+    """Why it cannot be used. This matters only if the study selects it."""
+
+    def row(self) -> dict[str, str]:
+        own = {"utterance": self.utterance, "speaker": self.speaker, "audio": str(self.audio)}
+        return {**own, "text": self.text, **self.columns}
+
+
+def files_below(*roots: Path) -> Iterator[Path]:
+    """Walk folders in a fixed order, following links but entering no folder twice."""
+    seen = set()
+    for root in roots:
+        for folder, subfolders, names in os.walk(root, followlinks=True, onerror=_unreadable):
+            real = os.path.realpath(folder)
+            if real in seen:
+                subfolders.clear()
+                continue
+            seen.add(real)
+            subfolders[:] = sorted(filter(_is_content, subfolders))
+            parent = Path(folder)
+            yield from (parent / name for name in sorted(filter(_is_content, names)))
+
+
+def some(names: Iterable[str], *, most: int = 10) -> str:
+    """List names for a message, and count those that do not fit."""
+    listed = list(names)
+    rest = f" and {len(listed) - most:,} more" if len(listed) > most else ""
+    return ", ".join(listed[:most]) + rest
+
+
+def refuse(problems: Sequence[str], *, most: int = 50) -> None:
+    """Raise all of a corpus's problems as one error, if it has any."""
+    if len(problems) == 1:
+        raise InputError(problems[0])
+    if problems:
+        rest = [f"and {len(problems) - most:,} more"] if len(problems) > most else []
+        lines = [f"the corpus has {len(problems):,} problems:", *problems[:most], *rest]
+        raise InputError("\n  ".join(lines))
+
+
+def _is_content(name: str) -> bool:
+    """Leave out what file systems add, such as the `._` twins that macOS writes."""
+    return not name.startswith(".") and name not in ("__MACOSX", "lost+found")
+
+
+def _unreadable(error: OSError) -> None:
+    # Each reader has its own words for a corpus that is not there.
+    if not isinstance(error, FileNotFoundError):
+        raise InputError(f"{error.filename}: {error.strerror}")

@@ -1,0 +1,109 @@
+"""From a corpus of any format to its manifest.
+
+A format is the module of the same name, with `read(corpus) -> list[Entry]`. It is imported only when
+a study uses it, so that a change to one reader retrains no model of another corpus.
+"""
+
+import hashlib
+import os
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+from typing import TYPE_CHECKING, Literal
+
+from misheard.corpora.entries import MAX_UTTERANCES, Entry, refuse
+from misheard.corpora.selection import select
+from misheard.errors import InputError
+from misheard.files import stamp
+from misheard.fingerprint import fingerprint
+from misheard.settings.base import Language
+from misheard.settings.corpora import Corpus, LibriSpeech, Synthetic, Wsj
+
+if TYPE_CHECKING:  # the Snakefile loads this module, and should start quickly
+    from pandas import DataFrame
+
+
+def read_corpus(
+    corpus: Corpus,
+    language: Language,
+    *,
+    seed: int = 1,
+    folder: Path = Path("synthetic"),
+    threads: int = 1,
+) -> "DataFrame":
+    """Return a corpus's manifest, first downloading it or synthesizing it into `folder`."""
+    from misheard.corpora.checking import check_entries
+
+    if isinstance(corpus, LibriSpeech):
+        _reader(corpus).fetch(corpus)
+    if isinstance(corpus, Synthetic):
+        entries = _reader(corpus).synthesize(corpus, language, seed, folder, threads=threads)
+    else:
+        entries = _reader(corpus).read(corpus)
+    chosen, unmatched = _choose(entries, corpus)
+    manifest, problems = check_entries(chosen, corpus, language, threads=threads)
+    refuse(unmatched + problems)
+    return manifest
+
+
+def corpus_problems(
+    corpus: Corpus, language: Language, *, seed: int = 1
+) -> tuple["DataFrame | None", list[str]]:
+    """Return the usable part of a manifest and every problem, writing and downloading nothing.
+
+    There is no manifest of a corpus that is yet to be downloaded, and a synthetic one has no
+    durations.
+    """
+    from misheard.corpora.checking import check_entries
+
+    try:
+        if isinstance(corpus, LibriSpeech) and _reader(corpus).awaits_download(corpus):
+            return None, []
+        if isinstance(corpus, Synthetic):
+            entries = [line.entry for line in _reader(corpus).script(corpus, language, seed)]
+        else:
+            entries = _reader(corpus).read(corpus)
+        chosen, unmatched = _choose(entries, corpus)
+        manifest, problems = check_entries(
+            chosen,
+            corpus,
+            language,
+            threads=os.cpu_count() or 1,
+            open_audio=not isinstance(corpus, Synthetic),
+        )
+    except InputError as error:
+        return None, [str(error)]
+    return manifest if len(manifest) else None, unmatched + problems
+
+
+def corpus_stamp(corpus: Corpus) -> str:
+    """Digest a corpus's reader, its chosen transcripts, and the sizes and times of their audio."""
+    reader = _reader(corpus)
+    code = fingerprint(reader.__name__)
+    if isinstance(corpus, Synthetic):
+        return code
+    if isinstance(corpus, LibriSpeech) and reader.is_as_published(corpus):
+        return code
+    chosen, unmatched = _choose(reader.read(corpus), corpus)
+    refuse(unmatched + [entry.problem for entry in chosen if entry.problem])
+    digest = hashlib.sha256(stamp({entry.audio for entry in chosen}).encode())
+    for entry in chosen:
+        digest.update(repr(entry.row()).encode())
+    return f"{code}-{digest.hexdigest()[:16]}"
+
+
+def corpus_file(corpus: Corpus, kind: Literal["bigram", "vocabulary"]) -> Path:
+    """Return the language model or the word list that comes with a corpus."""
+    if not isinstance(corpus, Wsj):
+        raise InputError(f"a {corpus.format} corpus comes with no {kind}: name a file instead")
+    return _reader(corpus).language_file(corpus, kind)
+
+
+def _reader(corpus: Corpus) -> ModuleType:
+    return import_module(f"misheard.corpora.{corpus.format.replace('-', '_')}")
+
+
+def _choose(entries: list[Entry], corpus: Corpus) -> tuple[list[Entry], list[str]]:
+    if len(entries) > MAX_UTTERANCES:
+        raise InputError(f"{len(entries):,} utterances are past the limit of {MAX_UTTERANCES:,}")
+    return select(entries, corpus)

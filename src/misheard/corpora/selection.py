@@ -1,0 +1,44 @@
+"""Narrowing a corpus down to the part that a study names."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from misheard.corpora.entries import Entry, some
+from misheard.settings.base import snr_label
+from misheard.settings.corpora import BaseCorpus
+
+
+def select(entries: Sequence[Entry], corpus: BaseCorpus) -> tuple[list[Entry], list[str]]:
+    """Return the chosen entries, and a problem for each name that matches nothing."""
+    conditions = [
+        ("speakers", "speaker", corpus.speakers, True),
+        ("exclude_speakers", "speaker", corpus.exclude_speakers, False),
+        ("utterances", "utterance", corpus.utterances, True),
+        *(("where", column.lower(), values, True) for column, values in corpus.where.items()),
+    ]
+    chosen = [True] * len(entries)
+    problems = []
+    for key, column, values, keep in conditions:
+        if values is None:
+            continue
+        cells = [entry.row().get(column) for entry in entries]
+        wanted = {_as_in_manifest(column, value) for value in values}
+        present = {cell for cell in cells if cell is not None}
+        if not present:
+            columns = some(entries[0].row(), most=30)
+            problems.append(f"{key}: the corpus has no column {column!r}, only {columns}")
+        elif unknown := sorted(wanted - present):
+            problems.append(
+                f"{key}: the corpus has no {column} {some(unknown)}; it has {some(sorted(present))}"
+            )
+        chosen = [was and (cell in wanted) == keep for was, cell in zip(chosen, cells, strict=True)]
+    if not any(chosen) and not problems:
+        problems.append("no utterance of the corpus meets all that the config selects by")
+    return [entry for entry, kept in zip(entries, chosen, strict=True) if kept], problems
+
+
+def _as_in_manifest(column: str, value: str) -> str:
+    if column == "snr":
+        with suppress(ValueError):
+            return snr_label(value)
+    return value

@@ -1,0 +1,84 @@
+"""Pronunciations and synthetic speech from espeak-ng."""
+
+import io
+import json
+import re
+import subprocess
+import sys
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from functools import lru_cache
+from threading import Lock
+
+import numpy as np
+
+from misheard.errors import InputError
+from misheard.language import espeak_library
+
+_LOCK = Lock()
+"""espeak-ng keeps its state in globals."""
+
+
+@dataclass(frozen=True)
+class Request:
+    text: str
+    """Words, or espeak-ng's phonemes inside `[[ ]]`."""
+    voice: str
+    """A language and perhaps a variant, such as `de` or `en+f2`."""
+    words_per_minute: int = 165
+    pitch: int = 50
+    """From 0 to 99, about the voice's own at 50."""
+    pitch_range: int = 50
+    volume: int = 60
+    """Some voices reach full scale above this."""
+
+
+def phonemize(word: str, language_code: str) -> list[str]:
+    """Return a word's phones in IPA, without stress. `en` is American English."""
+    with _LOCK:
+        _set_language(language_code)
+        ipa = espeak_library.text_to_ipa(word)
+    # A loan word is set between marks such as (en), which are no phones.
+    return re.sub(r"\([\w-]+\)|[ˈˌ-]", "", ipa).split()
+
+
+def speak(text: str, *, voice: str, words_per_minute: int = 165, pitch: int = 50) -> np.ndarray:
+    """Return synthetic speech as float32 (samples,) at 16 kHz. For many texts use `speak_all`."""
+    return speak_all([Request(text, voice, words_per_minute, pitch)])[0]
+
+
+def speak_all(requests: Sequence[Request]) -> list[np.ndarray]:
+    """Return float32 (samples,) at 16 kHz for each request.
+
+    What espeak-ng has said colours what it says next. So each call has a new process: the same
+    requests always give the same samples, and calls may run side by side.
+    """
+    from misheard.audio.reading import resample
+
+    for voice in {request.voice for request in requests}:
+        check_voice(voice)
+    spoken = subprocess.run(
+        [sys.executable, "-P", "-m", espeak_library.__name__],
+        input=json.dumps([asdict(request) for request in requests]).encode(),
+        stdout=subprocess.PIPE,
+        check=True,
+    )
+    stream = io.BytesIO(spoken.stdout)
+    blocks = (stream.read(int.from_bytes(stream.read(4))) for _ in requests)
+    return [
+        resample(np.frombuffer(block, np.int16) / np.float32(32768), espeak_library.RATE_HZ)
+        for block in blocks
+    ]
+
+
+def check_voice(voice: str) -> None:
+    """Refuse an unknown language or variant, for which espeak-ng would use another unasked."""
+    language_code, _, variant = voice.partition("+")
+    with _LOCK:
+        _set_language(language_code)
+    known = espeak_library.variants()
+    if variant and variant not in known:
+        raise InputError(f"espeak-ng has no voice {variant!r}; it has {', '.join(known)}")
+
+
+_set_language = lru_cache(maxsize=1)(espeak_library.set_voice)
