@@ -1,22 +1,11 @@
 """Which trials there are, how they sound, and the features computed from them."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import Field, PositiveInt
+from pydantic import Field, PositiveInt, model_validator
 
 from misheard.settings.base import QUIET, Name, Settings, Signal, Snr, UserPath
-
-
-class Design(Settings):
-    design: Literal["crossed", "assigned"] = "crossed"
-    """Every utterance in every condition, or each in one."""
-    snrs: tuple[Snr, ...] = Field(default=(QUIET, "20", "10", "0", "-10"), min_length=1)
-    """Test SNRs in dB, and `quiet`."""
-    signals: tuple[Signal, ...] = Field(default=("original",), min_length=1)
-    """Whether stimuli are presented as mixed, resynthesized from their features, or both."""
-    vocabularies: tuple[PositiveInt, ...] = ()
-    """Vocabulary sizes in words. A closed set has none."""
 
 
 class Noise(Settings):
@@ -32,6 +21,31 @@ class Noise(Settings):
     """Speech level: the active level of ITU-T P.56, or the RMS of the whole file."""
     hold: Literal["speech", "mixture"] = "speech"
     """What has the same level in every stimulus."""
+
+    @model_validator(mode="after")
+    def _options_fit_the_type(self) -> Self:
+        if (self.type == "recording") != (self.path is not None):
+            raise ValueError("a noise recording needs both `type: recording` and its `path`")
+        if self.type != "speech-shaped" and self.spectrum != "byrne":
+            raise ValueError("`spectrum` needs `type: speech-shaped`")
+        return self
+
+
+class Design(Settings):
+    design: Literal["crossed", "assigned"] = "crossed"
+    """Every utterance in every condition, or each in one."""
+    snrs: tuple[Snr, ...] = Field(default=(QUIET, "20", "10", "0", "-10"), min_length=1)
+    """Test SNRs in dB, and `quiet`."""
+    signals: tuple[Signal, ...] = Field(default=("original",), min_length=1)
+    """Whether stimuli are presented as mixed, resynthesized from their features, or both."""
+    vocabularies: tuple[PositiveInt, ...] = ()
+    """Vocabulary sizes in words. A closed set has none."""
+    noise: Noise = Noise()
+
+    @property
+    def assigns_snrs(self) -> bool:
+        """Whether each utterance has one SNR, as audio that is already mixed has in any design."""
+        return self.design == "assigned" or self.noise.type == "premixed"
 
 
 class Features(Settings):

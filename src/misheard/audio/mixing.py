@@ -1,0 +1,109 @@
+"""Bringing speech to the stimuli's level, and adding noise at an exact SNR."""
+
+import math
+from typing import Literal
+
+import numpy as np
+
+from misheard.audio.level import Measure, level_db, rms_db
+from misheard.compiled import kernel
+from misheard.errors import InputError
+
+Hold = Literal["speech", "mixture"]
+
+FULL_SCALE = 32768
+LEVEL_DB = -36.0
+"""The level of every stimulus. Gaussian noise 20 dB above it still has room for its peaks."""
+SILENCE_DB = -80.0
+"""Audio whose RMS lies below this holds nothing but the last bits of a converter."""
+
+_CEILING = (FULL_SCALE - 64) / FULL_SCALE  # The margin is for rounding.
+_SNR_TOLERANCE_DB = 0.1
+
+
+def mix(
+    speech: np.ndarray, noise: np.ndarray, *, snr_db: float, measure: Measure, hold: Hold
+) -> tuple[np.ndarray, float, float]:
+    """Add noise to speech, both float32 `(samples,)`.
+
+    Returns the int16 mixture, the SNR measured on its two 16-bit parts, and the attenuation in dB
+    that kept it from clipping, which is nearly always zero.
+    """
+    speech_db = LEVEL_DB - (noise_excess_db(snr_db) if hold == "mixture" else 0)
+    speech = _at_level(speech, speech_db, measure)
+    noise = noise * _gain(speech_db - snr_db - rms_db(noise))
+    attenuation_db = _attenuation_db(max(_peak(speech + noise), _peak(speech), _peak(noise)))
+    speech_part = _quantise(speech, _gain(-attenuation_db))
+    # P.56 is not quite proportional to a gain, so the level is measured again as it is stored.
+    speech_db = level_db(as_float(speech_part), measure=measure)
+    gain_db = speech_db - snr_db - rms_db(noise)
+    # Rounding adds power to a faint noise; a few corrections take that out again.
+    for _ in range(8):
+        noise_part = _quantise(noise, _gain(gain_db))
+        achieved_db = speech_db - rms_db(as_float(noise_part))
+        if not math.isfinite(achieved_db) or abs(achieved_db - snr_db) < _SNR_TOLERANCE_DB / 20:
+            break
+        gain_db += (achieved_db - snr_db) / 2
+    mixture = speech_part.astype(np.int32) + noise_part
+    if not abs(achieved_db - snr_db) <= _SNR_TOLERANCE_DB or np.abs(mixture).max() >= FULL_SCALE:
+        raise InputError(f"16-bit samples cannot hold an SNR of {snr_db:g} dB")
+    return mixture.astype(np.int16), achieved_db, attenuation_db
+
+
+def set_level(
+    samples: np.ndarray, target_db: float, *, measure: Measure
+) -> tuple[np.ndarray, float]:
+    """Return float32 audio as int16 at a level, and the attenuation in dB against clipping."""
+    samples = _at_level(samples, target_db, measure)
+    attenuation_db = _attenuation_db(_peak(samples))
+    return _quantise(samples, _gain(-attenuation_db)), attenuation_db
+
+
+def noise_excess_db(snr_db: float) -> float:
+    """Return how far a mixture's level lies above that of its speech."""
+    return float(np.logaddexp(0, -snr_db * math.log(10) / 10)) * 10 / math.log(10)
+
+
+def as_float(samples: np.ndarray) -> np.ndarray:
+    """Return int16 samples as float32 with a full scale of 1."""
+    return samples * np.float32(1 / FULL_SCALE)
+
+
+def _at_level(samples: np.ndarray, target_db: float, measure: Measure) -> np.ndarray:
+    # A converter's DC offset is no sound, yet it would count as speech in the SNR.
+    samples = _centred(samples)
+    whole_db = rms_db(samples)
+    measured_db = whole_db if measure == "rms" else level_db(samples, measure=measure)
+    if not min(whole_db, measured_db) > SILENCE_DB:
+        raise InputError("the audio is silent, so it has no level and no SNR")
+    samples *= _gain(target_db - measured_db)
+    return samples
+
+
+def _gain(gain_db: float) -> np.float32:
+    return np.float32(10 ** (np.clip(gain_db, -300, 300) / 20))
+
+
+def _attenuation_db(peak: float) -> float:
+    return 20 * math.log10(peak / _CEILING) if peak > _CEILING else 0.0
+
+
+def _peak(samples: np.ndarray) -> float:
+    return float(max(samples.max(), -samples.min()))
+
+
+@kernel
+def _centred(samples: np.ndarray) -> np.ndarray:
+    total = 0.0
+    for index in range(len(samples)):
+        total += samples[index]
+    return samples - np.float32(total / max(len(samples), 1))
+
+
+@kernel
+def _quantise(samples: np.ndarray, gain: np.float32) -> np.ndarray:
+    rounded = np.empty(len(samples), np.int16)
+    scale = gain * np.float32(FULL_SCALE)
+    for index in range(len(samples)):
+        rounded[index] = np.int32(np.rint(samples[index] * scale))
+    return rounded

@@ -1,0 +1,89 @@
+"""Maskers: white noise, noise shaped like speech, and stretches of a recording."""
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from misheard.audio.level import rms_db
+from misheard.audio.mixing import SILENCE_DB
+from misheard.errors import InputError
+from misheard.settings.base import SAMPLE_RATE_HZ
+
+_SPECTRUM_FFT = 4096
+SPECTRUM_HZ = np.fft.rfftfreq(_SPECTRUM_FFT, 1 / SAMPLE_RATE_HZ)
+"""The frequencies of a long-term spectrum, 4 Hz apart so as to resolve the lowest third octaves."""
+
+# Byrne et al. (1994), "An international comparison of long-term average speech spectra", as
+# tabulated in openMHA: dB SPL in the third octaves from 63 Hz to 8 kHz.
+_BYRNE_DB = (
+    *(38.6, 43.5, 54.4, 57.7, 56.8, 60.2, 60.3, 59.0, 62.1, 62.1, 60.5),
+    *(56.8, 53.7, 53.0, 52.0, 48.7, 48.1, 46.8, 45.6, 44.5, 44.3, 43.7),
+)
+
+_GAP_DB = 40  # This far below its RMS, a recording is silent.
+_GAP_BLOCK = SAMPLE_RATE_HZ // 100
+_LONGEST_GAP_BLOCKS = 50
+
+
+def white_noise(length: int, rng: np.random.Generator) -> np.ndarray:
+    """Return float32 `(length,)` of Gaussian noise, at no particular level."""
+    return rng.standard_normal(length, dtype=np.float32)
+
+
+def shaped_noise(length: int, rng: np.random.Generator, *, density: np.ndarray) -> np.ndarray:
+    """Return Gaussian noise whose power density at `SPECTRUM_HZ` is proportional to `density`."""
+    size = -(-length // _SPECTRUM_FFT) * _SPECTRUM_FFT
+    frequencies_hz = np.fft.rfftfreq(size, 1 / SAMPLE_RATE_HZ)
+    amplitudes = np.sqrt(np.interp(frequencies_hz, SPECTRUM_HZ, density / density.mean()) * size)
+    spectrum = white_noise(2 * len(amplitudes), rng).view(np.complex64)
+    return np.fft.irfft(spectrum * amplitudes.astype(np.float32))[:length]
+
+
+def byrne_density() -> np.ndarray:
+    """Return the power density at `SPECTRUM_HZ` that has Byrne's band levels."""
+    edges_hz = 1000 * 10 ** ((np.arange(len(_BYRNE_DB) + 1) - 12.5) / 10)
+    power_below = np.cumsum([0, *10 ** (np.array(_BYRNE_DB) / 10)])
+    half_bin_hz = SPECTRUM_HZ[1] / 2
+    upper, lower = (
+        np.interp(SPECTRUM_HZ + side, edges_hz, power_below) for side in (half_bin_hz, -half_bin_hz)
+    )
+    return upper - lower
+
+
+def energy_spectrum(samples: np.ndarray) -> np.ndarray:
+    """Return how a signal's energy is spread over `SPECTRUM_HZ`; these add up over a corpus."""
+    # Half-overlapping sine windows weigh every sample equally, the first and last included.
+    hop = _SPECTRUM_FFT // 2
+    window = np.sin(np.pi * (np.arange(_SPECTRUM_FFT) + 0.5) / _SPECTRUM_FFT).astype(np.float32)
+    frames = sliding_window_view(np.pad(samples, (hop, 2 * hop)), _SPECTRUM_FFT)[::hop]
+    return (np.abs(np.fft.rfft(frames * window)) ** 2).sum(axis=0, dtype=np.float64)
+
+
+def without_gaps(recording: np.ndarray) -> np.ndarray:
+    """Cut from a noise recording its silent ends and every silence of half a second or more.
+
+    Shorter gaps stay, since they are the point of a modulated or interrupted masker.
+    """
+    blocks = recording[: len(recording) // _GAP_BLOCK * _GAP_BLOCK].reshape(-1, _GAP_BLOCK)
+    power = blocks.var(axis=1)
+    if not len(blocks) or not power.mean() > 10 ** (SILENCE_DB / 10):
+        raise InputError("the noise recording is silent")
+    sounding = np.flatnonzero(power > power.mean() * 10 ** (-_GAP_DB / 10))
+    runs = np.split(sounding, np.flatnonzero(np.diff(sounding) > _LONGEST_GAP_BLOCKS) + 1)
+    kept = np.concatenate([blocks[run[0] : run[-1] + 1].ravel() for run in runs])
+    return kept - kept.mean()
+
+
+class RecordedNoise:
+    """Draws stretches of a recording, which is looped only for speech that is longer than it."""
+
+    def __init__(self, recording: np.ndarray) -> None:
+        self._recording = without_gaps(recording)
+        self._faintest_db = rms_db(self._recording) - _GAP_DB / 2
+
+    def __call__(self, length: int, rng: np.random.Generator) -> np.ndarray:
+        spare = len(self._recording) - length
+        while True:
+            start = rng.integers(spare + 1 if spare >= 0 else len(self._recording))
+            stretch = self._recording.take(np.arange(start, start + length), mode="wrap")
+            if rms_db(stretch) > self._faintest_db:
+                return stretch

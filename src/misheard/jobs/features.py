@@ -1,0 +1,106 @@
+"""Jobs that turn stimuli into archives of features."""
+
+import logging
+from collections.abc import Iterator
+from itertools import groupby
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from tqdm import tqdm
+
+from misheard.errors import InputError
+from misheard.features.archives import write_archive
+from misheard.features.mfcc import mfcc
+from misheard.features.normalisation import subtract_means
+from misheard.parallel import map_in_order
+from misheard.seeds import generator
+from misheard.settings.base import Signal, Snr
+from misheard.settings.stimuli import Features, Recipe
+from misheard.stimuli.rendering import Renderer
+from misheard.stimuli.trials import assign_snrs
+from misheard.tables import read_tsv, write_tsv
+
+log = logging.getLogger(__name__)
+
+
+def extract_test(
+    *,
+    manifest: Path,
+    ark: Path,
+    scp: Path,
+    table: Path,
+    features: Features,
+    recipe: Recipe,
+    snr: Snr,
+    signal: Signal,
+    assigned_among: tuple[Snr, ...] | None,
+    threads: int,
+) -> None:
+    """Write the features of the utterances that are tested at one SNR."""
+    rows = read_tsv(manifest)
+    rows = assign_snrs(rows, assigned_among) if assigned_among else rows.assign(snr=snr)
+    rows = rows[rows["snr"] == snr].assign(signal=signal)
+    write_tsv(extract(rows, ark, scp, features=features, recipe=recipe, threads=threads), table)
+
+
+def extract_training(
+    *,
+    manifest: Path,
+    ark: Path,
+    scp: Path,
+    table: Path,
+    features: Features,
+    recipe: Recipe,
+    snrs: tuple[Snr, ...],
+    shard: int,
+    shards: int,
+    threads: int,
+) -> None:
+    """Write the features of a shard of a training corpus, each utterance at one of the SNRs."""
+    rows = read_tsv(manifest).assign(signal="original")
+    if recipe.noise.type != "premixed":
+        rngs = (generator(recipe.seed, "training snr", name) for name in rows["utterance"])
+        rows["snr"] = [snrs[rng.integers(len(snrs))] for rng in rngs]
+    elif "snr" not in rows or (rows := assign_snrs(rows, snrs)).empty:
+        raise InputError(
+            f"{manifest}: premixed noise cannot be added to training speech, and this corpus has "
+            f"no `snr` column with {' or '.join(snrs)}. Train with `condition: quiet`."
+        )
+    rows = rows[rows["speaker"].map(_talkers_shards(rows, shards)) == shard]
+    write_tsv(extract(rows, ark, scp, features=features, recipe=recipe, threads=threads), table)
+
+
+def extract(
+    rows: pd.DataFrame, ark: Path, scp: Path, *, features: Features, recipe: Recipe, threads: int
+) -> pd.DataFrame:
+    """Archive the rows' features by talker; return the rows in that order, with what was made."""
+    rows = rows.sort_values("speaker", kind="stable")
+    renderer = Renderer(recipe)
+    checksums, frames = [], []
+
+    def compute(row: dict[str, str]) -> tuple[dict[str, str], str, np.ndarray]:
+        stimulus = renderer.render(row, row["snr"], row["signal"])
+        return row, stimulus.checksum, mfcc(stimulus.samples, features)
+
+    def matrices() -> Iterator[tuple[str, np.ndarray]]:
+        computed = map_in_order(compute, rows.to_dict("records"), threads=threads)
+        progress = tqdm(computed, "Features", len(rows), unit=" utterances", delay=2)
+        # Only one talker's features are in memory at a time.
+        for _, group in groupby(progress, key=lambda item: item[0]["speaker"]):
+            talker, talkers_checksums, statics = zip(*group, strict=True)
+            subtract_means(statics, [row["snr"] for row in talker], over=features.mean_subtraction)
+            checksums.extend(talkers_checksums)
+            frames.extend(map(len, statics))
+            yield from zip((row["utterance"] for row in talker), statics, strict=True)
+
+    write_archive(ark, scp, matrices())
+    log.info("Wrote %d frames of %d utterances to %s.", sum(frames), len(rows), ark)
+    return rows.assign(checksum=checksums, frames=frames)
+
+
+def _talkers_shards(rows: pd.DataFrame, shards: int) -> pd.Series:
+    """Cut the sorted talkers into runs of about equal duration, and give each talker's run."""
+    durations_s = rows["duration_s"].astype(float).groupby(rows["speaker"]).sum()
+    middles_s = durations_s.cumsum() - durations_s / 2
+    return (shards * middles_s // durations_s.sum()).clip(upper=shards - 1)

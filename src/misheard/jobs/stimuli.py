@@ -1,0 +1,86 @@
+"""Jobs that lay out trials, measure a corpus's spectrum and write stimuli."""
+
+import logging
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from tqdm import tqdm
+
+from misheard.audio.mixing import as_float
+from misheard.audio.noise import SPECTRUM_HZ, energy_spectrum
+from misheard.audio.reading import write_wav
+from misheard.errors import InputError
+from misheard.parallel import map_in_order
+from misheard.settings.base import QUIET, Signal, Snr
+from misheard.settings.stimuli import Design, Noise, Recipe
+from misheard.stimuli.rendering import Renderer
+from misheard.stimuli.trials import assign_snrs, build_trials
+from misheard.tables import read_tsv, write_tsv
+
+log = logging.getLogger(__name__)
+
+_STIMULUS = ["utterance", "snr", "signal"]
+_MEASURED = ["checksum", "achieved_snr_db", "attenuation_db"]
+
+
+def write_trials(
+    *,
+    manifest: Path,
+    trials: Path,
+    design: Design,
+    recipe: Recipe,
+    threads: int,
+    training_manifests: tuple[Path, ...] = (),
+) -> None:
+    """Write an experiment's trials, each with the checksum and the achieved SNR of its stimulus."""
+    utterances = read_tsv(manifest)
+    for training in training_manifests:
+        if shared := sorted(set(utterances["speaker"]) & set(read_tsv(training)["speaker"])):
+            raise InputError(
+                f"the test corpus {manifest.parent.name} and the training corpus "
+                f"{training.parent.name} share the talker{'s' * (len(shared) > 1)} "
+                f"{', '.join(shared)}. A recognizer is tested only on talkers that it has not heard."
+            )
+    table = build_trials(utterances, design).drop(columns=_MEASURED, errors="ignore")
+    log.info("%d of %d utterances are tested.", table["utterance"].nunique(), len(utterances))
+    renderer = Renderer(recipe)
+
+    def measure(row: dict[str, str]) -> list[object]:
+        stimulus = renderer.render(row, row["snr"], row["signal"])
+        return [row[key] for key in _STIMULUS] + [getattr(stimulus, key) for key in _MEASURED]
+
+    stimuli = table.drop_duplicates(_STIMULUS).to_dict("records")
+    measured = tqdm(
+        map_in_order(measure, stimuli, threads=threads), "Stimuli", len(stimuli), delay=2
+    )
+    write_tsv(table.merge(pd.DataFrame(list(measured), columns=_STIMULUS + _MEASURED)), trials)
+
+
+def write_spectrum(*, manifest: Path, spectrum: Path, threads: int) -> None:
+    """Write the long-term spectrum of a corpus whose utterances all have the same level."""
+    rows = read_tsv(manifest).to_dict("records")
+    renderer = Renderer(Recipe(seed=0, noise=Noise()))
+    spectra = map_in_order(
+        lambda row: energy_spectrum(as_float(renderer.render(row, QUIET).samples)),
+        rows,
+        threads=threads,
+    )
+    energy = np.asarray(sum(tqdm(spectra, "Spectrum", len(rows), delay=2)))
+    density_db = 10 * np.log10(energy / energy.sum() / SPECTRUM_HZ[1] + 1e-20)
+    write_tsv(pd.DataFrame({"frequency_hz": SPECTRUM_HZ, "density_db": density_db}), spectrum)
+
+
+def write_stimulus(
+    *, manifest: Path, wav: Path, recipe: Recipe, utterance: str, snr: Snr, signal: Signal
+) -> None:
+    """Write one stimulus as a WAV file."""
+    rows = {row["utterance"]: row for row in read_tsv(manifest).to_dict("records")}
+    if utterance not in rows:
+        raise InputError(f"{manifest} has no utterance {utterance}")
+    row = rows[utterance]
+    if recipe.noise.type == "premixed" and assign_snrs(pd.DataFrame([row]), [snr]).empty:
+        raise InputError(f"utterance {utterance} is premixed at SNR {row['snr']}, not {snr}")
+    stimulus = Renderer(recipe).render(row, snr, signal)
+    write_wav(wav, stimulus.samples)
+    log.info("Checksum %s, achieved SNR %.3f dB.", stimulus.checksum, stimulus.achieved_snr_db)

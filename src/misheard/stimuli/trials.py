@@ -1,0 +1,93 @@
+"""Which utterance is presented under which condition."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+import pandas as pd
+
+from misheard.errors import InputError
+from misheard.seeds import generator
+from misheard.settings.base import snr_label
+from misheard.settings.stimuli import Design
+
+
+def build_trials(manifest: pd.DataFrame, design: Design) -> pd.DataFrame:
+    """Return a row per utterance, SNR, vocabulary and signal, with the manifest's columns."""
+    if design.noise.type == "premixed" and "snr" not in manifest:
+        raise InputError("premixed noise needs an `snr` column in the test corpus")
+    if design.assigns_snrs:
+        trials = assign_snrs(manifest, design.snrs)
+    else:
+        trials = _cross(manifest, "snr", design.snrs)
+    sizes = [str(size) for size in design.vocabularies]
+    if not sizes:
+        trials = trials.assign(vocabulary="")
+    elif design.design == "assigned":
+        trials = _assign(trials, "vocabulary", sizes, _size_label, within=["snr", "speaker"])
+    elif "vocabulary" in trials:
+        # A sentence that was drawn from 8,000 words cannot be answered from 1,000.
+        trials["needed"] = _given(trials, "vocabulary", _size_label).astype(int)
+        trials = _cross(trials, "vocabulary", sizes)
+        trials = trials[trials.pop("needed") <= trials["vocabulary"].astype(int)]
+    else:
+        trials = _cross(trials, "vocabulary", sizes)
+    if trials.empty:
+        raise InputError(
+            "no utterance is left to test: the corpus's `snr` or `vocabulary` column holds none "
+            "of the experiment's `snrs` or `vocabularies`"
+        )
+    trials = _cross(trials, "signal", design.signals).drop(columns="trial", errors="ignore")
+    conditions = zip(trials["utterance"], trials["snr"], trials["vocabulary"], strict=True)
+    trials.insert(0, "trial", [trial_id(*condition) for condition in conditions])
+    return trials
+
+
+def trial_id(utterance: str, snr: str, vocabulary: str) -> str:
+    return f"{utterance}/snr{snr}" + (f"/vocab{vocabulary}" if vocabulary else "")
+
+
+def assign_snrs(manifest: pd.DataFrame, snrs: Sequence[str]) -> pd.DataFrame:
+    """Give each utterance one SNR: the manifest's if it has them, else in turn within a talker."""
+    within = [column for column in ("speaker", "vocabulary") if column in manifest]
+    return _assign(manifest, "snr", snrs, snr_label, within=within)
+
+
+def _cross(table: pd.DataFrame, column: str, values: Sequence[str]) -> pd.DataFrame:
+    levels = pd.DataFrame({column: list(dict.fromkeys(values))})
+    return table.drop(columns=column, errors="ignore").merge(levels, how="cross")
+
+
+def _assign(
+    table: pd.DataFrame,
+    column: str,
+    values: Sequence[str],
+    label: Callable[[str], str],
+    *,
+    within: list[str],
+) -> pd.DataFrame:
+    """Keep the rows whose own `column` is one of the values, or deal the values out like cards."""
+    if column in table:
+        table = table.assign(**{column: _given(table, column, label)})
+        return table[table[column].isin(values)]
+    # Shuffled, because a corpus's order often follows its text.
+    draws = [generator(0, "assignment", column, name).random() for name in table["utterance"]]
+    order = table[within].assign(draw=draws).reset_index(drop=True).sort_values([*within, "draw"])
+    return table.assign(
+        **{column: [values[turn % len(values)] for turn in np.argsort(order.index)]}
+    )
+
+
+def _given(table: pd.DataFrame, column: str, label: Callable[[str], str]) -> pd.Series:
+    labels = {}
+    for utterance, value in zip(table["utterance"], table[column], strict=True):
+        try:
+            labels[value] = label(value)
+        except ValueError as error:
+            raise InputError(f"utterance {utterance}: {error}") from None
+    return table[column].map(labels)
+
+
+def _size_label(value: str) -> str:
+    if not str(value).strip().isdecimal():
+        raise ValueError(f"a vocabulary is a number of words, not {value!r}")
+    return str(int(value))
