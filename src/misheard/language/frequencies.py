@@ -1,0 +1,33 @@
+"""A language's words from the commonest down."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from misheard.language.normalise import base_language, normalise
+
+_WORDFREQ_CODES = {"bs": "sh", "cmn": "zh", "hr": "sh", "no": "nb", "sr": "sh", "tl": "fil"}
+
+
+def by_frequency(language_code: str) -> Iterator[str]:
+    """Yield wordfreq's words in the language's own script; none if it lacks the language."""
+    import wordfreq  # Slow to import, and most jobs need no word list.
+
+    base = base_language(language_code)
+    code = _WORDFREQ_CODES.get(base, base)
+    # Left to itself, wordfreq answers with a related language, and with English for Welsh.
+    if code not in wordfreq.available_languages():
+        return
+    is_latin = all(map(_is_latin, wordfreq.top_n_list(code, 3)))
+    for word in wordfreq.iter_wordlist(code):
+        word = re.sub("σ$", "ς", unicodedata.normalize("NFC", word))
+        if (
+            _is_latin(word) == is_latin
+            and not re.search(r"\d", word)
+            and normalise(word, language_code) == [word]
+        ):
+            yield word
+
+
+def _is_latin(word: str) -> bool:
+    return unicodedata.name(word[0], "").startswith("LATIN")

@@ -1,0 +1,96 @@
+"""Vocabularies: the test's own words, filled up with the language's commonest."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+
+from misheard.errors import InputError
+from misheard.language.frequencies import by_frequency
+from misheard.language.lexicon import SPOKEN_NOISE
+from misheard.language.normalise import normalise
+from misheard.language.phones import is_english
+from misheard.language.pronunciation import Pronouncer, cmudict_lines
+from misheard.settings.base import Language
+from misheard.tables import is_workbook, read_table, read_text
+
+MAX_WORDS = 100_000
+
+
+def commonest_words(size: int, language: Language) -> list[str]:
+    """Return the language's commonest words that can be pronounced, the commonest first."""
+    return _fill(set(), size, language)
+
+
+def build_vocabulary(required: Iterable[str], size: int, language: Language) -> list[str]:
+    """Return the required words and enough of the commonest to make `size`, sorted."""
+    words = set(required) - {SPOKEN_NOISE}
+    if len(words) > size:
+        raise InputError(
+            f"The test sentences have {len(words):,} different words, which do not fit in a "
+            f"vocabulary of {size:,}. Raise the experiment's `vocabularies`, or test fewer sentences."
+        )
+    return sorted([*words, *_fill(words, size, language)])
+
+
+def read_word_list(path: Path, language: Language) -> list[str]:
+    """Read a word on each line, or a table's `word` column, as normalised words in their order."""
+    words: dict[str, None] = {}
+    for line, entry in _entries(path):
+        # Markers such as `<s>` and `<UNK>` are no words.
+        if not re.fullmatch(r"<.*>|#.*|;;;.*|```.*", entry):
+            entry = re.sub(r"[\s,;]+[\d.]*$", "", entry)
+            if re.search(r"\w[\s,;]+\S", entry):
+                raise InputError(f"{path}, line {line}: expected one word, not {entry[:60]!r}.")
+            words |= dict.fromkeys(normalise(entry, language.code))
+        if len(words) > MAX_WORDS:
+            raise InputError(f"{path} has more than the limit of {MAX_WORDS:,} words.")
+    if not words:
+        raise InputError(f"{path} has no words.")
+    return list(words)
+
+
+def _entries(path: Path) -> Iterable[tuple[int, str]]:
+    if not is_workbook(path):
+        text = read_text(path)
+        if not re.match(r'\s*(.*[\t,;])?"?word"?([\t,;].*)?\n', text, re.IGNORECASE):
+            return enumerate(map(str.strip, text.split("\n")), 1)
+    return read_table(path, required=["word"])["word"].items()
+
+
+def _fill(taken: set[str], size: int, language: Language) -> list[str]:
+    """Return the commonest words that bring `taken` up to `size`."""
+    if size > MAX_WORDS:
+        raise InputError(f"A vocabulary of {size:,} words is past the limit of {MAX_WORDS:,}.")
+    pronouncer = Pronouncer(language)
+    candidates = (word for word in _candidates(pronouncer) if word not in taken)
+    added: list[str] = []
+    while lacking := size - len(taken) - len(added):
+        batch = list(islice(candidates, lacking))
+        if not batch:
+            raise InputError(
+                f"Only {size - lacking:,} words of the language {language.code!r} are known and can "
+                f"be pronounced, too few for a vocabulary of {size:,}. Choose a smaller one, "
+                "or give a word list in the experiment's `vocabulary_files`."
+            )
+        lexicon, _ = pronouncer.pronounce(batch)
+        added += [word for word in batch if word in lexicon]
+    return added
+
+
+def _candidates(pronouncer: Pronouncer) -> Iterator[str]:
+    """Yield the frequent words, then any others of the user's lexicon."""
+    language, seen = pronouncer.language, set()
+    for word in by_frequency(language.code):
+        if is_english(language):
+            is_listed = word in pronouncer.own or word in cmudict_lines()
+            usable = is_listed and re.fullmatch("[a-z][a-z']+", word)
+        else:
+            # A lone letter of an alphabet is more often an initial than a word.
+            usable = len(word) > 1 or word > "\u2e80"
+        if usable and word not in seen:
+            seen.add(word)
+            yield word
+    for word in pronouncer.own:
+        if word not in seen and word != SPOKEN_NOISE and normalise(word, language.code) == [word]:
+            yield word

@@ -1,0 +1,88 @@
+"""Counting the word and phone errors in sentences."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain
+
+import pandas as pd
+
+from misheard.language.lexicon import SPOKEN_NOISE, Lexicon
+from misheard.scoring.alignment import align
+
+UNKNOWN_PHONE = "<unk>"
+"""Stands for the whole of a word that has no pronunciation."""
+
+COUNTS = [
+    "errors",
+    "tokens",
+    "words",
+    "substitutions",
+    "deletions",
+    "insertions",
+    "phones",
+    "phone_errors",
+]
+ALIGNMENTS = ["word_ops", "phone_ops", "reference_phones", "response_phones"]
+
+
+def score_sentences(
+    table: pd.DataFrame, lexicon: Lexicon, *, forgive_homophones: bool
+) -> pd.DataFrame:
+    """Add `COUNTS` and `ALIGNMENTS` to a table of normalised `text` and `response`.
+
+    Spoken noises are not scored, and are taken out of both.
+    """
+    table = table.assign(**{side: table[side].map(_spoken_words) for side in ("text", "response")})
+    pairs = list(zip(table["text"], table["response"], strict=True))
+    scores = {
+        (text, response): _score(text.split(), response.split(), lexicon, forgive_homophones)
+        for text, response in set(pairs)
+    }
+    added = pd.DataFrame([scores[pair] for pair in pairs], table.index, COUNTS + ALIGNMENTS)
+    return table.assign(**added.astype(dict.fromkeys(COUNTS, int)))
+
+
+def aligned(
+    operations: str, reference: Sequence[str], response: Sequence[str]
+) -> Iterator[tuple[str, str, str]]:
+    """Yield each operation with its two tokens, of which a missing one is blank."""
+    said, heard = iter(reference), iter(response)
+    for op in operations:
+        yield op, "" if op == "I" else next(said), "" if op == "D" else next(heard)
+
+
+def _spoken_words(text: str) -> str:
+    return " ".join(word for word in text.split() if word != SPOKEN_NOISE)
+
+
+def _score(
+    reference: list[str], response: list[str], lexicon: Lexicon, forgive_homophones: bool
+) -> dict[str, int | str]:
+    def forms(word: str) -> Sequence[object]:
+        return (forgive_homophones and lexicon.get(word)) or [word]
+
+    def spelled(words: list[str]) -> list[tuple[str, ...]]:
+        return [lexicon[word][0] if word in lexicon else (UNKNOWN_PHONE,) for word in words]
+
+    word_ops = align(reference, response, forms=forms)
+    # A forgiven homophone is spelled as the reference is, so that it makes no phone errors either.
+    credited = [
+        said if op == "C" else heard
+        for op, said, heard in aligned(word_ops, reference, response)
+        if heard
+    ]
+    said_phones, heard_phones = spelled(reference), spelled(credited)
+    phone_ops = align(list(chain(*said_phones)), list(chain(*heard_phones)))
+    return {
+        "errors": len(word_ops) - word_ops.count("C"),
+        "tokens": len(reference),
+        "words": len(reference),
+        "substitutions": word_ops.count("S"),
+        "deletions": word_ops.count("D"),
+        "insertions": word_ops.count("I"),
+        "phones": sum(map(len, said_phones)),
+        "phone_errors": len(phone_ops) - phone_ops.count("C"),
+        "word_ops": word_ops,
+        "phone_ops": phone_ops,
+        "reference_phones": " | ".join(map(" ".join, said_phones)),
+        "response_phones": " | ".join(map(" ".join, heard_phones)),
+    }
