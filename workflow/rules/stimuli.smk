@@ -4,6 +4,7 @@ import hashlib
 
 from pydantic_core import to_json
 
+from misheard.errors import InputError
 from misheard.settings.base import QUIET
 from misheard.settings.stimuli import Design, Noise, Recipe
 
@@ -84,6 +85,15 @@ def stimulus_recipe(wildcards):
     return STUDY.recipe(wildcards.experiment, resynthesis=wildcards.signal == "resynthesized")
 
 
+def resynthesis_source(wildcards):
+    if source := STUDY.resynthesis_source(wildcards.experiment):
+        return source
+    raise InputError(
+        f"experiment {wildcards.experiment}: resynthesis learns from a GMM-HMM's training corpus. "
+        "Name such a recognizer in `resynthesis.recognizer`."
+    )
+
+
 rule spectrum:
     input:
         manifest=LAYOUT.manifest("{corpus}"),
@@ -99,6 +109,30 @@ rule spectrum:
         runtime=growing(30, per_input_gb=2000),
     params:
         job=job("stimuli.write_spectrum"),
+    script:
+        RUN_JOB
+
+
+rule resynthesis:
+    input:
+        manifest=lambda w: LAYOUT.manifest(resynthesis_source(w).corpus),
+    output:
+        network=LAYOUT.network("{experiment}"),
+    log:
+        LOGS / "resynthesis/{experiment}.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=growing(2000),
+        runtime=growing(10),
+    params:
+        job=lambda w: job(
+            "resynthesis.train",
+            features=resynthesis_source(w).features,
+            level=STUDY.experiments[w.experiment].noise.level,
+            seed=STUDY.seed,
+        ),
     script:
         RUN_JOB
 

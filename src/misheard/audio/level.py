@@ -15,9 +15,9 @@ _TIME_CONSTANT_S = 0.03
 _HANGOVER_S = 0.2
 _MARGIN_DB = 15.9
 _THRESHOLDS = 2.0 ** np.arange(-15, 0)
-# The envelope moves so slowly that following it every millisecond, not every sample, changes the
+# The envelope moves so slowly that following it every 2 ms, not every sample, changes the
 # level by about a hundredth of a dB.
-_STEP = SAMPLE_RATE_HZ // 1000
+_STEP = SAMPLE_RATE_HZ // 500
 
 
 def level_db(samples: np.ndarray, *, measure: Measure) -> float:

@@ -65,7 +65,7 @@ def noise_excess_db(snr_db: float) -> float:
 
 
 def as_float(samples: np.ndarray) -> np.ndarray:
-    """Return int16 samples as float32 with a full scale of 1."""
+    """Return samples on the 16-bit scale as float32 with a full scale of 1."""
     return samples * np.float32(1 / FULL_SCALE)
 
 

@@ -1,2 +1,121 @@
-def mix() -> None: ...
-def resynthesize() -> None: ...
+"""`misheard mix` and `misheard resynthesize`: a loose file, treated as a study would treat it."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from misheard.errors import InputError
+
+if TYPE_CHECKING:
+    from misheard.settings.stimuli import Noise, Recipe
+
+DEMO_NETWORK = Path("results/demo/phonemes/resynthesis.npz")
+
+Level = StrEnum("Level", ["p56", "rms"])
+Hold = StrEnum("Hold", ["speech", "mixture"])
+Excitation = StrEnum("Excitation", ["pulses", "noise", "mixed"])
+
+Source = Annotated[Path, typer.Argument(metavar="IN", help="Speech, in any usual format.")]
+Target = Annotated[Path, typer.Argument(metavar="OUT", help="The 16 kHz WAV file to write.")]
+SnrOption = Annotated[str, typer.Option(metavar="DB", help="The SNR in dB, or `quiet`.")]
+NoiseOption = Annotated[
+    str, typer.Option(help="`white`, `speech-shaped` (Byrne's spectrum), or a noise recording.")
+]
+LevelOption = Annotated[
+    Level, typer.Option(help="Speech level: the active level of ITU-T P.56, or whole-file RMS.")
+]
+HoldOption = Annotated[Hold, typer.Option(help="What is set to the stimuli's level.")]
+SeedOption = Annotated[int, typer.Option(help="Seeds the noise, with IN's name and the SNR.")]
+
+
+def mix(
+    source: Source,
+    target: Target,
+    snr: SnrOption,
+    noise: NoiseOption = "white",
+    level: LevelOption = Level.p56,
+    hold: HoldOption = Hold.speech,
+    seed: SeedOption = 1,
+) -> None:
+    """Add noise to speech at an exact SNR."""
+    from misheard.settings.stimuli import Recipe
+
+    _check_files(target, source, Path(noise))
+    _render(source, target, snr, Recipe(seed=seed, noise=_noise(noise, level, hold)))
+
+
+def resynthesize(
+    source: Source,
+    target: Target,
+    network: Annotated[
+        Path, typer.Option(help="A study's network. The demo's is trained if it is not there.")
+    ] = DEMO_NETWORK,
+    excitation: Annotated[
+        Excitation, typer.Option(help="What excites the spectral envelope.")
+    ] = Excitation.pulses,
+    rounds: Annotated[
+        int, typer.Option(min=0, max=20, help="Rounds of feedback; 0 is the paper's method.")
+    ] = 3,
+    snr: SnrOption = "quiet",
+    noise: NoiseOption = "white",
+    level: LevelOption = Level.p56,
+    hold: HoldOption = Hold.speech,
+    seed: SeedOption = 1,
+) -> None:
+    """Make speech from nothing but its MFCCs, after adding any noise."""
+    from misheard.settings.stimuli import Recipe, Resynthesis
+
+    _check_files(target, source, Path(noise), network)
+    recipe = Recipe(
+        seed=seed,
+        noise=_noise(noise, level, hold),
+        resynthesis=Resynthesis(excitation=excitation.value, rounds=rounds),
+        network=network,
+    )
+    _render(source, target, snr, recipe)
+
+
+def _check_files(target: Path, *inputs: Path) -> None:
+    if target.exists() and any(path.exists() and path.samefile(target) for path in inputs):
+        raise InputError(f"{target} is an input; give the output another name")
+    if target.suffix.lower() != ".wav":
+        raise InputError(f"{target}: the output is a WAV file, so its name must end in .wav")
+
+
+def _noise(name: str, level: Level, hold: Hold) -> "Noise":
+    from misheard.settings.stimuli import Noise
+
+    if name in ("white", "speech-shaped"):
+        return Noise(type=name, level=level.value, hold=hold.value)
+    if not Path(name).is_file():
+        raise InputError(f"--noise {name} is not `white`, `speech-shaped` or a file")
+    return Noise(type="recording", path=Path(name), level=level.value, hold=hold.value)
+
+
+def _render(source: Path, target: Path, snr: str, recipe: "Recipe") -> None:
+    from misheard.audio.reading import read_audio, write_wav
+    from misheard.settings.base import QUIET, snr_label
+    from misheard.stimuli.rendering import Renderer
+
+    try:
+        snr = snr_label(snr)
+    except ValueError as error:
+        raise InputError(str(error)) from None
+    speech = read_audio(source)
+    if recipe.network == DEMO_NETWORK and not DEMO_NETWORK.exists():
+        from misheard.commands.project import make
+
+        make([DEMO_NETWORK], None)
+    renderer = Renderer(recipe)
+    try:
+        signal = "resynthesized" if recipe.network else "original"
+        stimulus = renderer.treat(speech, source.stem, snr, signal)
+    except InputError as error:
+        raise InputError(f"{source}: {error}") from None
+    write_wav(target, stimulus.samples)
+    facts = ["quiet" if snr == QUIET else f"SNR {round(stimulus.achieved_snr_db, 2) + 0:.2f} dB"]
+    if stimulus.attenuation_db:
+        facts.append(f"lowered by {stimulus.attenuation_db:.1f} dB so as not to clip")
+    typer.echo(f"{target}: {', '.join(facts)}, checksum {stimulus.checksum}")

@@ -1,39 +1,80 @@
 """Mel-frequency cepstral coefficients, by HTK's conventions."""
 
+import math
+from dataclasses import dataclass
+from functools import cache
+
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from misheard.features.dynamics import STATICS
+from misheard.features.spectra import PRE_EMPHASIS, filter_bank
 from misheard.settings.base import SAMPLE_RATE_HZ
 from misheard.settings.stimuli import Features
 
-SHIFT = SAMPLE_RATE_HZ // 100
-PRE_EMPHASIS = 0.97
+_ENERGY_SCALE = (
+    0.1  # The feature is 1 in the loudest frame, and falls by this per natural log unit.
+)
+_ENERGY_RANGE = 5 * math.log(10)  # 50 dB
 _LIFTER = 22
+_ROUNDING_VARIANCE = 1 / 12
 
 
 def mfcc(samples: np.ndarray, settings: Features) -> np.ndarray:
-    """Return float32 `(frames, 13)`: c1 to c12, then c0 or the log energy."""
-    size = round(settings.window_ms * SAMPLE_RATE_HZ / 1000)
-    if len(samples) < size:
-        return np.empty((0, STATICS), np.float32)
-    fft = 1 << (size - 1).bit_length()
-    frames = sliding_window_view(samples.astype(np.float32), size)[::SHIFT]
-    frames = frames - frames.mean(axis=1, keepdims=True)
-    energy = np.log((frames**2).sum(axis=1) + 1)
-    frames = frames - PRE_EMPHASIS * np.hstack([frames[:, :1], frames[:, :-1]])
-    window = (np.hamming if settings.window == "hamming" else np.hanning)(size)
-    spectra = np.abs(np.fft.rfft(frames * window.astype(np.float32), fft))
-    mels = np.log1p(np.fft.rfftfreq(fft, 1 / SAMPLE_RATE_HZ) / 700)
-    step = mels[-1] / (settings.channels + 1)
-    filters = np.maximum(0, 1 - np.abs(mels[:, None] / step - np.arange(1, settings.channels + 1)))
-    bands = np.log(np.maximum(spectra ** (2 if settings.spectrum == "power" else 1) @ filters, 1))
-    orders = np.roll(np.arange(STATICS), -1)
-    cosines = np.cos(
-        np.pi / settings.channels * np.outer(np.arange(settings.channels) + 0.5, orders)
+    """Return float32 `(frames, 13)` of samples on the 16-bit scale: c1 to c12, then c0 or energy.
+
+    There is a frame every 10 ms for as long as a whole window fits. No mean is subtracted.
+    """
+    front = front_end(settings)
+    bands, energies = filter_bank(
+        samples, front.window, front.twiddles, front.filters, settings.spectrum == "power"
     )
-    cosines *= np.sqrt(2 / settings.channels) * (1 + _LIFTER / 2 * np.sin(np.pi * orders / _LIFTER))
-    statics = (bands @ cosines).astype(np.float32)
-    if settings.energy == "log":
-        statics[:, -1] = 1 - 0.1 * np.minimum(energy.max() - energy, 5 * np.log(10))
+    statics = np.log(np.maximum(bands, front.floors, out=bands), out=bands).T @ front.cosines
+    if settings.energy == "log" and len(statics):
+        logs = np.log(np.maximum(energies, _ROUNDING_VARIANCE * len(front.window)))
+        statics[:, -1] = 1 - _ENERGY_SCALE * np.minimum(logs.max() - logs, _ENERGY_RANGE)
     return statics
+
+
+@dataclass(frozen=True)
+class FrontEnd:
+    """The constant arrays of one kind of features."""
+
+    window: np.ndarray
+    """`(samples,)`"""
+    twiddles: np.ndarray
+    """`(bins,)`, where the FFT's length is twice `bins`."""
+    filters: np.ndarray
+    """`(channels, bins)`: triangles on the mel scale, from 0 Hz to the Nyquist frequency."""
+    floors: np.ndarray
+    """`(channels, 1)`: the filters' outputs for the noise of 16-bit rounding. Digital silence
+    thus looks like the quietest real recording, with no need for dither."""
+    cosines: np.ndarray
+    """`(channels, 13)`: the cosine transform and the lifter."""
+
+
+@cache
+def front_end(settings: Features) -> FrontEnd:
+    length = round(settings.window_ms * SAMPLE_RATE_HZ / 1000)
+    window = (np.hamming if settings.window == "hamming" else np.hanning)(length)
+    bins = 1 << (length - 1).bit_length() - 1
+    twiddles = np.exp(-1j * np.pi * np.arange(bins) / bins)
+
+    mels = np.log1p(np.linspace(0, SAMPLE_RATE_HZ / 2, bins + 1) / 700)
+    positions = mels[:-1] / mels[-1] * (settings.channels + 1)
+    channels = np.arange(settings.channels)[:, None]
+    filters = np.maximum(0, 1 - np.abs(positions - channels - 1))
+
+    rounding = _ROUNDING_VARIANCE * (window**2).sum() * np.abs(1 - PRE_EMPHASIS * twiddles) ** 2
+    floors = filters @ (rounding if settings.spectrum == "power" else np.sqrt(rounding))
+
+    orders = np.roll(np.arange(STATICS), -1)
+    cosines = np.cos(np.pi * orders * (channels + 0.5) / settings.channels)
+    lifter = 1 + _LIFTER / 2 * np.sin(np.pi * orders / _LIFTER)
+    return FrontEnd(
+        window=window.astype(np.float32),
+        twiddles=twiddles.astype(np.complex64),
+        filters=filters.astype(np.float32),
+        # A short window leaves the narrowest of many filters without any bin.
+        floors=np.maximum(floors, 1e-6).astype(np.float32)[:, None],
+        cosines=(math.sqrt(2 / settings.channels) * cosines * lifter).astype(np.float32),
+    )

@@ -85,7 +85,7 @@ def extract(
 
     def matrices() -> Iterator[tuple[str, np.ndarray]]:
         computed = map_in_order(compute, rows.to_dict("records"), threads=threads)
-        progress = tqdm(computed, "Features", len(rows), unit=" utterances", delay=2)
+        progress = tqdm(computed, "Features", len(rows), delay=2, mininterval=1)
         # Only one talker's features are in memory at a time.
         for _, group in groupby(progress, key=lambda item: item[0]["speaker"]):
             talker, talkers_checksums, statics = zip(*group, strict=True)

@@ -66,7 +66,7 @@ def write_spectrum(*, manifest: Path, spectrum: Path, threads: int) -> None:
         rows,
         threads=threads,
     )
-    energy = np.asarray(sum(tqdm(spectra, "Spectrum", len(rows), delay=2)))
+    energy = np.asarray(sum(tqdm(spectra, "Spectrum", len(rows), delay=2, mininterval=1)))
     density_db = 10 * np.log10(energy / energy.sum() / SPECTRUM_HZ[1] + 1e-20)
     write_tsv(pd.DataFrame({"frequency_hz": SPECTRUM_HZ, "density_db": density_db}), spectrum)
 

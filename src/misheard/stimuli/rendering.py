@@ -8,11 +8,15 @@ from functools import partial
 
 import numpy as np
 
-from misheard.audio.mixing import LEVEL_DB, mix, noise_excess_db, set_level
+from misheard.audio.level import rms_db
+from misheard.audio.mixing import LEVEL_DB, as_float, mix, noise_excess_db, set_level
 from misheard.audio.noise import RecordedNoise, byrne_density, shaped_noise, white_noise
 from misheard.audio.reading import read_audio
 from misheard.corpora.manifest import read_utterance
 from misheard.errors import InputError
+from misheard.features.mfcc import mfcc
+from misheard.features.network_file import read_network
+from misheard.features.resynthesis import resynthesize
 from misheard.seeds import generator
 from misheard.settings.base import QUIET, SAMPLE_RATE_HZ, snr_db
 from misheard.settings.stimuli import Recipe
@@ -40,6 +44,7 @@ class Renderer:
     def __init__(self, recipe: Recipe) -> None:
         self._recipe = recipe
         self._masker = _masker(recipe)
+        self._network = read_network(recipe.network) if recipe.network else None
 
     def render(self, row: Mapping[str, str], snr: str, signal: str = "original") -> Stimulus:
         """Make the stimulus of a row of a manifest or of a trials table."""
@@ -51,7 +56,8 @@ class Renderer:
 
     def treat(self, speech: np.ndarray, utterance: str, snr: str, signal: str) -> Stimulus:
         """Make a stimulus of float32 `(samples,)`. The utterance's name seeds its noise."""
-        return self._original(speech, utterance, snr)
+        original = self._original(speech, utterance, snr)
+        return original if signal == "original" else self._resynthesized(original, utterance)
 
     def calibration_noise(self, duration_s: float) -> np.ndarray:
         """Return int16 speech-shaped noise at the level that the stimuli hold fixed."""
@@ -73,6 +79,16 @@ class Renderer:
         return Stimulus(
             *mix(speech, noise, snr_db=snr_db(snr), measure=settings.level, hold=settings.hold)
         )
+
+    def _resynthesized(self, original: Stimulus, utterance: str) -> Stimulus:
+        network, settings = self._network, self._recipe.resynthesis
+        if not network or not settings:
+            raise InputError("the experiment's `signals` do not include `resynthesized`")
+        rng = generator(self._recipe.seed, "excitation", utterance)
+        sound = resynthesize(mfcc(original.samples, network.features), network, settings, rng)
+        level_db = rms_db(as_float(original.samples))
+        samples, attenuation_db = set_level(as_float(sound), level_db, measure="rms")
+        return Stimulus(samples, original.achieved_snr_db, original.attenuation_db + attenuation_db)
 
 
 def _masker(recipe: Recipe) -> Masker:

@@ -1,0 +1,55 @@
+"""Measure how well resynthesis keeps the features that it was made from.
+
+Usage: python benchmarks/round_trip.py TRAINING_MANIFEST TEST_MANIFEST
+"""
+
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+from misheard.features.mfcc import mfcc
+from misheard.jobs.resynthesis import train
+from misheard.settings.stimuli import Features, Noise, Recipe, Resynthesis
+from misheard.stimuli.rendering import Renderer
+from misheard.tables import read_tsv
+
+PAPERS = {
+    "null-grammar": Features(),
+    "logatomes": Features(window="hann", window_ms=30, spectrum="amplitude", energy="log"),
+}
+
+
+def correlation(rows: list[dict[str, str]], recipe: Recipe, features: Features, snr: str) -> float:
+    """Correlate each feature before and after, over all frames, and average the thirteen."""
+    renderer = Renderer(recipe)
+    before, after = (
+        np.vstack([mfcc(renderer.render(row, snr, signal).samples, features) for row in rows])
+        for signal in ("original", "resynthesized")
+    )
+    return np.mean([np.corrcoef(*pair)[0, 1] for pair in zip(before.T, after.T, strict=True)])
+
+
+def main(training: Path, test: Path) -> None:
+    rows = read_tsv(test).to_dict("records")
+    print("features", "rounds", "quiet", "0 dB", sep="\t")
+    with TemporaryDirectory() as folder:
+        network = Path(folder, "resynthesis.npz")
+        for paper, features in PAPERS.items():
+            train(manifest=training, network=network, features=features, level="p56", seed=1)
+            for rounds in (0, 3):
+                recipe = Recipe(
+                    seed=1,
+                    noise=Noise(type="speech-shaped"),
+                    resynthesis=Resynthesis(rounds=rounds),
+                    network=network,
+                )
+                figures = (correlation(rows, recipe, features, snr) for snr in ("quiet", "0"))
+                print(paper, rounds, *(f"{figure:.3f}" for figure in figures), sep="\t")
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 3:
+        sys.exit(__doc__)
+    main(*map(Path, sys.argv[1:]))

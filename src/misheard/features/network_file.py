@@ -1,0 +1,33 @@
+"""Storing a resynthesis network, together with the settings of the features that it inverts."""
+
+from pathlib import Path
+from zipfile import BadZipFile
+
+import numpy as np
+
+from misheard.errors import InputError
+from misheard.features.resynthesis import Network
+from misheard.files import whole_file
+from misheard.settings.stimuli import Features
+
+_VERSION = 1
+
+
+def write_network(network: Network, path: Path) -> None:
+    with whole_file(path) as partial:
+        np.savez(
+            partial,
+            resynthesis_version=_VERSION,
+            features=network.features.model_dump_json(),
+            weights=network.weights,
+        )
+
+
+def read_network(path: Path) -> Network:
+    try:
+        with np.load(path) as stored:
+            if stored["resynthesis_version"] > _VERSION:
+                raise InputError(f"{path} was written by a newer misheard; upgrade to use it")
+            return Network(Features.model_validate_json(str(stored["features"])), stored["weights"])
+    except (BadZipFile, EOFError, KeyError, TypeError, ValueError):
+        raise InputError(f"{path} is not a resynthesis network") from None

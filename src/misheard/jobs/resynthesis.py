@@ -1,0 +1,27 @@
+"""The job that trains a resynthesis network."""
+
+import logging
+from pathlib import Path
+
+from misheard.audio.level import Measure
+from misheard.features.network_file import write_network
+from misheard.features.resynthesis import train_network
+from misheard.seeds import generator
+from misheard.settings.base import QUIET
+from misheard.settings.stimuli import Features, Noise, Recipe
+from misheard.stimuli.rendering import Renderer
+from misheard.tables import read_tsv
+
+log = logging.getLogger(__name__)
+
+_ENOUGH_S = 600  # Over 4,000 frames for each weight of an output.
+
+
+def train(*, manifest: Path, network: Path, features: Features, level: Measure, seed: int) -> None:
+    """Train a network on a random part of a training corpus, in quiet."""
+    rows = read_tsv(manifest).sample(frac=1, random_state=generator(seed, "resynthesis"))
+    rows = rows[rows["duration_s"].astype(float).shift(fill_value=0).cumsum() < _ENOUGH_S]
+    renderer = Renderer(Recipe(seed=seed, noise=Noise(level=level)))
+    utterances = (renderer.render(row, QUIET).samples for row in rows.to_dict("records"))
+    write_network(train_network(utterances, features), network)
+    log.info("Trained on %d utterances of %d talkers.", len(rows), rows["speaker"].nunique())
