@@ -13,7 +13,6 @@ from misheard.corpora import closed_sets
 from misheard.corpora.entries import Entry, some
 from misheard.corpora.manifest import COLUMNS, segment
 from misheard.errors import InputError
-from misheard.language.lexicon import SPOKEN_NOISE
 from misheard.language.normalise import normalise
 from misheard.parallel import map_in_order
 from misheard.settings.base import SAMPLE_RATE_HZ, Language
@@ -59,7 +58,7 @@ def _repeats(entries: Sequence[Entry]) -> list[str]:
     problems = []
     for entry in entries:
         earlier = first.setdefault(entry.utterance, entry)
-        if earlier is not entry:
+        if earlier is not entry and not entry.problem:
             places = " and ".join(one.source or str(one.audio) for one in (earlier, entry))
             problems.append(f"the utterance {entry.utterance} is there twice: {places}")
     return problems
@@ -68,8 +67,7 @@ def _repeats(entries: Sequence[Entry]) -> list[str]:
 def _with_words(entry: Entry, language: Language, *, needed: bool) -> Entry:
     if entry.problem:
         return entry
-    parts = (" ".join(normalise(part, language.code)) for part in entry.text.split(SPOKEN_NOISE))
-    words = f" {SPOKEN_NOISE} ".join(parts).split()
+    words = normalise(entry.text, language.code)
     if needed and not words:
         return _faulty(entry, "the transcript has no words")
     return replace(entry, text=" ".join(words))

@@ -47,6 +47,18 @@ def files_below(*roots: Path) -> Iterator[Path]:
             yield from (parent / name for name in sorted(filter(_is_content, names)))
 
 
+def names_of_files(paths: Iterable[Path]) -> dict[Path, str]:
+    """Name utterances after their files' stems, with the folders if any two stems are the same."""
+    distinct = set(paths)
+    if len({path.stem for path in distinct}) == len(distinct):
+        return {path: path.stem for path in distinct}
+    common = os.path.commonpath([path.absolute().parent for path in distinct])
+    return {
+        path: "_".join((*path.absolute().parent.relative_to(common).parts, path.stem))
+        for path in distinct
+    }
+
+
 def some(names: Iterable[str], *, most: int = 10) -> str:
     """List names for a message, and count those that do not fit."""
     listed = list(names)
@@ -56,6 +68,7 @@ def some(names: Iterable[str], *, most: int = 10) -> str:
 
 def refuse(problems: Sequence[str], *, most: int = 50) -> None:
     """Raise all of a corpus's problems as one error, if it has any."""
+    problems = list(dict.fromkeys(problems))
     if len(problems) == 1:
         raise InputError(problems[0])
     if problems:

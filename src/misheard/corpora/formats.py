@@ -1,7 +1,8 @@
 """From a corpus of any format to its manifest.
 
-A format is the module of the same name, with `read(corpus) -> list[Entry]`. It is imported only when
-a study uses it, so that a change to one reader retrains no model of another corpus.
+A format is the module of the same name, with `read(corpus)`, or `script` and `record` if it is
+synthetic. It is imported only when a study uses it, so that a change to one reader retrains no
+model of another corpus.
 """
 
 import hashlib
@@ -37,7 +38,8 @@ def read_corpus(
     if isinstance(corpus, LibriSpeech):
         _reader(corpus).fetch(corpus)
     if isinstance(corpus, Synthetic):
-        entries = _reader(corpus).synthesize(corpus, language, seed, folder, threads=threads)
+        reader = _reader(corpus)
+        entries = reader.record(reader.script(corpus, language, seed), folder, threads=threads)
     else:
         entries = _reader(corpus).read(corpus)
     chosen, unmatched = _choose(entries, corpus)
@@ -73,7 +75,7 @@ def corpus_problems(
         )
     except InputError as error:
         return None, [str(error)]
-    return manifest if len(manifest) else None, unmatched + problems
+    return manifest if len(manifest) else None, list(dict.fromkeys(unmatched + problems))
 
 
 def corpus_stamp(corpus: Corpus) -> str:
@@ -94,9 +96,9 @@ def corpus_stamp(corpus: Corpus) -> str:
 
 def corpus_file(corpus: Corpus, kind: Literal["bigram", "vocabulary"]) -> Path:
     """Return the language model or the word list that comes with a corpus."""
-    if not isinstance(corpus, Wsj):
-        raise InputError(f"a {corpus.format} corpus comes with no {kind}: name a file instead")
-    return _reader(corpus).language_file(corpus, kind)
+    if not (isinstance(corpus, Wsj) and corpus.set.endswith("-5k")):
+        raise InputError(f"only WSJ's 5K test sets come with a {kind}: name a file instead")
+    return _reader(corpus).language_file(corpus.path, kind)
 
 
 def _reader(corpus: Corpus) -> ModuleType:

@@ -10,7 +10,6 @@ from misheard.corpora.entries import Entry, files_below
 from misheard.errors import InputError
 from misheard.files import stamp
 from misheard.settings.corpora import LibriSpeech
-from misheard.tables import read_text
 
 _MINI_SUBSETS = ("train-clean-5", "dev-clean-2")
 _CHECKSUMS = {
@@ -28,7 +27,7 @@ def read(corpus: LibriSpeech) -> list[Entry]:
     files = list(files_below(folder))
     entries = []
     for transcript in (path for path in files if path.name.endswith(".trans.txt")):
-        for line in filter(str.strip, read_text(transcript).splitlines()):
+        for line in filter(str.strip, transcript.read_text("latin-1").splitlines()):
             utterance, _, text = line.partition(" ")
             audio = transcript.with_name(f"{utterance}.flac")
             entries.append(Entry(utterance, utterance.partition("-")[0], audio, text))

@@ -29,8 +29,8 @@ class Request:
     pitch: int = 50
     """From 0 to 99, about the voice's own at 50."""
     pitch_range: int = 50
-    volume: int = 60
-    """Some voices reach full scale above this."""
+    volume: int = 40
+    """At espeak-ng's own 100, some voices reach full scale and are compressed."""
 
 
 def phonemize(word: str, language_code: str) -> list[str]:

@@ -14,6 +14,8 @@ import espeakng_loader
 from misheard.errors import InputError
 
 RATE_HZ = 22_050
+_DATA = Path(espeakng_loader.get_data_path())
+_VARIANTS = _DATA / "voices" / "!v"
 
 # From speak_lib.h.
 _SYNCHRONOUS, _DONT_EXIT = 2, 0x8000
@@ -35,18 +37,22 @@ class _Voice(ctypes.Structure):
 @cache
 def _library() -> ctypes.CDLL:
     library = ctypes.CDLL(espeakng_loader.get_library_path())
-    data = Path(espeakng_loader.get_data_path())
     buffer_ms = 2000
-    if library.espeak_Initialize(_SYNCHRONOUS, buffer_ms, bytes(data), _DONT_EXIT) != RATE_HZ:
-        raise InputError(f"espeak-ng cannot load {data}; install misheard under a shorter path")
+    if library.espeak_Initialize(_SYNCHRONOUS, buffer_ms, bytes(_DATA), _DONT_EXIT) != RATE_HZ:
+        raise InputError(f"espeak-ng cannot load {_DATA}; install misheard under a shorter path")
     library.espeak_GetCurrentVoice.restype = ctypes.POINTER(_Voice)
     library.espeak_TextToPhonemes.restype = ctypes.c_char_p
     return library
 
 
 def variants() -> list[str]:
-    folder = Path(espeakng_loader.get_data_path()) / "voices" / "!v"
-    return sorted(path.name for path in folder.iterdir())
+    return sorted(path.name for path in _VARIANTS.iterdir())
+
+
+@cache
+def variant_sex(variant: str) -> str:
+    """A variant that states none keeps the sex of the languages' own voices, which is male."""
+    return "female" if b"gender female" in (_VARIANTS / variant).read_bytes().lower() else "male"
 
 
 def set_voice(language_code: str, variant: str = "") -> None:

@@ -1,0 +1,67 @@
+"""The vowel recordings of Hillenbrand, Getty, Clark and Wheeler (1995)."""
+
+import re
+
+from misheard.corpora.entries import Entry, files_below
+from misheard.errors import InputError
+from misheard.settings.corpora import Hillenbrand
+
+_SOURCE = "https://github.com/santiagobarreda/hillenbrand_et_al_1995"
+VOWELS = {
+    "iy": ("heed", "i"),
+    "ih": ("hid", "ɪ"),
+    "ei": ("hayed", "e"),
+    "eh": ("head", "ɛ"),
+    "ae": ("had", "æ"),
+    "ah": ("hod", "ɑ"),
+    "aw": ("hawed", "ɔ"),
+    "oa": ("hoed", "o"),
+    "oo": ("hood", "ʊ"),
+    "uw": ("who'd", "u"),
+    "uh": ("hud", "ʌ"),
+    "er": ("heard", "ɝ"),
+}
+"""The corpus's code for each vowel, with its word and its symbol."""
+_GROUPS = {
+    "m": ("man", "male"),
+    "w": ("woman", "female"),
+    "b": ("boy", "male"),
+    "g": ("girl", "female"),
+}
+_NAME = re.compile(rf"([mwbg])(\d\d)({'|'.join(VOWELS)})\.(?:wav|flac)")
+
+
+def read(corpus: Hillenbrand) -> list[Entry]:
+    matches = ((_NAME.fullmatch(path.name.lower()), path) for path in files_below(corpus.path))
+    found = {match.groups(): path for match, path in matches if match}
+    if not found:
+        raise InputError(
+            f"{corpus.path} has no recordings such as m01ae.wav. Get the corpus from {_SOURCE}, "
+            "and unpack it there, with any men.zip, women.zip and kids.zip inside it"
+        )
+    talkers = sorted({(letter, number) for letter, number, _ in found})
+    if absent := [group for letter, (group, _) in _GROUPS.items() if letter not in dict(talkers)]:
+        raise InputError(f"{corpus.path} has no recordings of any {' or '.join(absent)}")
+
+    entries = []
+    for letter, number in talkers:
+        if (int(number) % 5 == 0) != (corpus.part == "test"):
+            continue
+        group, sex = _GROUPS[letter]
+        for vowel, (word, ipa) in VOWELS.items():
+            utterance = letter + number + vowel
+            audio = found.get((letter, number, vowel))
+            columns = {
+                "group": group,
+                "sex": sex,
+                "closed_set": "h_d",
+                "target": vowel,
+                "ipa": ipa,
+                "category": "vowel",
+                "phones": f"h {vowel} d",
+            }
+            problem = "" if audio else f"{corpus.path} lacks {utterance}.wav"
+            entries.append(
+                Entry(utterance, letter + number, audio or corpus.path, word, columns, "", problem)
+            )
+    return entries

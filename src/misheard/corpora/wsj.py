@@ -1,0 +1,149 @@
+"""The Wall Street Journal corpora WSJ0 (LDC93S6) and WSJ1 (LDC94S13).
+
+Copies differ in their folders, but an utterance's id is unique across both. So files are found by
+name, and an index serves only as a list of ids.
+"""
+
+import logging
+import re
+from collections import Counter, defaultdict
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+from misheard.corpora.entries import Entry, files_below, some
+from misheard.corpora.wsj_transcripts import read_dot, spoken_words
+from misheard.errors import InputError
+from misheard.settings.corpora import Wsj
+
+log = logging.getLogger(__name__)
+
+_SI84 = "11-13.1/wsj0/doc/indices/train/tr_s_wv1.ndx"
+INDEXES = {
+    "si84": [_SI84],
+    "si284": [_SI84, "13-34.1/wsj1/doc/indices/si_tr_s.ndx"],
+    "nov92-5k": ["11-13.1/wsj0/doc/indices/test/nvp/si_et_05.ndx"],
+    "nov92-20k": ["11-13.1/wsj0/doc/indices/test/nvp/si_et_20.ndx"],
+    "dev93-20k": ["13-34.1/wsj1/doc/indices/h1_p0.ndx"],
+    "dev93-5k": ["13-34.1/wsj1/doc/indices/h2_p0.ndx"],
+    "eval93-20k": ["13-32.1/wsj1/doc/indices/wsj1/eval/h1_p0.ndx"],
+    "eval93-5k": ["13-32.1/wsj1/doc/indices/wsj1/eval/h2_p0.ndx"],
+}
+_LANGUAGE_FILES = {
+    "bigram": ("bcb05cnp.z", "bcb05cnp.gz", "bcb05cnp"),
+    "vocabulary": ("wlist5c.nvp",),
+}
+_UNPUBLISHED_SPEAKER = "401"
+"""SI-84 lists this talker, who is on no disc."""
+_WITHOUT_SPEECH = ("46uc030b", "47hc0418")
+
+Files = dict[str, list[Path]]
+"""Paths by their names in lower case."""
+
+
+def read(corpus: Wsj) -> list[Entry]:
+    files = _files(corpus)
+    discs: dict[str, str] = {}
+    for published in INDEXES[corpus.set]:
+        discs |= _read_index(_find_index(published, files, corpus))
+    transcripts: dict[str, str] = {}
+    for name in {_dot_name(utterance) for utterance in discs}:
+        for path in files.get(name, []):
+            transcripts |= read_dot(path)
+
+    entries, unusable = [], []
+    for utterance in sorted(discs):
+        entry = _entry(utterance, transcripts.get(utterance), files)
+        if utterance in _WITHOUT_SPEECH or (utterance in transcripts and not entry.text):
+            unusable.append(utterance)
+        elif entry.speaker != _UNPUBLISHED_SPEAKER:
+            entries.append(entry)
+    if unusable:
+        log.info("Left out as bad or empty recordings: %s.", ", ".join(unusable))
+    if not entries:
+        raise InputError(f"{_roots(corpus)}: the index of {corpus.set} lists no utterance")
+    return _blame_discs(entries, discs, files, corpus)
+
+
+@cache  # several rules ask, and each walk of a full copy takes seconds
+def language_file(roots: tuple[Path, ...], kind: Literal["bigram", "vocabulary"]) -> Path:
+    """Return WSJ0's closed 5,000-word bigram or word list, without spoken punctuation."""
+    names = _LANGUAGE_FILES[kind]
+    found = [path for path in files_below(*roots) if path.name.lower() in names]
+    if not found:
+        raise InputError(
+            f"{some(map(str, roots))} has no {names[0]}, which is under lng_modl on "
+            "WSJ0's disc 11-13.1"
+        )
+    return max(found, key=lambda path: "wsj0" in path.as_posix().lower().split("/"))
+
+
+def _files(corpus: Wsj) -> Files:
+    files = defaultdict(list)
+    for path in files_below(*corpus.path):
+        files[path.name.lower()].append(path)
+    return dict(files)
+
+
+def _find_index(published: str, files: Files, corpus: Wsj) -> Path:
+    disc, *_, name = published.split("/")
+    # Other folders hold other sets under the same names.
+    ending = published[published.index("/indices/") :]
+    found = [path for path in files.get(name, []) if path.as_posix().lower().endswith(ending)]
+    if not found:
+        raise InputError(
+            f"{_roots(corpus)} lacks disc {disc}, with the index of {corpus.set} ({published}). "
+            "Put your copy of WSJ there, or set `path`"
+        )
+    return max(found, key=lambda path: disc in path.parts)
+
+
+def _read_index(path: Path) -> dict[str, str]:
+    """Return the disc that is named for each utterance."""
+    discs = {}
+    for number, line in enumerate(path.read_text("latin-1").lower().splitlines(), start=1):
+        entry = line.partition(";")[0].strip()
+        if fields := re.fullmatch(r"(\d+)[_-](\d+)[_.](\d+):.*/(\w{8})(?:\.wv1)?", entry):
+            discs[fields[4]] = f"{fields[1]}-{fields[2]}.{fields[3]}"
+        elif entry:
+            raise InputError(f"{path}, line {number}: expected a disc, a colon and a .wv1 file")
+    return discs
+
+
+def _entry(utterance: str, transcript: str | None, files: Files) -> Entry:
+    audio = files.get(f"{utterance}.wv1")
+    problem = ""
+    if not audio:
+        problem = f"{utterance}.wv1 is in WSJ's index, but not in this copy"
+    elif transcript is None:
+        problem = f"{audio[0]} has no transcript in a file named {_dot_name(utterance)}"
+    text = spoken_words(transcript or "")
+    return Entry(utterance, utterance[:3], audio[0] if audio else Path(), text, problem=problem)
+
+
+def _blame_discs(
+    entries: list[Entry], discs: dict[str, str], files: Files, corpus: Wsj
+) -> list[Entry]:
+    """Give the utterances of a disc that is wholly missing one problem, in place of thousands."""
+    listed = Counter(discs[entry.utterance] for entry in entries)
+    present = {discs[entry.utterance] for entry in entries if f"{entry.utterance}.wv1" in files}
+    problems = {}
+    for disc in listed.keys() - present:
+        # The indexes of eval93 name the disc before the one that holds their audio.
+        name = "13-33.1" if corpus.set.startswith("eval93") and disc == "13-32.1" else disc
+        problems[disc] = (
+            f"{_roots(corpus)} lacks disc {name}, with {listed[disc]:,} utterances of {corpus.set}"
+        )
+    return [
+        replace(entry, problem=problems.get(discs[entry.utterance], entry.problem))
+        for entry in entries
+    ]
+
+
+def _dot_name(utterance: str) -> str:
+    return f"{utterance[:6]}00.dot"
+
+
+def _roots(corpus: Wsj) -> str:
+    return some(map(str, corpus.path))
