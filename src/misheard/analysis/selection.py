@@ -1,12 +1,19 @@
 """Which rows of a scored table belong to a responder and a condition."""
 
+from collections.abc import Iterator, Sequence
+
 import pandas as pd
 
 from misheard.settings.analysis import LISTENERS, Selection
+from misheard.settings.base import snr_db
 
 CONDITION = ["vocabulary", "snr", "signal", "adaptation"]
 CELL = ["responder", *CONDITION]
 """The columns that name one responder in one condition."""
+LABELS = ["responder", "kind", *CONDITION]
+"""The first columns of a table with a row per responder and condition."""
+SHOWN_EACH = 12
+"""Up to this many listeners or talkers are also shown one by one."""
 
 
 def pool_listeners(scored: pd.DataFrame) -> pd.DataFrame:
@@ -17,6 +24,31 @@ def pool_listeners(scored: pd.DataFrame) -> pd.DataFrame:
         listener=scored["responder"].where(known, ""),
         responder=scored["responder"].mask(heard, LISTENERS),
     )
+
+
+def in_reading_order(scored: pd.DataFrame) -> pd.DataFrame:
+    """Sort rows as tables show them: recognizers first, and easy conditions before hard ones."""
+    keys = scored.assign(
+        kind=scored["kind"] == "listener",
+        vocabulary=scored["vocabulary"].replace("", "0").astype(int),
+        adaptation=scored["adaptation"] != "none",
+        snr=-scored["snr"].map(snr_db).astype(float),
+    )
+    order = ["kind", "responder", "vocabulary", "signal", "adaptation", "snr", "utterance"]
+    return scored.loc[keys.sort_values(order, kind="stable").index]
+
+
+def cells(
+    pooled: pd.DataFrame, *, by: Sequence[str] = LABELS, each_up_to: float = SHOWN_EACH
+) -> Iterator[tuple[dict[str, str], pd.DataFrame]]:
+    """Yield the labels and rows of each group, and after pooled listeners each of them alone."""
+    for values, rows in pooled.groupby(list(by), sort=False):
+        labels = dict(zip(by, values, strict=True))
+        yield labels, rows
+        listeners = rows[rows["listener"] != ""].groupby("listener")
+        if listeners.ngroups <= each_up_to:
+            for listener, own in listeners:
+                yield {**labels, "responder": listener}, own
 
 
 def select(scored: pd.DataFrame, selection: Selection) -> pd.DataFrame:

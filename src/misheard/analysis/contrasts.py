@@ -1,0 +1,60 @@
+"""How many more errors one responder or condition has than another."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+from misheard.analysis.intervals import Interval, difference_interval, ratio_interval, with_limits
+from misheard.analysis.pairing import (
+    PAIR,
+    Pair,
+    condition_pairs,
+    joint_bootstrap,
+    paired_if_possible,
+)
+from misheard.settings.analysis import Contrast
+
+COLUMNS = [
+    *(*PAIR, "paired", "utterances", "error", "against_error"),
+    *(*with_limits("difference", "relative_increase"), "scope", "note"),
+]
+
+
+def contrast_table(
+    pooled: pd.DataFrame, contrasts: Mapping[str, Contrast], *, seed: int
+) -> pd.DataFrame:
+    """Compare word error rates, or shares of wrong choices, in each contrast and condition."""
+    found = [pair.labels | _compare(pair, seed) for pair in condition_pairs(pooled, contrasts)]
+    return pd.DataFrame(found, columns=COLUMNS)
+
+
+def _compare(pair: Pair, seed: int) -> dict[str, Any]:
+    if pair.missing:
+        return {"note": pair.missing}
+    of, against, pairing = paired_if_possible(pair.of, pair.against)
+    bootstrap = joint_bootstrap([of, against], ["errors", "tokens"], seed=seed)
+    tokens = min(bootstrap.sums[1], bootstrap.sums[3])
+    if tokens == 0:
+        return pairing | {"note": "the references hold no words"}
+    error = bootstrap.estimate(lambda sums: sums[0] / sums[1])
+    against_error = bootstrap.estimate(lambda sums: sums[2] / sums[3])
+    difference = bootstrap.estimate(lambda sums: sums[0] / sums[1] - sums[2] / sums[3])
+    ratio = ratio_interval(error, against_error, difference, events=tokens)
+    increase = Interval(*(part - 1 for part in ratio))
+
+    notes = {
+        "the two sides share no utterance": pairing["paired"] == "no",
+        "no relative increase over no errors": math.isnan(ratio.value),
+        "too few errors for an upper limit": ratio.value >= 0 and math.isnan(ratio.high),
+    }
+    return {
+        **pairing,
+        "error": 100 * float(error.value),
+        "against_error": 100 * float(against_error.value),
+        **difference_interval(difference, events=tokens).columns("difference", scale=100),
+        **increase.columns("relative_increase", scale=100),
+        "scope": bootstrap.scope,
+        "note": "; ".join(note for note, applies in notes.items() if applies),
+    }
