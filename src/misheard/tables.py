@@ -4,18 +4,19 @@ import csv
 import re
 import warnings
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 from zipfile import BadZipFile
 
 import pandas as pd
-from charset_normalizer import from_bytes
 
 from misheard.errors import InputError
 from misheard.files import whole_file
+from misheard.messages import some_of
+from misheard.text_files import decode, read_bytes
 
-MAX_FILE_MB = 200
 MAX_ROWS = 1_000_000
 HEADER_WITHIN_ROWS = 100
 SEPARATORS = "\t,;|"
@@ -32,6 +33,7 @@ class _Header(NamedTuple):
     missing: list[str]
     line: int
     names: list[str]
+    as_typed: list[str]
 
     def rank(self) -> tuple[int, int]:
         return len(self.missing), -sum(map(bool, self.names))
@@ -40,24 +42,6 @@ class _Header(NamedTuple):
 def read_text(path: Path) -> str:
     """Read a user's text file, whatever its encoding, with `\\n` for every line end."""
     return decode(read_bytes(path), path)
-
-
-def read_bytes(path: Path) -> bytes:
-    """Read a user's file, unless it is past the size limit."""
-    try:
-        if path.stat().st_size > MAX_FILE_MB * 10**6:
-            raise InputError(f"{path} is larger than the limit of {MAX_FILE_MB} MB.")
-        return path.read_bytes()
-    except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror}.") from None
-
-
-def decode(data: bytes, path: Path) -> str:
-    """Turn the bytes of the file at `path` into text."""
-    text = from_bytes(data).best()
-    if text is None:
-        raise InputError(f"{path} is not text in a known encoding. Save it as UTF-8.")
-    return re.sub(r"\r+\n?", "\n", str(text)).replace("\ufeff", "").replace("\0", "")
 
 
 def is_workbook(path: Path) -> bool:
@@ -69,8 +53,8 @@ def read_table(
 ) -> pd.DataFrame:
     """Read a CSV, TSV or xlsx table as a spreadsheet saves it or a person types it.
 
-    Column names are in lower case, and `aliases` maps other names to ours. The header is the first
-    row with the `required` columns. The index is each row's line number.
+    Column names are in lower case, and `aliases` maps other names to any of ours that are absent.
+    The header is the first row with the `required` columns. The index is each row's line number.
     """
     read = _read_workbook if is_workbook(path) else _read_delimited
     header, rows = read(path, required, aliases or {})
@@ -79,7 +63,7 @@ def read_table(
     if header.missing:
         raise InputError(
             f"{path} has no column {' or '.join(map(repr, header.missing))}. "
-            f"Its columns are {', '.join(repr(name[:40]) for name in header.names if name)}."
+            f"Its columns are {some_of(filter(None, header.as_typed), most=30)}."
         )
     for name in filter(None, header.names):
         if header.names.count(name) > 1:
@@ -132,17 +116,20 @@ def _restored(table: pd.DataFrame) -> pd.DataFrame:
 
 def _names(cells: list[str], aliases: Mapping[str, str]) -> list[str]:
     names = [" ".join(cell.lower().split()) for cell in cells]
-    return [name if aliases.get(name) in names else aliases.get(name, name) for name in names]
+    for alias, ours in aliases.items():
+        if alias in names and ours not in names:
+            names = [ours if name == alias else name for name in names]
+    return names
 
 
 def _find_header(
     rows: Iterable[Row], required: Collection[str], aliases: Mapping[str, str]
 ) -> _Header:
     """Return the first row with all required names, or else the row that is most like a header."""
-    best = _Header(list(required), 0, [])
+    best = _Header(list(required), 0, [], [])
     for line, cells in islice(rows, HEADER_WITHIN_ROWS):
         names = _names(cells, aliases)
-        header = _Header([name for name in required if name not in names], line, names)
+        header = _Header([name for name in required if name not in names], line, names, cells)
         if required and not header.missing:
             return header
         best = min(best, header, key=_Header.rank)
@@ -184,17 +171,16 @@ def _read_delimited(
 
 def _records(path: Path, lines: list[str], separator: str, header: _Header | None) -> Iterator[Row]:
     """Split lines into cells. Below a header, refuse what would shift cells or swallow rows."""
-    at = header.line if header else 0
+    at = max(header.line - 1, 0) if header else 0
     while at < len(lines):
         cells, span = lines[at].split(separator), 1
         if '"' in lines[at]:
             onward = (f"{lines[line].rstrip(' ')}\n" for line in range(at, len(lines)))
             reader = csv.reader(onward, delimiter=separator, skipinitialspace=True, strict=True)
-            try:
+            # If this fails, the mark is part of the text, in a file written without quoting.
+            with suppress(csv.Error):
                 cells, span = next(reader), reader.line_num
-            except csv.Error:
-                pass  # The quotation mark is part of the text, in a file written without quoting.
-        if header:
+        if header and at >= header.line:
             _check_record(f"{path}, line {at + 1}", cells, separator, header.names)
         yield at + 1, cells
         at += span
@@ -209,7 +195,8 @@ def _check_record(place: str, cells: list[str], separator: str, names: list[str]
                 f"Put quotation marks around text that holds {separator!r}."
             )
     for column, cell in enumerate(cells):
-        if "\n" in cell and cell.count(separator) >= cell.count("\n") * max(len(names) - 1, 1):
+        first, *later = cell.split("\n")
+        if later and (later[-1].count(separator) >= column if column else separator in first):
             raise InputError(
                 f"{place}: a quotation mark in column {column + 1} is closed only on a later line, "
                 "which looks like a row of its own. Remove the mark or the line break."

@@ -13,7 +13,7 @@ from unlzw3 import unlzw
 
 from misheard.errors import InputError
 from misheard.language.normalise import bare_word
-from misheard.tables import decode, read_bytes
+from misheard.text_files import decode, read_bytes
 
 START = "<s>"
 END = "</s>"

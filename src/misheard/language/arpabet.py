@@ -69,8 +69,19 @@ _FROM_IPA = {symbol: phone for phone, symbol in IPA.items()} | {
     **dict.fromkeys("aɒ", "AA"),
     **dict.fromkeys("xç", "K"),
     **dict.fromkeys("ɬɫ", "L"),
-    "ᵻ": "IH", "e": "EY", "o": "OW", "oɹ": "AO R", "əʊ": "OW", "r": "R", "ɹɹ": "R", "g": "G",
-    "n̩": "AH N", "l̩": "AH L", "m̩": "AH M", "̃": "N", "ʲ": "Y",
+    "ᵻ": "IH",
+    "e": "EY",
+    "o": "OW",
+    "oɹ": "AO R",
+    "əʊ": "OW",
+    "r": "R",
+    "ɹɹ": "R",
+    "g": "G",
+    "n̩": "AH N",
+    "l̩": "AH L",
+    "m̩": "AH M",
+    "̃": "N",
+    "ʲ": "Y",
 }
 _SYMBOL = re.compile("|".join(sorted(_FROM_IPA, key=len, reverse=True)) + "|.")
 

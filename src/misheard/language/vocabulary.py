@@ -28,7 +28,7 @@ def build_vocabulary(required: Iterable[str], size: int, language: Language) -> 
     if len(words) > size:
         raise InputError(
             f"The test sentences have {len(words):,} different words, which do not fit in a "
-            f"vocabulary of {size:,}. Raise the experiment's `vocabularies`, or test fewer sentences."
+            f"vocabulary of {size:,}. Raise `vocabularies`, or test fewer sentences."
         )
     return sorted([*words, *_fill(words, size, language)])
 
@@ -69,8 +69,8 @@ def _fill(taken: set[str], size: int, language: Language) -> list[str]:
         batch = list(islice(candidates, lacking))
         if not batch:
             raise InputError(
-                f"Only {size - lacking:,} words of the language {language.code!r} are known and can "
-                f"be pronounced, too few for a vocabulary of {size:,}. Choose a smaller one, "
+                f"Only {size - lacking:,} words of the language {language.code!r} are known and "
+                f"can be pronounced, too few for a vocabulary of {size:,}. Choose a smaller one, "
                 "or give a word list in the experiment's `vocabulary_files`."
             )
         lexicon, _ = pronouncer.pronounce(batch)

@@ -1,6 +1,6 @@
 """Counting the word and phone errors in sentences."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
 import pandas as pd
@@ -50,8 +50,13 @@ def aligned(
         yield op, "" if op == "I" else next(said), "" if op == "D" else next(heard)
 
 
+def words_in(texts: Iterable[str]) -> list[str]:
+    """Return the words that are scored in normalised texts."""
+    return [word for text in texts for word in text.split() if word != SPOKEN_NOISE]
+
+
 def _spoken_words(text: str) -> str:
-    return " ".join(word for word in text.split() if word != SPOKEN_NOISE)
+    return " ".join(words_in([text]))
 
 
 def _score(

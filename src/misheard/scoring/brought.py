@@ -1,0 +1,170 @@
+"""Turning responses from elsewhere into rows of an experiment's responses table."""
+
+import logging
+import re
+import unicodedata
+
+import pandas as pd
+
+from misheard.errors import InputError
+from misheard.language.normalise import normalise
+from misheard.messages import some_of
+from misheard.scoring.datasets import read_crowdspeech, read_hillenbrand
+from misheard.scoring.sources import response_files
+from misheard.scoring.transcripts import normalised, read_responses, refuse_unknown
+from misheard.settings.analysis import LISTENERS
+from misheard.settings.base import QUIET
+from misheard.settings.responses import Brought
+
+log = logging.getLogger(__name__)
+
+_USUAL = {"snr": QUIET, "signal": "original"}
+_HINTS = {"snr": r"snr|s/n|nois|condition|\bdb\b|_db|level", "signal": r"synth|signal|condition"}
+"""Column names which suggest that a file does state a condition, in a way that we cannot read."""
+
+
+def read_brought(source: Brought, trials: pd.DataFrame, language_code: str) -> pd.DataFrame:
+    """Return a source's responses with their conditions filled in, and each row's `place`."""
+    if not response_files(source):
+        log.info("%s is absent, and optional.", source.path)
+        return pd.DataFrame()
+    if source.format == "table":
+        table = _read_own(source, trials, language_code)
+    else:
+        table = _read_published(source, trials)
+    if not _is_closed_set(trials):
+        table["response"] = normalised(table, "response", language_code)
+    log.info("%s: %d responses.", source.path, len(table))
+    return table
+
+
+def _is_closed_set(trials: pd.DataFrame) -> bool:
+    return not trials["vocabulary"].any()
+
+
+def _read_published(source: Brought, trials: pd.DataFrame) -> pd.DataFrame:
+    is_hillenbrand = source.format == "hillenbrand"
+    if is_hillenbrand != _is_closed_set(trials):
+        raise InputError(f"{source.path}: {source.format} is for the other type of experiment.")
+    read = read_hillenbrand if is_hillenbrand else read_crowdspeech
+    table = pd.concat([read(path, trials) for path in response_files(source)])
+    if table.empty and not source.optional:
+        raise InputError(f"{source.path} has no response to any utterance of the experiment.")
+    table = table.assign(**_USUAL, vocabulary="", kind="listener", adaptation="none")
+    return table.merge(trials[["utterance", *_USUAL]].drop_duplicates())
+
+
+def _read_own(source: Brought, trials: pd.DataFrame, language_code: str) -> pd.DataFrame:
+    table = read_responses(source.path)
+    refuse_unknown(table, trials["utterance"], "the experiment")
+    table = _with_settings(_with_trial_conditions(table, trials), source)
+    for column in _USUAL:
+        table[column] = _condition(table, trials, column)
+    if _is_closed_set(trials):
+        return table.assign(vocabulary="", response=_choices(table, trials, language_code))
+    if "vocabulary" not in table:
+        # Where an utterance was decoded under several, the responder had none of them.
+        sizes = trials.groupby("utterance")["vocabulary"]
+        is_settled = sizes.nunique().max() == 1
+        table["vocabulary"] = table["utterance"].map(sizes.first()) if is_settled else ""
+    return table
+
+
+def _with_trial_conditions(table: pd.DataFrame, trials: pd.DataFrame) -> pd.DataFrame:
+    """Use a `trial` column that holds our ids. Any other, such as a count, tells repeats apart."""
+    if "trial" not in table:
+        return table
+    if not table["trial"].isin(trials["trial"]).any():
+        return table.assign(repetition=table.get("repetition", "") + table.pop("trial"))
+    named = trials.drop_duplicates("trial").set_index("trial").reindex(table["trial"])
+    for column in ("utterance", "snr", "vocabulary"):
+        implied = named[column].set_axis(table.index)
+        table[column] = table.get(column, implied.fillna(""))
+        for row in table[(table["trial"] != "") & (table[column] != implied)].itertuples():
+            raise InputError(f"{row.place}: there is no trial {row.trial!r} with this {column}.")
+    return table.drop(columns="trial")
+
+
+def _with_settings(table: pd.DataFrame, source: Brought) -> pd.DataFrame:
+    """Add what the config says of the whole file, and who responded."""
+    for column in ("responder", "snr", "signal", "vocabulary"):
+        if (value := getattr(source, column)) is not None:
+            table[column] = table.get(column, str(value))
+            for place in table.loc[table[column] != str(value), "place"]:
+                raise InputError(f"{place}: the {column} is not {value}, as the config says.")
+    if "kind" not in table or not table["kind"].isin(["listener", "recognizer"]).all():
+        table["kind"] = source.kind
+    if "responder" not in table:
+        table["responder"] = LISTENERS if source.kind == "listener" else source.path.stem
+    else:
+        for place in table.loc[table["responder"] == LISTENERS, "place"]:
+            raise InputError(f"{place}: {LISTENERS!r} names all listeners pooled, and no one else.")
+    table["adaptation"] = table.get("adaptation", "none")
+    table["adaptation"] = table["adaptation"].replace("", "none")
+    for row in table[~table["adaptation"].isin(["none", "mllr"])].itertuples():
+        raise InputError(f"{row.place}: the adaptation is none or mllr, not {row.adaptation!r}.")
+    return table
+
+
+def _condition(table: pd.DataFrame, trials: pd.DataFrame, column: str) -> list[str]:
+    """Return a condition column, filling its blanks where there is no doubt what was heard."""
+    offered = trials.groupby("utterance")[column].agg(set).to_dict()
+    hints = [name for name in table if name not in _USUAL and re.search(_HINTS[column], name)]
+    is_stated = column in table and table[column].any()
+    by_checksum = dict(zip(trials["checksum"], trials[column], strict=True))
+    values = []
+    for row in table.to_dict("records"):
+        options = offered[row["utterance"]]
+        value = row.get(column) or by_checksum.get(row.get("checksum"))
+        if not value and len(options) == 1:
+            (value,) = options
+        elif not value and _USUAL[column] in options and not is_stated and not hints:
+            value = _USUAL[column]
+        if value not in options:
+            problem = f"not {value!r}" if value else "and the row does not say which"
+            hint = f" If the column {hints[0]!r} holds it, call that {column!r}." if hints else ""
+            raise InputError(
+                f"{row['place']}: the experiment presents {row['utterance']!r} with the {column} "
+                f"{' or '.join(sorted(options))}, {problem}.{'' if value else hint}"
+            )
+        values.append(value)
+    if not is_stated:
+        log.info("The file states no %s. It is taken to be %s.", column, some_of(sorted({*values})))
+    return values
+
+
+def _choices(table: pd.DataFrame, trials: pd.DataFrame, language_code: str) -> list[str]:
+    """Return the target label that each answer means: by label, else IPA, else spelling."""
+    items = trials.drop_duplicates(["closed_set", "target", "text"])
+    sets = dict(list(items.groupby("closed_set")))
+    answers = list(
+        zip(
+            table["utterance"].map(trials.groupby("utterance")["closed_set"].first()),
+            table["response"],
+            strict=True,
+        )
+    )
+    labels: dict[tuple[str, str], str] = {}
+    for place, (name, answer) in zip(table["place"], answers, strict=True):
+        if (name, answer) not in labels:
+            meant = _meanings(answer, sets[name], language_code)
+            if len(meant) != 1:
+                raise InputError(
+                    f"{place}: {answer!r} is not {'just ' if meant else ''}one of the "
+                    f"alternatives {some_of(sets[name]['target'].unique(), most=30)}."
+                )
+            labels[name, answer] = meant[0]
+    return [labels[answer] for answer in answers]
+
+
+def _meanings(answer: str, items: pd.DataFrame, language_code: str) -> list[str]:
+    symbol = unicodedata.normalize("NFC", answer).strip("/[] ")
+    lookalikes = str.maketrans("g:", "ɡː")
+    for matches in (
+        items["target"] == symbol,
+        items["ipa"].str.translate(lookalikes) == symbol.translate(lookalikes),
+        items["text"] == " ".join(normalise(answer, language_code)),
+    ):
+        if symbol and matches.any():
+            return list(items.loc[matches, "target"].unique())
+    return []

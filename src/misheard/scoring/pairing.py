@@ -1,0 +1,104 @@
+"""Pairing responses with an experiment's trials, and refusing what would make a score wrong."""
+
+from collections.abc import Collection
+
+import pandas as pd
+
+from misheard.errors import InputError
+from misheard.messages import some_of
+from misheard.scoring.transcripts import CONDITIONS, refuse_double_answers
+from misheard.settings.analysis import LISTENERS
+
+COLUMNS = [
+    *("trial", "utterance", "snr", "vocabulary", "signal", "checksum"),
+    *("responder", "kind", "adaptation", "response"),
+]
+OPTIONAL_COLUMNS = ["response_ms", "replays", "flag"]
+
+_STIMULUS = ["utterance", "snr", "signal"]
+_TRIAL = [*_STIMULUS, "vocabulary"]
+
+
+def pair_with_trials(
+    decoded: list[pd.DataFrame], others: list[pd.DataFrame], trials: pd.DataFrame
+) -> pd.DataFrame:
+    """Return one responses table from the study's recognizers' tables and everyone else's.
+
+    Every row has a `place` for messages.
+    """
+    tables = [table.assign(decoded="yes") for table in decoded] + others
+    columns = [*COLUMNS, *(name for name in OPTIONAL_COLUMNS if any(name in one for one in tables))]
+    working = [*columns, "place", "decoded", "repetition"]
+    responses = pd.concat([pd.DataFrame(columns=working, dtype=str), *tables], ignore_index=True)
+    responses = responses[working].fillna("").astype(str)
+
+    _check_names(responses)
+    _check_stimuli(responses, trials)
+    refuse_double_answers(responses.drop(columns="trial"), CONDITIONS)
+    _check_complete(responses[responses["kind"] == "recognizer"], trials)
+    responses["trial"] = _look_up(responses, trials, _TRIAL, "trial").fillna("")
+    return responses[columns]
+
+
+def _look_up(
+    responses: pd.DataFrame, trials: pd.DataFrame, key: list[str], column: str
+) -> pd.Series:
+    known = trials[[*key, column]].drop_duplicates(key)
+    return responses[key].merge(known, how="left")[column].set_axis(responses.index)
+
+
+def _check_names(responses: pd.DataFrame) -> None:
+    """No name may stand for two responders, whose errors would be pooled."""
+    responders = responses.drop_duplicates(["responder", "kind", "decoded"])
+    is_reserved = (responders["responder"] == LISTENERS) & (responders["kind"] != "listener")
+    for row in responders[responders.duplicated("responder") | is_reserved].itertuples():
+        raise InputError(
+            f"{row.place}: the {row.kind} {row.responder!r} has the name of another responder. "
+            "Rename one of them."
+        )
+
+
+def _check_stimuli(responses: pd.DataFrame, trials: pd.DataFrame) -> None:
+    checksums = _look_up(responses, trials, _STIMULUS, "checksum")
+    has_no_trial = _look_up(responses, trials, _TRIAL, "trial").isna()
+    strays = responses[checksums.isna() | (has_no_trial & (responses["vocabulary"] != ""))]
+    for _, row in strays.iterrows():
+        raise InputError(
+            f"{row['place']}: {row['responder']!r} answered {_describe(row, _TRIAL)}, "
+            "which is not a trial of the experiment. Put it in the config."
+        )
+    changed = responses[(responses["checksum"] != "") & (responses["checksum"] != checksums)]
+    for index, row in changed.iterrows():
+        raise InputError(
+            f"{row['place']}: the stimuli have changed since {len(changed):,} of the responses. "
+            f"For {_describe(row, _STIMULUS)}, {row['responder']!r} heard audio with the checksum "
+            f"{row['checksum']}, and the study now makes {checksums[index]}. Restore the seed, "
+            "noise and corpus that were used then, or give the changed experiment a new name."
+        )
+
+
+def _check_complete(responses: pd.DataFrame, trials: pd.DataFrame) -> None:
+    """A recognizer that skipped the hard trials would look better than it is.
+
+    The study's own must answer every trial of a vocabulary, and an outside one of a condition.
+    """
+    for decoded, answers in responses.groupby("decoded"):
+        scope = ["vocabulary"] if decoded else ["vocabulary", "snr", "signal"]
+        for _, rows in answers.groupby(["responder", "adaptation", *scope]):
+            first = rows.iloc[0]
+            stated = [column for column in scope if first[column]]
+            due = trials[(trials[stated] == first[stated]).all(axis=1)] if stated else trials
+            answered = set(rows[_STIMULUS].itertuples(index=False))
+            missing = due[[one not in answered for one in due[_STIMULUS].itertuples(index=False)]]
+            if len(missing):
+                raise InputError(
+                    f"{first['place'].partition(', line ')[0]}: the recognizer "
+                    f"{first['responder']!r} has no response to "
+                    f"{some_of(missing['utterance'].unique())}, first missed with "
+                    f"{_describe(missing.iloc[0], ['snr', 'signal'])}. It must answer every trial; "
+                    "where it heard no words, give a blank response."
+                )
+
+
+def _describe(row: pd.Series, columns: Collection[str]) -> str:
+    return ", ".join(f"{column} {row[column]}" for column in columns if row[column])

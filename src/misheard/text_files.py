@@ -1,0 +1,41 @@
+"""From the bytes of a user's file to text."""
+
+import re
+from pathlib import Path
+
+from charset_normalizer import CharsetMatch, from_bytes
+
+from misheard.errors import InputError
+
+MAX_FILE_MB = 200
+ENCODINGS = [
+    *("utf_8", "utf_16", "utf_32"),
+    *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257"),
+    *("cp932", "gb18030", "cp949", "cp950", "mac_roman"),
+]
+"""What spreadsheets and editors save, the likeliest first."""
+
+
+def read_bytes(path: Path) -> bytes:
+    """Read a file, unless it is past the size limit."""
+    try:
+        if path.stat().st_size > MAX_FILE_MB * 10**6:
+            raise InputError(f"{path} is larger than the limit of {MAX_FILE_MB} MB.")
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}.") from None
+
+
+def decode(data: bytes, path: Path) -> str:
+    """Turn the bytes of the file at `path` into text."""
+    matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=100, preemptive_behaviour=False)
+    if not matches:
+        raise InputError(f"{path} is not text in a known encoding. Save it as UTF-8.")
+    text = str(min(matches, key=_doubt)).replace("\ufeff", "").replace("\0", "")
+    return re.sub(r"\r\r\n|\r\n?", "\n", text)
+
+
+def _doubt(match: CharsetMatch) -> tuple[bool, float]:
+    """The library's own order takes IPA in UTF-8 for Korean, and `très` for Czech `trčs`."""
+    rank = min(ENCODINGS.index(name) for name in match.could_be_from_charset if name in ENCODINGS)
+    return rank > 0, match.chaos - 0.2 * match.coherence + 0.004 * rank
