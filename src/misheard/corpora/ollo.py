@@ -19,7 +19,7 @@ _NAME = re.compile(
 )
 _GROUP_FOLDER = re.compile(r"(?:S\d+[MF]|OLLO[\d.]*)_([A-Z]+)")
 _DIALECTS = {
-    "NO": "no dialect",
+    "NO": "No dialect",
     "EF": "East Frisian",
     "EP": "East Phalian",
     "BV": "Bavarian",

@@ -1,6 +1,5 @@
 """Synthetic talkers, for the corpora that espeak-ng speaks."""
 
-import shutil
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
@@ -81,16 +80,15 @@ def talkers(corpus: Synthetic, language_code: str, seed: int) -> Iterator[Talker
 
 
 def record(lines: Sequence[Line], folder: Path, *, threads: int) -> list[Entry]:
-    """Speak the lines into WAV files, in place of whatever an earlier run left in the folder."""
-    shutil.rmtree(folder, ignore_errors=True)
-    sessions = []
+    """Speak the lines into WAV files, in batches that do not depend on the number of threads."""
+    batches = []
     for _, group in groupby(lines, key=lambda line: line.entry.speaker):
         own = list(group)
-        sessions += [
+        batches += [
             own[at : at + _LINES_PER_PROCESS] for at in range(0, len(own), _LINES_PER_PROCESS)
         ]
-    done = map_in_order(lambda session: _record(session, folder), sessions, threads=threads)
-    progress = tqdm(done, "Synthesizing speech", len(sessions), delay=3)
+    done = map_in_order(lambda batch: _record(batch, folder), batches, threads=threads)
+    progress = tqdm(done, "Synthesizing speech", len(batches), delay=3)
     return [entry for entries in progress for entry in entries]
 
 

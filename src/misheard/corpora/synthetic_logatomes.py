@@ -1,5 +1,6 @@
 """The 150 logatomes in synthetic German, in several speaking styles."""
 
+from itertools import product
 from typing import NamedTuple
 
 from misheard.corpora.logatomes import LOGATOMES, Logatome
@@ -35,23 +36,23 @@ _CITATION_PACE = 0.85
 def script(corpus: SyntheticLogatomes, language: Language, seed: int) -> list[Line]:
     """The logatomes are German, whatever the study's language."""
     lines = []
-    for talker in talkers(corpus, "de", seed):
-        for style in dict.fromkeys(corpus.styles):
+    for turn, talker in enumerate(talkers(corpus, "de", seed)):
+        rng = generator(seed, "logatomes", talker.name)
+        for repetition, number in product(range(1, corpus.repetitions + 1), LOGATOMES):
+            logatome = LOGATOMES[number]
+            style = corpus.styles[(turn + repetition + number) % len(corpus.styles)]
             delivery = _DELIVERIES[style]
-            rng = generator(seed, "logatomes", talker.name, style)
-            lines += [
-                talker.line(
-                    f"{style}-{number:03}",
-                    logatome.spelling,
-                    {"style": style, **logatome.columns()},
-                    rng,
-                    spoken=phoneme_input(logatome) + delivery.mark,
-                    pace=_CITATION_PACE * delivery.pace,
-                    pitch_shift=delivery.pitch_shift,
-                    pitch_range=delivery.pitch_range,
-                )
-                for number, logatome in LOGATOMES.items()
-            ]
+            line = talker.line(
+                f"{repetition}-{number:03}",
+                logatome.spelling,
+                {"style": style, "repetition": str(repetition), **logatome.columns()},
+                rng,
+                spoken=phoneme_input(logatome) + delivery.mark,
+                pace=_CITATION_PACE * delivery.pace,
+                pitch_shift=delivery.pitch_shift,
+                pitch_range=delivery.pitch_range,
+            )
+            lines.append(line)
     return lines
 
 

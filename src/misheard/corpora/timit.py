@@ -28,10 +28,10 @@ _AUDIO_SUFFIXES = (".wav", ".wav.wav", ".sph", ".flac")
 
 _AS_IN_CMUDICT = """aa ae ah ao aw ay b ch d dh eh er ey f g hh ih iy jh k l m n ng ow oy p r s sh t
     th uh uw v w y z zh"""
+_FOLDED = "ax>AH ax-h>AH ix>IH axr>ER ux>UW hv>HH dx>D el>L em>M en>N nx>N eng>NG"
 _PHONES = {
     **{phone: phone.upper() for phone in _AS_IN_CMUDICT.split()},
-    **{"ax": "AH", "ax-h": "AH", "ix": "IH", "axr": "ER", "ux": "UW", "hv": "HH", "dx": "D"},
-    **{"el": "L", "em": "M", "en": "N", "nx": "N", "eng": "NG"},
+    **dict(pair.split(">") for pair in _FOLDED.split()),
     **{f"{stop}cl": stop.upper() for stop in "bdgptk"},
     **dict.fromkeys(("h#", "pau", "epi"), "sil"),
 }

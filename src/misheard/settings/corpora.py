@@ -1,6 +1,7 @@
 """Where a corpus is and which part of it a study uses."""
 
-from typing import Annotated, Any, Literal
+from pathlib import Path
+from typing import Annotated, Any, Literal, get_args
 
 from pydantic import BeforeValidator, Field, PositiveInt
 
@@ -10,11 +11,17 @@ Part = Literal["train", "test"]
 
 
 def _listed(value: Any) -> Any:
-    return [value] if isinstance(value, str | int | float) else value
+    return [value] if isinstance(value, str | int | float | Path) else value
+
+
+def _default(path: str) -> Any:
+    """A default is validated like any value, which expands `$data_dir` and makes it a path."""
+    return path
 
 
 Values = Annotated[tuple[str, ...], BeforeValidator(_listed), Field(min_length=1)]
 """A list, or one value alone."""
+Paths = Annotated[tuple[UserPath, ...], BeforeValidator(_listed), Field(min_length=1)]
 
 
 class BaseCorpus(Settings):
@@ -34,7 +41,7 @@ class LibriSpeech(BaseCorpus):
     """Read English from audiobooks, downloaded if it is not there."""
 
     format: Literal["librispeech"]
-    path: UserPath = Field(default="$data_dir")
+    path: UserPath = _default("$data_dir")
     """The subset's folder, or one up to two levels above it."""
     subset: Annotated[str, Field(pattern=r"^\w[\w-]*$")]
     """Such as `train-clean-5` or `test-clean`."""
@@ -48,7 +55,7 @@ class Hillenbrand(BaseCorpus):
     """Twelve American English vowels between /h/ and /d/."""
 
     format: Literal["hillenbrand"]
-    path: UserPath = Field(default="$data_dir/hillenbrand")
+    path: UserPath = _default("$data_dir/hillenbrand")
     """A folder with the WAV files anywhere below it."""
     part: Part
     """Talkers whose number divides by 5 are the test set."""
@@ -58,7 +65,7 @@ class Ollo(BaseCorpus):
     """The Oldenburg logatome corpus."""
 
     format: Literal["ollo"]
-    path: UserPath = Field(default="$data_dir/ollo")
+    path: UserPath = _default("$data_dir/ollo")
     """A folder with the talkers' folders anywhere below it."""
     part: Part
     """`test` is the test talkers in one style; `train` is all other talkers in every style."""
@@ -74,7 +81,7 @@ class Timit(BaseCorpus):
     """TIMIT (LDC93S1), with its phone labels."""
 
     format: Literal["timit"]
-    path: UserPath = Field(default="$data_dir/timit")
+    path: UserPath = _default("$data_dir/timit")
     """A folder with `train` and `test` anywhere below it."""
     set: Literal["train", "dev", "test", "core"]
     dialect_sentences: bool = False
@@ -85,9 +92,7 @@ class Wsj(BaseCorpus):
     """The Wall Street Journal corpora WSJ0 (LDC93S6) and WSJ1 (LDC94S13)."""
 
     format: Literal["wsj"]
-    path: Annotated[tuple[UserPath, ...], BeforeValidator(_listed), Field(min_length=1)] = Field(
-        default="$data_dir/wsj"
-    )
+    path: Paths = _default("$data_dir/wsj")
     """A folder, or a list of folders, with the discs anywhere below."""
     set: Literal[
         "si84",
@@ -114,7 +119,7 @@ class SyntheticSentences(Synthetic):
     format: Literal["synthetic-sentences"]
     vocabularies: tuple[PositiveInt, ...] = Field(default=(1000, 2000, 4000, 8000), min_length=1)
     """Each sentence draws its words from this many of the language's commonest."""
-    sentences: PositiveInt = 15
+    sentences: PositiveInt = 20
     """How many sentences each voice speaks from each vocabulary."""
 
 
@@ -125,8 +130,10 @@ class SyntheticLogatomes(Synthetic):
     """The 150 German logatomes, spoken by espeak-ng."""
 
     format: Literal["synthetic-logatomes"]
-    styles: tuple[Style, ...] = Field(default=("normal", "fast", "question"), min_length=1)
-    """Each voice speaks each logatome once in each of these."""
+    styles: tuple[Style, ...] = Field(default=get_args(Style), min_length=1)
+    """Speaking styles, which take turns among logatomes, voices and repetitions."""
+    repetitions: PositiveInt = 1
+    """How many times each voice speaks each logatome."""
 
 
 class OwnCorpus(BaseCorpus):
@@ -157,7 +164,7 @@ class Kaldi(OwnCorpus):
     format: Literal["kaldi"]
     path: UserPath
     """The folder with `wav.scp`, `text` and `utt2spk`."""
-    audio_root: UserPath = Field(default=".")
+    audio_root: UserPath = _default(".")
     """The folder that the recipe ran in, which paths in `wav.scp` are relative to."""
 
 
