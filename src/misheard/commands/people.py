@@ -1,2 +1,141 @@
-def listen() -> None: ...
-def record() -> None: ...
+"""`misheard listen` and `misheard record`."""
+
+import socket
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from misheard.errors import InputError
+
+if TYPE_CHECKING:
+    from misheard.config import Study
+    from misheard.listening.activity import Activity
+    from misheard.listening.sitting import Listening
+
+LOOPBACK = "127.0.0.1"
+
+Config = Annotated[Path, typer.Argument(help="The study's config file.")]
+DataDir = Annotated[Path | None, typer.Option(help="What $data_dir stands for in the config.")]
+Host = Annotated[str, typer.Option(help="The address to listen on; 0.0.0.0 admits the network.")]
+Port = Annotated[int, typer.Option(min=0, max=65535, help="The port; 0 takes any free one.")]
+
+
+def listen(
+    config: Config,
+    experiment: Annotated[
+        list[str] | None,
+        typer.Option(help="Serve this one. Default: those with a listening block, or else all."),
+    ] = None,
+    set_aside: Annotated[
+        bool,
+        typer.Option("--set-aside", help="Set aside listeners whose stimuli have since changed."),
+    ] = False,
+    data_dir: DataDir = None,
+    host: Host = LOOPBACK,
+    port: Port = 8000,
+) -> None:
+    """Serve a study's stimuli to listeners in the browser."""
+    from misheard.commands.project import make
+    from misheard.config import read_study
+
+    study = read_study(config, data_dir=data_dir)
+    names = _chosen_experiments(study, experiment or [], config)
+    targets = [study.layout.trials(name) for name in names] + [
+        study.layout.vocabulary(name, size)
+        for name in names
+        for size in study.experiments[name].vocabularies
+    ]
+    make(targets, config, data_dir)
+    _serve([open_test(study, name, set_aside=set_aside) for name in names], study, host, port)
+
+
+def record(
+    config: Config, data_dir: DataDir = None, host: Host = LOOPBACK, port: Port = 8001
+) -> None:
+    """Record a null-grammar corpus in the browser."""
+    from misheard.config import read_study
+    from misheard.listening.recording import Recordings
+
+    study = read_study(config, data_dir=data_dir)
+    folder = study.layout.collected / "recordings"
+    recordings = Recordings(folder, study.recording, study.language_settings, study.seed)
+    print(f"A study names this corpus as {{format: table, path: {recordings.corpus_table}}}.")
+    _serve([recordings], study, host, port)
+
+
+def open_test(study: "Study", name: str, *, set_aside: bool = False) -> "Listening":
+    """Open an experiment's listening test, given that its trials and vocabularies are made."""
+    from misheard.language.lexicon import read_lexicon
+    from misheard.listening import store
+    from misheard.listening.database import open_or_create
+    from misheard.listening.plan import Plan
+    from misheard.listening.playback import FrozenAudio
+    from misheard.listening.sitting import Listening
+    from misheard.listening.tasks import Choice, Transcription
+    from misheard.stimuli.rendering import Renderer
+    from misheard.tables import read_tsv
+
+    experiment, layout = study.experiments[name], study.layout
+    trials = read_tsv(layout.trials(name))
+    closed_set = experiment.type == "closed-set"
+    try:
+        plan = Plan(trials, experiment.listening, closed_set=closed_set, seed=study.seed)
+    except InputError as error:
+        raise InputError(f"experiment {name}: {error}") from None
+    lexicons = {
+        size: read_lexicon(layout.vocabulary(name, size)) for size in experiment.vocabularies
+    }
+    path = store.store_path(layout, name)
+    renderer = Renderer(study.recipe(name))
+    test = Listening(
+        name,
+        open_or_create(path, store.FORMAT),
+        experiment.listening,
+        trials=trials,
+        plan=plan,
+        task=Choice(trials) if closed_set else Transcription(lexicons, study.language_settings),
+        audio=FrozenAudio(path.parent, renderer, experiment.listening.equalisation),
+    )
+    outdated = test.outdated()
+    if outdated and not set_aside:
+        raise InputError(
+            f"The stimuli of {name} have changed since {', '.join(outdated)} began. Their answers "
+            f"and the audio they heard are safe in {path.parent}. To go on with them, undo the "
+            "change to the config or the corpus. To go on without them, add --set-aside."
+        )
+    test.audio.freeze(plan.stimuli)
+    for pseudonym in outdated:
+        test.set_aside(pseudonym, True)
+        print(f"Set aside {pseudonym} of {name}. Nothing was deleted.")
+    return test
+
+
+def _chosen_experiments(study: "Study", asked: list[str], config: Path) -> list[str]:
+    experiments = study.experiments
+    if not experiments:
+        raise InputError(f"{config} has no experiments.")
+    for name in asked:
+        if name not in experiments:
+            raise InputError(f"{config} has no experiment {name}, only {', '.join(experiments)}.")
+    described = [name for name, one in experiments.items() if "listening" in one.model_fields_set]
+    return list(dict.fromkeys(asked or described or experiments))
+
+
+def _serve(activities: Sequence["Activity"], study: "Study", host: str, port: int) -> None:
+    from misheard.listening.server import create_app, create_server, experimenter_token
+
+    token = experimenter_token(study.layout.collected)
+    server = create_server(create_app(activities, token), host, port)
+    name = socket.gethostname() if host in ("0.0.0.0", "::") else host
+    address = f"[{name}]" if ":" in name else name
+    print(
+        f"Serving {', '.join(activity.name for activity in activities)}. What people give is kept "
+        f"in {study.layout.collected}: back that folder up.\n"
+        f"Experimenter's view (keep this link to yourself): "
+        f"http://{address}:{server.effective_port}/#{token}\n"
+        "Press Ctrl+C to stop.",
+        flush=True,
+    )
+    server.run()

@@ -1,0 +1,135 @@
+"""Which trials each listener hears, and in what order."""
+
+import numpy as np
+import pandas as pd
+
+from misheard.errors import InputError
+from misheard.seeds import generator
+from misheard.settings.base import snr_db
+from misheard.settings.listening import ListeningTest
+
+CLOSED_SET_PRACTICE = 10
+_CONDITION = ["signal", "vocabulary", "snr"]
+
+
+class Plan:
+    """A listening test laid over an experiment's trials table."""
+
+    def __init__(
+        self, trials: pd.DataFrame, test: ListeningTest, *, closed_set: bool, seed: int
+    ) -> None:
+        self._seed = seed
+        self._counterbalanced = test.order == "counterbalanced"
+        self._once = not (closed_set or test.repeat_sentences)
+
+        wanted = _matching(trials, test.where)
+        conditions = _conditions(trials[wanted], test)
+        self._condition_count = len(conditions)
+        trials = trials.assign(wanted=wanted).merge(conditions, on=_CONDITION)
+        trials = trials.sort_values(["utterance", "condition"])
+
+        default = CLOSED_SET_PRACTICE if closed_set else 0
+        self._practice = _practice(
+            trials, default if test.practice is None else test.practice, seed
+        )
+        self._scored = trials[trials["wanted"]]
+        if not closed_set:
+            self._scored = self._scored[~self._scored["text"].isin(self._practice["text"])]
+        if self._scored.empty:
+            raise InputError("listening.practice leaves no sentence for the test itself.")
+
+    @property
+    def stimuli(self) -> pd.DataFrame:
+        """The trials that any listener may hear."""
+        return pd.concat([self._practice, self._scored])
+
+    def presentations(self, rotation: int) -> pd.DataFrame:
+        """Return one listener's trials in order, with `position` and `block` (0 is practice).
+
+        Listeners with consecutive rotations from 0 balance the design.
+        """
+        heard = self._each_sentence_once(rotation) if self._once else self._scored
+        heard = heard.sample(frac=1, random_state=generator(self._seed, "order", str(rotation)))
+        count = self._condition_count
+        order = latin_square_row(count, rotation) if self._counterbalanced else range(count)
+        blocks = [heard[heard["condition"] == condition] for condition in order]
+        blocks = [self._practice, *(block for block in blocks if len(block))]
+        table = pd.concat(block.assign(block=number) for number, block in enumerate(blocks))
+        return table.assign(position=range(1, len(table) + 1))
+
+    def _each_sentence_once(self, rotation: int) -> pd.DataFrame:
+        """Deal the conditions out to the sentences, starting one further on for each listener.
+
+        A sentence is its text, since several talkers may have read the same one. Dealing talker by
+        talker spreads each voice over the conditions.
+        """
+        shuffled = self._scored.sample(frac=1, random_state=generator(self._seed, "sentences"))
+        dealt = shuffled.sort_values("speaker", kind="stable")["text"].unique()
+        place = self._scored["text"].map({text: place for place, text in enumerate(dealt)})
+        versions = self._scored.groupby("text")
+        chosen = (place + rotation) % versions["text"].transform("size")
+        return self._scored[versions.cumcount() == chosen]
+
+
+def latin_square_row(size: int, row: int) -> list[int]:
+    """Return a row of a Williams design, which balances both position and what came just before.
+
+    It has `size` rows, or twice as many if `size` is odd.
+    """
+    steps = np.arange(size)
+    order = (np.where(steps % 2, (steps + 1) // 2, -steps // 2) + row) % size
+    mirrored = size % 2 and row // size % 2
+    return (order[::-1] if mirrored else order).tolist()
+
+
+def _matching(trials: pd.DataFrame, where: dict[str, tuple[str, ...]]) -> pd.Series:
+    wanted = pd.Series(True, index=trials.index)
+    for column, values in where.items():
+        if column not in trials:
+            raise InputError(
+                f"listening.where names the column {column!r}, but the trials have only "
+                f"{', '.join(trials.columns)}."
+            )
+        found = trials[column].unique().tolist()
+        if absent := [value for value in values if value not in found]:
+            raise InputError(
+                f"listening.where asks for {column} {absent[0]!r}, which no utterance has. "
+                f"Some that occur: {', '.join(map(repr, found[:8]))}."
+            )
+        wanted &= trials[column].isin(values)
+    if not wanted.any():
+        raise InputError("No utterance has all the values in listening.where together.")
+    return wanted
+
+
+def _conditions(trials: pd.DataFrame, test: ListeningTest) -> pd.DataFrame:
+    """Return the test's conditions, numbered in order in the column `condition`."""
+    present = sorted(
+        trials[_CONDITION].drop_duplicates().to_dict("records"),
+        key=lambda one: (
+            one["signal"] == "original",
+            int(one["vocabulary"] or 0),
+            -snr_db(one["snr"]),
+        ),
+    )
+    chosen = []
+    for condition in test.conditions:
+        asked = {key: str(value) for key, value in condition if value is not None}
+        matches = [one for one in present if asked.items() <= one.items()]
+        if not matches:
+            raise InputError(
+                "listening.conditions asks for "
+                + " with ".join(f"{key} {value}" for key, value in asked.items())
+                + ", which no trial has. Add it to the experiment's signals, snrs or vocabularies."
+            )
+        chosen += matches
+    table = pd.DataFrame(chosen).drop_duplicates()
+    return table.assign(condition=range(len(table)))
+
+
+def _practice(trials: pd.DataFrame, count: int, seed: int) -> pd.DataFrame:
+    """Draw from the first condition, and from outside the test's utterances if there are any."""
+    first = trials[trials["condition"] == 0].sample(
+        frac=1, random_state=generator(seed, "practice")
+    )
+    return first.sort_values("wanted", kind="stable").drop_duplicates("text").head(count)

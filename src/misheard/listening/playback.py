@@ -1,0 +1,101 @@
+"""The audio that listeners hear, frozen beside their answers."""
+
+import hashlib
+import io
+import threading
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import soundfile
+from scipy.signal import fftconvolve, firwin2
+from tqdm import tqdm
+
+from misheard.audio.mixing import as_float
+from misheard.errors import InputError
+from misheard.files import whole_file
+from misheard.settings.base import SAMPLE_RATE_HZ
+from misheard.stimuli.rendering import Renderer, Stimulus
+
+CALIBRATION_S = 10
+FILTER_TAPS = 2049
+
+
+def equalisation_filter(gains_db: dict[float, float]) -> np.ndarray:
+    """Return a linear-phase filter `(taps,)` through gains at frequencies in Hz.
+
+    The magnitudes of its taps sum to 1, so no output can exceed the input's peak. That costs every
+    stimulus and the calibration noise the same few dB, which calibrating gives back.
+    """
+    known_hz, known_db = np.array(sorted(gains_db.items())).T
+    grid_hz = np.linspace(0, SAMPLE_RATE_HZ / 2, FILTER_TAPS)
+    grid_db = np.interp(np.log(np.maximum(grid_hz, 1)), np.log(known_hz), known_db)
+    taps = firwin2(FILTER_TAPS, grid_hz, 10 ** (grid_db / 20), fs=SAMPLE_RATE_HZ)
+    return taps / np.abs(taps).sum()
+
+
+class FrozenAudio:
+    """WAV files named by their stimulus's checksum. Equalised copies get a folder per filter."""
+
+    def __init__(self, folder: Path, renderer: Renderer, equalisation: dict[float, float]) -> None:
+        self._folder = folder
+        self._renderer = renderer
+        self._filter = equalisation_filter(equalisation) if equalisation else None
+        self._filter_name = hashlib.sha256(repr(sorted(equalisation.items())).encode()).hexdigest()
+        self._saving = threading.Lock()
+
+    def freeze(self, trials: pd.DataFrame) -> None:
+        """Store the trials' stimuli, unless they are there already and undamaged."""
+        rows = trials.drop_duplicates("checksum").to_dict("records")
+        for row in tqdm(rows, desc="Freezing stimuli", unit=" stimuli", delay=1, disable=None):
+            path = self._folder / _name(row["checksum"])
+            if _checksum_of(path) == row["checksum"]:
+                continue
+            stimulus = self._renderer.render(row, row["snr"], row["signal"])
+            if stimulus.checksum != row["checksum"]:
+                raise InputError(
+                    f"The {row['signal']} stimulus of trial {row['trial']} comes out differently "
+                    "from the one in the study's results, perhaps because those were made on "
+                    "another machine. Start the test there once and copy `collected/` here, or "
+                    "run the study again here."
+                )
+            self._save(path, _wav(stimulus.samples, "PCM_16"))
+
+    def as_played(self, checksum: str) -> tuple[str, bytes]:
+        """Return the name and the content of the file to play for a stimulus."""
+        name = _name(checksum)
+        if self._filter is not None:
+            original, name = name, f"audio/equalised-{self._filter_name[:8]}/{checksum}.wav"
+            if not (self._folder / name).exists():
+                samples, _ = soundfile.read(self._folder / original)
+                self._save(self._folder / name, _wav(fftconvolve(samples, self._filter), "PCM_24"))
+        return name, (self._folder / name).read_bytes()
+
+    def calibration(self) -> bytes:
+        """Return noise to loop, at the stimuli's level and through their filter."""
+        noise = self._renderer.calibration_noise(CALIBRATION_S)
+        if self._filter is None:
+            return _wav(noise, "PCM_16")
+        wrapped = np.pad(as_float(noise), (FILTER_TAPS - 1, 0), mode="wrap")
+        return _wav(fftconvolve(wrapped, self._filter, mode="valid"), "PCM_24")
+
+    def _save(self, path: Path, wav: bytes) -> None:
+        with self._saving, whole_file(path) as partial:
+            partial.write_bytes(wav)
+
+
+def _name(checksum: str) -> str:
+    return f"audio/{checksum}.wav"
+
+
+def _checksum_of(path: Path) -> str | None:
+    try:
+        return Stimulus(soundfile.read(path, dtype="int16")[0]).checksum
+    except soundfile.LibsndfileError:
+        return None
+
+
+def _wav(samples: np.ndarray, subtype: str) -> bytes:
+    file = io.BytesIO()
+    soundfile.write(file, samples, SAMPLE_RATE_HZ, subtype, format="WAV")
+    return file.getvalue()

@@ -1,0 +1,194 @@
+"""Talkers reading prompts, and the corpus that their takes make."""
+
+import hashlib
+import os
+from pathlib import Path
+from sqlite3 import Connection
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import soundfile
+from numpy.typing import NDArray
+
+from misheard.errors import InputError
+from misheard.files import whole_file
+from misheard.language.prompts import draw_sentences
+from misheard.language.vocabulary import commonest_words
+from misheard.listening import roster
+from misheard.listening.activity import Activity
+from misheard.listening.database import Format, now, open_or_create
+from misheard.listening.takes import take_problem
+from misheard.seeds import generator
+from misheard.settings.base import Language
+from misheard.settings.listening import Recording
+from misheard.tables import write_tsv
+
+LONGEST_TAKE_S = 30
+HIGHEST_RATE_HZ = 192_000
+
+_SCHEMA = """
+CREATE TABLE prompts (              -- a talker's whole session, fixed when they consent
+    speaker TEXT NOT NULL REFERENCES people (pseudonym) ON DELETE CASCADE,
+    position INTEGER NOT NULL,      -- from 1
+    utterance TEXT NOT NULL UNIQUE,
+    text TEXT NOT NULL,
+    vocabulary TEXT NOT NULL,
+    snr TEXT NOT NULL,
+    kept TEXT,                      -- the checksum of the take in the corpus
+    done_at TEXT,                   -- when it was kept or skipped
+    PRIMARY KEY (speaker, position)
+);
+CREATE TABLE takes (
+    utterance TEXT NOT NULL REFERENCES prompts (utterance) ON DELETE CASCADE,
+    checksum TEXT NOT NULL,         -- of the 32-bit samples that the browser sent
+    audio TEXT NOT NULL,            -- relative to this file
+    sample_rate_hz INTEGER NOT NULL,
+    duration_s REAL NOT NULL,
+    problem TEXT NOT NULL,          -- blank, empty, clipped or silent
+    recorded_at TEXT NOT NULL,
+    PRIMARY KEY (utterance, checksum)
+);
+CREATE TABLE written_tables (       -- tells the corpus tables written here from edited ones
+    checksum TEXT NOT NULL
+);
+"""
+FORMAT = Format("store of recordings", int.from_bytes(b"mshR"), 1, roster.SCHEMA + _SCHEMA)
+
+_CORPUS = """
+SELECT utterance, audio, text, speaker, vocabulary, snr
+FROM prompts JOIN takes USING (utterance) JOIN people ON pseudonym = speaker
+WHERE kept = checksum AND NOT set_aside ORDER BY number, position
+"""
+_EXPORT = """
+SELECT speaker, utterance, text, vocabulary, snr, audio, checksum, kept IS checksum AS kept,
+    problem, sample_rate_hz, duration_s, recorded_at
+FROM prompts JOIN takes USING (utterance) ORDER BY utterance, recorded_at
+"""
+
+
+class Recordings(Activity):
+    role = "talker"
+    page = "record"
+    progress_query = """
+        SELECT count(done_at) AS done, count(*) AS total, max(done_at) AS last_at
+        FROM prompts WHERE speaker = ?
+    """
+
+    def __init__(self, folder: Path, settings: Recording, language: Language, seed: int) -> None:
+        super().__init__("recordings", open_or_create(folder / "takes.sqlite", FORMAT), settings)
+        self.corpus_table = folder / "corpus.tsv"
+        self._folder = folder
+        self._recording = settings
+        self._seed = seed
+        self._words = {size: commonest_words(size, language) for size in settings.vocabularies}
+        self._write_corpus()  # The last server may have been killed just before it did.
+
+    def state(self, pseudonym: str) -> dict[str, Any]:
+        with self.database.reading() as connection:
+            prompts = connection.execute(
+                "SELECT text, done_at IS NOT NULL AS done FROM prompts"
+                " WHERE speaker = ? ORDER BY position",
+                (pseudonym,),
+            ).fetchall()
+        return {
+            "pseudonym": pseudonym,
+            "consent": None if prompts else self._recording.consent,
+            "instructions": self._recording.instructions,
+            "longest_take_s": LONGEST_TAKE_S,
+            "prompts": [dict(prompt) for prompt in prompts],
+        }
+
+    def add_take(
+        self, pseudonym: str, position: int, samples: NDArray[np.float32], sample_rate_hz: int
+    ) -> dict[str, str]:
+        """Store a take beside the prompt's earlier ones, and return its checksum and problem."""
+        duration_s = len(samples) / sample_rate_hz
+        if duration_s > LONGEST_TAKE_S:
+            raise InputError(f"A take may last {LONGEST_TAKE_S} seconds at most.")
+        if not np.isfinite(samples).all():
+            raise InputError("The browser sent damaged audio. Record the sentence again.")
+        with self.database.reading() as connection:
+            utterance = _utterance(connection, pseudonym, position)
+        checksum = _checksum(samples.tobytes())
+        audio = f"audio/{pseudonym}/{utterance}-{checksum}.wav"
+        problem = take_problem(samples, sample_rate_hz)
+        with self.database.writing() as connection:
+            added = connection.execute(
+                "INSERT OR IGNORE INTO takes VALUES (?, ?, ?, ?, ?, ?, ?)",
+                (utterance, checksum, audio, sample_rate_hz, duration_s, problem, now()),
+            ).rowcount
+            if added:
+                with whole_file(self._folder / audio) as partial, partial.open("wb") as file:
+                    soundfile.write(file, samples.clip(-1, 1), sample_rate_hz, "PCM_24")
+                    file.flush()
+                    os.fsync(file.fileno())
+        return {"take": checksum, "problem": problem}
+
+    def keep(self, pseudonym: str, position: int, take: str | None) -> None:
+        """Put a take into the corpus in place of any earlier one. With no take, skip the prompt."""
+        with self.database.writing() as connection:
+            utterance = _utterance(connection, pseudonym, position)
+            usable = (
+                "SELECT 1 FROM takes WHERE utterance = ? AND checksum = ? AND problem != 'empty'"
+            )
+            if take is not None and not connection.execute(usable, (utterance, take)).fetchone():
+                raise InputError("Nothing was recorded. Record the sentence again.")
+            connection.execute(
+                "UPDATE prompts SET kept = coalesce(?, kept), done_at = ? WHERE utterance = ?",
+                (take, now(), utterance),
+            )
+        self._write_corpus()
+
+    def set_aside(self, pseudonym: str, aside: bool) -> None:
+        super().set_aside(pseudonym, aside)
+        self._write_corpus()
+
+    def _begin(self, connection: Connection, pseudonym: str) -> None:
+        """Draw prompts in rounds of all conditions, so that half a session is balanced too."""
+        rng = generator(self._seed, "prompts", pseudonym)
+        conditions = [(size, snr) for size in self._words for snr in self._recording.snrs]
+        rounds = [rng.permutation(len(conditions)) for _ in range(self._recording.sentences)]
+        for position, condition in enumerate(np.concatenate(rounds), start=1):
+            size, snr = conditions[condition]
+            (words,) = draw_sentences(self._words[size], 1, rng)
+            connection.execute(
+                "INSERT INTO prompts VALUES (?, ?, ?, ?, ?, ?, NULL, NULL)",
+                (pseudonym, position, f"{pseudonym}-{position:03}", " ".join(words), size, snr),
+            )
+
+    def _sheets(self, connection: Connection) -> dict[str, pd.DataFrame]:
+        return {"takes": pd.read_sql(_EXPORT, connection)}
+
+    def _write_corpus(self) -> None:
+        """Bring the corpus table up to date. One that someone has edited is kept beside it."""
+        table = self.corpus_table
+        with self.database.writing() as connection:
+            corpus = pd.read_sql(_CORPUS, connection)
+            if corpus.empty and not table.exists():
+                return
+            written = [row[0] for row in connection.execute("SELECT * FROM written_tables")]
+            found = _checksum(table.read_bytes()) if table.exists() else None
+            draft = table.with_name(f".next-{table.name}")
+            write_tsv(corpus, draft)
+            wanted = _checksum(draft.read_bytes())
+            if found and written[-1:] == [wanted]:
+                draft.unlink()
+                return
+            if found and found not in written:
+                table.rename(table.with_stem(f"{table.stem}-edited-{found}"))
+            draft.replace(table)
+            connection.execute("INSERT INTO written_tables VALUES (?)", (wanted,))
+
+
+def _checksum(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]
+
+
+def _utterance(connection: Connection, pseudonym: str, position: int) -> str:
+    prompt = connection.execute(
+        "SELECT utterance FROM prompts WHERE speaker = ? AND position = ?", (pseudonym, position)
+    ).fetchone()
+    if prompt is None:
+        raise InputError(f"There is no sentence {position}.")
+    return prompt["utterance"]

@@ -1,0 +1,176 @@
+"""What the pages ask of the server.
+
+A link holds its token after the `#`, which browsers put in no request, log or referrer. The page
+sends it in the Authorization header, which no other site can make a browser do.
+"""
+
+import secrets
+from typing import Any
+
+import numpy as np
+from flask import Blueprint, Response, abort, current_app, g, request
+from pydantic import BaseModel, Field
+
+from misheard.errors import InputError
+from misheard.listening.activity import Activity
+from misheard.listening.recording import HIGHEST_RATE_HZ
+from misheard.listening.tasks import Reply, Transcription
+from misheard.listening.workbook import as_workbook
+from misheard.settings.base import SAMPLE_RATE_HZ
+
+XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+UNKNOWN_LINK = "This link is not valid. Check that you have the whole of it."
+
+experimenter = Blueprint("experimenter", __name__, url_prefix="/api/experimenter")
+people = Blueprint("people", __name__, url_prefix="/api")
+listeners = Blueprint("listeners", __name__, url_prefix="/api")
+talkers = Blueprint("talkers", __name__, url_prefix="/api")
+
+
+class Invitation(BaseModel):
+    count: int = Field(ge=1, le=500)
+
+
+class Standing(BaseModel):
+    pseudonym: str
+    aside: bool
+
+
+class Take(BaseModel):
+    position: int = Field(ge=1, lt=2**31)
+    sample_rate_hz: int = Field(ge=SAMPLE_RATE_HZ, le=HIGHEST_RATE_HZ)
+
+
+class Verdict(BaseModel):
+    position: int = Field(ge=1, lt=2**31)
+    take: str | None
+
+
+def _token() -> str:
+    return request.headers.get("Authorization", "").removeprefix("Bearer ")
+
+
+def _activities() -> dict[str, Activity]:
+    return current_app.config["ACTIVITIES"]
+
+
+def _activity(name: str) -> Any:
+    return _activities().get(name) or abort(404)
+
+
+def _reply() -> Reply:
+    return Reply.model_validate_json(request.data)
+
+
+@experimenter.before_request
+def admit_experimenter() -> None:
+    if not secrets.compare_digest(_token().encode(), current_app.config["TOKEN"].encode()):
+        abort(403, "Open this page with the link that misheard printed when it started.")
+
+
+@experimenter.get("/overview")
+def overview() -> list[dict[str, Any]]:
+    return [activity.overview() for activity in _activities().values()]
+
+
+@experimenter.post("/<name>/people")
+def add_people(name: str) -> list[dict[str, Any]]:
+    _activity(name).add_people(Invitation.model_validate_json(request.data).count)
+    return overview()
+
+
+@experimenter.post("/<name>/standing")
+def set_aside(name: str) -> list[dict[str, Any]]:
+    standing = Standing.model_validate_json(request.data)
+    _activity(name).set_aside(standing.pseudonym, standing.aside)
+    return overview()
+
+
+@experimenter.get("/<name>/export")
+def export(name: str) -> Response:
+    return Response(as_workbook(_activity(name).sheets()), mimetype=XLSX)
+
+
+@experimenter.get("/<name>/calibration")
+def calibration(name: str) -> Response:
+    if _activity(name).role != "listener":
+        abort(404)
+    return Response(_activity(name).audio.calibration(), mimetype="audio/wav")
+
+
+@people.before_request
+@listeners.before_request
+@talkers.before_request
+def admit_person() -> None:
+    for activity in _activities().values():
+        if person := activity.find(_token()):
+            if person["set_aside"]:
+                abort(403, "This link has been closed. Please ask the experimenter.")
+            g.activity, g.pseudonym = activity, person["pseudonym"]
+            return
+    abort(403, UNKNOWN_LINK)
+
+
+@people.get("/state")
+def state() -> dict[str, Any]:
+    return g.activity.state(g.pseudonym)
+
+
+@people.post("/consent")
+def consent() -> dict[str, Any]:
+    g.activity.consent(g.pseudonym)
+    return state()
+
+
+@listeners.get("/calibration")
+def sound_check() -> Response:
+    return calibration(g.activity.name)
+
+
+@listeners.post("/play")
+def play() -> Response:
+    return Response(g.activity.play(g.pseudonym, _reply().position), mimetype="audio/wav")
+
+
+@listeners.post("/heard")
+def heard() -> dict[str, Any]:
+    g.activity.finish_play(g.pseudonym, _reply().position)
+    return state()
+
+
+@listeners.post("/answer")
+def answer() -> dict[str, Any]:
+    solution = g.activity.answer(g.pseudonym, _reply())
+    return {**state(), "solution": solution}
+
+
+@listeners.post("/words")
+def words() -> list[str]:
+    return _transcription().words(g.activity.current(g.pseudonym, _reply().position))
+
+
+@listeners.post("/check")
+def check() -> dict[str, Any]:
+    reply = _reply()
+    return _transcription().check(g.activity.current(g.pseudonym, reply.position), reply.text)
+
+
+def _transcription() -> Transcription:
+    return g.activity.task if isinstance(g.activity.task, Transcription) else abort(404)
+
+
+@talkers.post("/take")
+def add_take() -> dict[str, str]:
+    """The body is little-endian 32-bit floats, as the browser's audio graph has them."""
+    take = Take.model_validate(request.args.to_dict())
+    if len(request.data) % 4:
+        raise InputError("The recording arrived incomplete. Record the sentence again.")
+    samples = np.frombuffer(request.data, "<f4")
+    return g.activity.add_take(g.pseudonym, take.position, samples, take.sample_rate_hz)
+
+
+@talkers.post("/keep")
+def keep() -> dict[str, Any]:
+    verdict = Verdict.model_validate_json(request.data)
+    g.activity.keep(g.pseudonym, verdict.position, verdict.take)
+    return state()

@@ -1,0 +1,194 @@
+"""A listening test in progress. All its state is in the store, so a new server carries on."""
+
+import math
+from itertools import count
+from sqlite3 import Connection, Row
+from typing import Any
+
+import pandas as pd
+
+from misheard.errors import InputError
+from misheard.listening.activity import Activity
+from misheard.listening.database import Database, now
+from misheard.listening.plan import Plan
+from misheard.listening.playback import FrozenAudio
+from misheard.listening.tasks import Choice, Reply, Transcription
+from misheard.settings.listening import ListeningTest
+
+_PRESENTED = ("position", "block", "trial", "utterance", "snr", "vocabulary", "signal", "checksum")
+_NEXT = """
+SELECT * FROM presentations LEFT JOIN answers USING (listener, position)
+WHERE listener = ? AND answered_at IS NULL ORDER BY position LIMIT 1
+"""
+_EXPORT = """
+SELECT listener, position, block, trial, utterance, snr, vocabulary, signal, checksum, reference,
+    response, given, response_ms, count(*) - 1 AS replays, count(finished_at) AS whole_plays,
+    max(audio) AS audio, min(started_at) AS first_played_at, answered_at, set_aside
+FROM answers
+JOIN presentations USING (listener, position)
+JOIN plays USING (listener, position)
+JOIN people ON pseudonym = listener
+GROUP BY listener, position
+ORDER BY number, position
+"""
+
+
+class Listening(Activity):
+    role = "listener"
+    page = "listen"
+    progress_query = """
+        SELECT count(answered_at) AS done, count(*) AS total, max(answered_at) AS last_at
+        FROM presentations LEFT JOIN answers USING (listener, position) WHERE listener = ?
+    """
+
+    def __init__(
+        self,
+        name: str,
+        database: Database,
+        test: ListeningTest,
+        *,
+        trials: pd.DataFrame,
+        plan: Plan,
+        task: Transcription | Choice,
+        audio: FrozenAudio,
+    ) -> None:
+        super().__init__(name, database, test)
+        self.task = task
+        self.audio = audio
+        self._test = test
+        self._plan = plan
+        self._stimuli = set(trials[["trial", "signal", "checksum"]].itertuples(index=False))
+        replays = task.default_replays if test.replays is None else test.replays
+        self._plays_allowed = math.inf if replays == "unlimited" else 1 + int(replays)
+
+    def state(self, pseudonym: str) -> dict[str, Any]:
+        with self.database.reading() as connection:
+            done, total, _ = connection.execute(self.progress_query, (pseudonym,)).fetchone()
+            current = connection.execute(_NEXT, (pseudonym,)).fetchone()
+            return {
+                "pseudonym": pseudonym,
+                "consent": None if total else self._test.consent,
+                "instructions": self._test.instructions or self.task.default_instructions,
+                "done": done,
+                "total": total,
+                "trial": current and self._describe(connection, current),
+            }
+
+    def current(self, pseudonym: str, position: int) -> Row:
+        with self.database.reading() as connection:
+            return _current(connection, pseudonym, position)
+
+    def play(self, pseudonym: str, position: int) -> bytes:
+        """Count a play of the current trial, and return its WAV file."""
+        name, wav = self.audio.as_played(self.current(pseudonym, position)["checksum"])
+        with self.database.writing() as connection:
+            if not self._plays(connection, _current(connection, pseudonym, position))["may_play"]:
+                raise InputError("This trial cannot be played again.")
+            connection.execute(
+                "INSERT INTO plays VALUES (?, ?, ?, ?, NULL)", (pseudonym, position, name, now())
+            )
+        return wav
+
+    def finish_play(self, pseudonym: str, position: int) -> None:
+        with self.database.writing() as connection:
+            connection.execute(
+                "UPDATE plays SET finished_at = coalesce(finished_at, ?) WHERE rowid ="
+                " (SELECT max(rowid) FROM plays WHERE listener = ? AND position = ?)",
+                (now(), pseudonym, position),
+            )
+
+    def answer(self, pseudonym: str, reply: Reply) -> str | None:
+        """Store an answer unless its trial has one, and return the feedback if any is due."""
+        key = (pseudonym, reply.position)
+        with self.database.writing() as connection:
+            answered = "SELECT 1 FROM answers WHERE listener = ? AND position = ?"
+            if connection.execute(answered, key).fetchone():
+                return None
+            presentation = _current(connection, *key)
+            if not self._plays(connection, presentation)["played"]:
+                raise InputError("Listen before you answer.")
+            response, given = self.task.response(presentation, reply)
+            connection.execute(
+                "INSERT INTO answers VALUES (?, ?, ?, ?, ?, ?)",
+                (*key, response, given, reply.response_ms, now()),
+            )
+        due = ("always", "practice") if presentation["block"] == 0 else ("always",)
+        return self.task.solution(presentation) if self._test.feedback in due else None
+
+    def outdated(self, *, aside: bool = False) -> list[str]:
+        """List who began with stimuli that the study no longer makes, among those (not) aside."""
+        with self.database.reading() as connection:
+            rows = connection.execute(
+                "SELECT listener, trial, signal, checksum FROM presentations"
+                " JOIN people ON pseudonym = listener WHERE set_aside = ?",
+                (aside,),
+            )
+            return sorted({row["listener"] for row in rows if row[1:] not in self._stimuli})
+
+    def set_aside(self, pseudonym: str, aside: bool) -> None:
+        if not aside and pseudonym in self.outdated(aside=True):
+            raise InputError(
+                f"{pseudonym} heard other stimuli than the study makes now. Go back to the "
+                "earlier config and corpus to use these answers."
+            )
+        super().set_aside(pseudonym, aside)
+
+    def _begin(self, connection: Connection, pseudonym: str) -> None:
+        # A newcomer takes the place of someone who was set aside, which keeps the balance.
+        held = (
+            "SELECT rotation FROM rotations JOIN people ON pseudonym = listener WHERE NOT set_aside"
+        )
+        taken = {rotation for (rotation,) in connection.execute(held)}
+        rotation = next(place for place in count() if place not in taken)
+        connection.execute("INSERT INTO rotations VALUES (?, ?)", (pseudonym, rotation))
+        table = self._plan.presentations(rotation)
+        rows = table[[*_PRESENTED, self.task.reference_column]].itertuples(index=False)
+        connection.executemany(
+            "INSERT INTO presentations VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            ((pseudonym, *row) for row in rows),
+        )
+
+    def _describe(self, connection: Connection, presentation: Row) -> dict[str, Any]:
+        """Return all that the page learns of a trial. Nothing here may depend on the answer."""
+        (first,) = connection.execute(
+            "SELECT min(position) FROM presentations WHERE listener = ? AND block = ?",
+            (presentation["listener"], presentation["block"]),
+        ).fetchone()
+        into_block = presentation["position"] - first
+        return {
+            "position": presentation["position"],
+            "practice": presentation["block"] == 0,
+            "starts_block": into_block == 0,
+            "offer_break": into_block % self._test.break_every == 0,
+            **self._plays(connection, presentation),
+            **self.task.question(presentation),
+        }
+
+    def _plays(self, connection: Connection, presentation: Row) -> dict[str, bool]:
+        started, finished = connection.execute(
+            "SELECT count(*), count(finished_at) FROM plays WHERE listener = ? AND position = ?",
+            (presentation["listener"], presentation["position"]),
+        ).fetchone()
+        # One play that a reload cut off is made good. More would turn reloading into replaying.
+        return {
+            "played": started > 0,
+            "heard": finished > 0,
+            "may_play": max(finished, started - 1) < self._plays_allowed,
+        }
+
+    def _sheets(self, connection: Connection) -> dict[str, pd.DataFrame]:
+        answers = pd.read_sql(_EXPORT, connection)
+        aside = answers.pop("set_aside") == 1
+        practice = answers["block"] == 0
+        return {
+            "answers": answers[~aside & ~practice],
+            "practice": answers[~aside & practice],
+            "set aside": answers[aside],
+        }
+
+
+def _current(connection: Connection, pseudonym: str, position: int) -> Row:
+    presentation = connection.execute(_NEXT, (pseudonym,)).fetchone()
+    if presentation is None or presentation["position"] != position:
+        raise InputError("This test has moved on in another window. Reload the page.")
+    return presentation

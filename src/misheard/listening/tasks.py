@@ -1,0 +1,121 @@
+"""The two ways of answering: typing a sentence, and choosing among alternatives."""
+
+from collections import Counter
+from sqlite3 import Row
+from typing import Any
+
+import pandas as pd
+from pydantic import BaseModel, Field, NonNegativeInt
+
+from misheard.errors import InputError
+from misheard.language.lexicon import Lexicon
+from misheard.language.normalise import normalise
+from misheard.language.pronunciation import Pronouncer
+from misheard.listening.suggestions import Vocabulary
+from misheard.settings.base import Language
+
+MAX_TYPED_CHARACTERS = 20_000
+MAX_WORDS_SUGGESTED_FOR = 5
+
+
+class Reply(BaseModel):
+    """What a listener's page sends."""
+
+    position: int = Field(ge=1, lt=2**31)
+    text: str = Field(default="", max_length=MAX_TYPED_CHARACTERS)
+    heard_nothing: bool = False
+    choice: NonNegativeInt | None = None
+    response_ms: int | None = Field(default=None, ge=0, lt=2**53)
+
+
+class Transcription:
+    reference_column = "text"
+    default_replays = "unlimited"
+    default_instructions = (
+        "You will hear sentences, some of them in noise. They may not make sense. Type the words "
+        "you hear. If you are unsure, guess.\n\n"
+        "All the words come from a list, which you can search. If you type a word that is not on "
+        "it, you are offered similar ones."
+    )
+
+    def __init__(self, lexicons: dict[int, Lexicon], language: Language) -> None:
+        self._language = language
+        pronouncer = Pronouncer(language)
+        self._vocabularies = {
+            str(size): Vocabulary(lexicon, pronouncer) for size, lexicon in lexicons.items()
+        }
+
+    def question(self, presentation: Row) -> dict[str, Any]:
+        return {"vocabulary": presentation["vocabulary"]}
+
+    def words(self, presentation: Row) -> list[str]:
+        return self._vocabularies[presentation["vocabulary"]].words
+
+    def check(self, presentation: Row, text: str) -> dict[str, Any]:
+        """Return typed text as words, with suggestions for those outside the vocabulary."""
+        vocabulary = self._vocabularies[presentation["vocabulary"]]
+        words = normalise(text, self._language.code)
+        unknown = [word for word in dict.fromkeys(words) if word not in vocabulary]
+        return {
+            "words": words,
+            "unknown": [
+                {"word": word, "suggestions": vocabulary.suggest(word)}
+                for word in unknown[:MAX_WORDS_SUGGESTED_FOR]
+            ],
+        }
+
+    def response(self, presentation: Row, reply: Reply) -> tuple[str, str]:
+        """Return a reply as it is scored, and as it was given."""
+        if reply.heard_nothing:
+            return "", ""
+        words = normalise(reply.text, self._language.code)
+        if not words:
+            raise InputError("Type what you heard, or choose “I heard nothing”.")
+        for word in words:
+            if word not in self._vocabularies[presentation["vocabulary"]]:
+                raise InputError(f"“{word}” is not in the word list.")
+        return " ".join(words), reply.text
+
+    def solution(self, presentation: Row) -> str:
+        return presentation["reference"]
+
+
+class Choice:
+    reference_column = "target"
+    default_replays = 0
+    default_instructions = (
+        "You will hear short words or syllables, some of them in noise. After each one, choose "
+        "what you heard. If you are unsure, guess.\n\n"
+        "Touch or click a button, or press the key shown in its corner."
+    )
+
+    def __init__(self, trials: pd.DataFrame) -> None:
+        """Take the whole trials table, so that a test's subset does not narrow the choice."""
+        self._set_of = dict(zip(trials["utterance"], trials["closed_set"], strict=True))
+        self._buttons = {name: _buttons(items) for name, items in trials.groupby("closed_set")}
+
+    def question(self, presentation: Row) -> dict[str, Any]:
+        return {"alternatives": list(self._buttons_for(presentation).values())}
+
+    def response(self, presentation: Row, reply: Reply) -> tuple[str, str]:
+        """Return the chosen target label, and the text on its button."""
+        buttons = list(self._buttons_for(presentation).items())
+        if reply.choice is None or reply.choice >= len(buttons):
+            raise InputError("Choose one of the alternatives.")
+        return buttons[reply.choice]
+
+    def solution(self, presentation: Row) -> str:
+        return self._buttons_for(presentation)[presentation["reference"]]
+
+    def _buttons_for(self, presentation: Row) -> dict[str, str]:
+        return self._buttons[self._set_of[presentation["utterance"]]]
+
+
+def _buttons(items: pd.DataFrame) -> dict[str, str]:
+    """Map one set's targets to their spellings, in an order that is the same for all its trials."""
+    items = items.sort_values(["text", "target"]).drop_duplicates("target")
+    spelled = Counter(items["text"])
+    return {
+        item.target: item.text if spelled[item.text] == 1 else f"{item.text} /{item.ipa}/"
+        for item in items.itertuples()
+    }

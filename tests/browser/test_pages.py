@@ -1,0 +1,181 @@
+"""Simulated listeners and a simulated talker in real Chromium."""
+
+from pathlib import Path
+
+import numpy as np
+import openpyxl
+import pytest
+import soundfile
+from listening_studies import SENTENCES, TOKEN, invite, query, start, syllable_items
+from playwright.sync_api import expect
+
+from misheard.listening.recording import Recordings
+from misheard.listening.store import read_answers
+from misheard.settings.base import Language
+from misheard.settings.listening import Recording
+from misheard.tables import read_tsv
+
+EAR = """
+const start = AudioBufferSourceNode.prototype.start;
+AudioBufferSourceNode.prototype.start = function () {
+  window.heard = { samples: [...this.buffer.getChannelData(0)], rate: this.context.sampleRate };
+  start.call(this);
+};
+"""
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def begin(page, link):
+    page.add_init_script(EAR)
+    page.goto(link)
+    press(page, "I agree to take part")
+    press(page, "Start")
+
+
+def await_trial(page, progress):
+    expect(page.locator("#position")).to_have_text(progress)
+    expect(page.locator("#status")).to_have_text("What did you hear?")
+
+
+def item_heard(page):
+    """Tell the item by its tone's pitch, from the samples that the page played."""
+    samples = np.array(page.evaluate("heard.samples"))
+    pitch_hz = np.abs(np.fft.rfft(samples)).argmax() * page.evaluate("heard.rate") / len(samples)
+    return round((pitch_hz - 300) / 90)
+
+
+def test_a_closed_set_by_mouse_touch_and_keyboard_with_a_reload(page, serve):
+    consent = "<b>Plain</b> & simple"
+    test = start("closed-set", snrs=[0], listening={"practice": 1, "consent": consent})
+    (token,) = invite(test)
+    requests = []
+    page.on("request", lambda request: requests.append(request))
+    link = f"{serve(test)}/listen#{token}"
+    page.goto(link)
+    expect(page.get_by_text(consent)).to_be_visible()
+    page.goto("about:blank")
+    begin(page, link)
+
+    def right_button():
+        return page.get_by_role("button", name=syllable_items()[item_heard(page)]["text"])
+
+    await_trial(page, "Practice · 1 of 6")
+    checksum = query(test, "SELECT checksum FROM presentations ORDER BY position")["checksum"][0]
+    frozen, _ = soundfile.read(test.database.path.parent / "audio" / f"{checksum}.wav")
+    np.testing.assert_allclose(page.evaluate("heard.samples"), frozen, atol=2**-16)
+    right_button().click()
+    expect(page.get_by_role("heading")).to_have_text("The practice is over")
+    page.keyboard.press("Enter")
+
+    await_trial(page, "2 of 6")
+    right_button().tap()
+    await_trial(page, "3 of 6")
+    remembered = right_button()
+    page.reload()
+    press(page, "Continue")
+    await_trial(page, "3 of 6")
+    expect(page.get_by_role("button", name="Play again")).to_be_hidden()
+    remembered.click()
+    await_trial(page, "4 of 6")
+    page.keyboard.press(right_button().get_attribute("aria-keyshortcuts"))
+    await_trial(page, "5 of 6")
+    for _ in range(int(right_button().get_attribute("aria-keyshortcuts"))):
+        page.keyboard.press("ArrowRight")
+    page.keyboard.press("Enter")
+    await_trial(page, "6 of 6")
+    right_button().dblclick()
+    expect(page.get_by_role("heading")).to_have_text("Thank you")
+
+    answers = read_answers(test.database.path)
+    assert dict(zip(answers["utterance"], answers["response"], strict=True)) == {
+        f"item{number}": item["target"] for number, item in enumerate(syllable_items())
+    }
+    assert list(answers["replays"]) == ["0"] * 5
+    assert [time.isdecimal() for time in answers["response_ms"]] == [True, False, True, True, True]
+    sent = [
+        (one.url, one.headers.get("referer")) for one in requests if one.resource_type != "document"
+    ]
+    assert token not in str(sent)
+
+
+def test_sentences_with_suggestions_search_a_reload_and_an_outage(page, serve):
+    test = start("sentences", snrs=["quiet"], listening={"replays": 1})
+    begin(page, f"{serve(test)}/listen#{invite(test)[0]}")
+    typed = page.get_by_label("Type the sentence")
+
+    await_trial(page, "1 of 4")
+    page.keyboard.type("The nite\n")
+    page.locator(".warning", has_text="nite is not").get_by_role("button").first.click()
+    expect(typed).to_have_value("the night ")
+    page.get_by_label("Search the").fill("ol")
+    expect(page.locator("#matches button")).to_have_text(["cold"])
+    press(page, "cold")
+    page.keyboard.press("Enter")
+
+    await_trial(page, "2 of 4")
+    sentence = SENTENCES[item_heard(page)]
+    page.keyboard.type(sentence)
+    press(page, "Play again")
+    await_trial(page, "2 of 4")
+    page.reload()
+    press(page, "Continue")
+    await_trial(page, "2 of 4")
+    expect(page.get_by_role("button", name="Play again")).to_be_hidden()
+    expect(typed).to_have_value(sentence)
+    page.keyboard.press("Enter")
+
+    await_trial(page, "3 of 4")
+    # The answer arrives but the reply is lost, so the page sends it again.
+    page.route("**/api/answer", lambda route: (route.fetch(), route.abort()), times=1)
+    press(page, "I heard nothing")
+    expect(page.get_by_role("alert")).to_contain_text("not answering")
+    await_trial(page, "4 of 4")
+
+    answers = read_answers(test.database.path)
+    assert list(answers["response"]) == ["the night cold", sentence, ""]
+    assert list(answers["replays"]) == ["0", "1", "0"]
+
+
+def test_the_experimenter_invites_follows_and_exports(page, serve):
+    test = start("closed-set", snrs=[0])
+    page.goto(f"{serve(test)}/#{TOKEN}")
+    page.get_by_label("Number of new listeners").fill("2")
+    press(page, "Add listeners")
+    listener = page.context.new_page()
+    begin(listener, page.get_by_label("Link for listener-02").input_value())
+    await_trial(listener, "1 of 5")
+    listener.keyboard.press("1")
+    expect(page.get_by_role("row", name="listener-02")).to_contain_text("1 of 5")
+    expect(page.get_by_role("row", name="listener-01")).to_contain_text("not begun")
+    with page.expect_download() as download:
+        press(page, "Export spreadsheet")
+    with download.value.path().open("rb") as file:
+        assert openpyxl.load_workbook(file)["answers"]["A2"].value == "listener-02"
+
+
+def test_a_talker_records_a_prompt_and_takes_it_again(page, serve):
+    settings = Recording(vocabularies=[50], snrs=[10], sentences=2)
+    recordings = Recordings(Path("recordings"), settings, Language(), seed=1)
+    page.goto(f"{serve(recordings)}/record#{invite(recordings)[0]}")
+    press(page, "I agree to take part")
+    press(page, "Turn the microphone on")
+    prompt = page.locator(".prompt").inner_text()
+    for action in ("Record", "Record again"):
+        press(page, action)
+        page.wait_for_timeout(1200)
+        press(page, "Stop")
+        expect(page.get_by_role("status")).to_contain_text("Recorded")
+    press(page, "Keep it")
+    expect(page.locator("#position")).to_have_text("2 of 2")
+
+    (row,) = read_tsv(recordings.corpus_table).to_dict("records")
+    assert (row["text"], row["vocabulary"], row["snr"]) == (prompt, "50", "10")
+    assert len(list(Path("recordings").rglob("*.wav"))) == 2
+    samples, rate_hz = soundfile.read(Path("recordings", row["audio"]))
+    pitch_hz = np.abs(np.fft.rfft(samples)).argmax() * rate_hz / len(samples)
+    assert pitch_hz == pytest.approx(440, abs=5)
+    # Gain control or noise suppression would have changed the level of a steady tone.
+    assert np.percentile(np.abs(samples), 99) == pytest.approx(0.25, rel=0.03)

@@ -1,0 +1,100 @@
+"""The files in `version-1` stand for users' stores. Never regenerate them: add a newer folder."""
+
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from listening_studies import Client, start
+
+from misheard.errors import InputError
+from misheard.listening.recording import Recordings
+from misheard.listening.store import answers_stamp, read_answers
+from misheard.settings.base import Language
+from misheard.settings.listening import Recording
+from misheard.tables import read_tsv
+
+ANSWERS = Path("collected/tiny/listening/test/answers.sqlite")
+
+
+def restore(path, then=""):
+    path.parent.mkdir(parents=True)
+    dump = Path(__file__).parent / "version-1" / f"{path.stem}.sql"
+    with closing(sqlite3.connect(path)) as connection:
+        connection.executescript(dump.read_text() + then)
+
+
+def test_version_1_answers_are_read_whole():
+    restore(ANSWERS)
+    table = read_answers(ANSWERS)
+    assert table.iloc[0].to_dict() == {
+        "trial": "item0/snrquiet/vocab17",
+        "utterance": "item0",
+        "snr": "quiet",
+        "vocabulary": "17",
+        "signal": "original",
+        "checksum": "0000000000000002",
+        "responder": "listener-01",
+        "kind": "listener",
+        "adaptation": "none",
+        "response": "null",
+        "response_ms": "1200",
+        "replays": "1",
+    }
+    assert table[["response", "response_ms", "replays"]].iloc[1:].to_numpy().tolist() == [
+        ["", "", "0"]
+    ]
+
+
+def test_a_version_1_link_resumes_where_it_was():
+    test = start("sentences")
+    ANSWERS.parent.rename("unused")
+    restore(ANSWERS)
+    state = Client(test, "token-of-listener-01").get("state").json
+    assert (state["done"], state["total"], state["trial"]["position"]) == (3, 4, 4)
+    assert [len(sheet) for sheet in test.sheets().values()] == [2, 1, 1, 2]
+
+
+def test_version_1_recordings_give_their_corpus():
+    restore(Path("recordings/takes.sqlite"))
+    recordings = Recordings(Path("recordings"), Recording(vocabularies=[10]), Language(), 1)
+    assert read_tsv(recordings.corpus_table).to_numpy().tolist() == [
+        ["talker-01-001", "audio/talker-01/b.wav", "owls hunt mice", "talker-01", "1000", "-10"]
+    ]
+    assert [prompt["done"] for prompt in recordings.state("talker-01")["prompts"]] == [1, 0]
+    assert len(recordings.sheets()["takes"]) == 2
+
+
+def test_a_newer_store_is_refused():
+    restore(ANSWERS, then="PRAGMA user_version = 2;")
+    with pytest.raises(InputError, match=r"version 2.*Update misheard"):
+        answers_stamp(ANSWERS)
+
+
+@pytest.mark.parametrize("share", [0, 0.001, 0.5])
+def test_part_of_a_store_is_refused_and_not_taken_for_an_empty_one(share):
+    restore(ANSWERS)
+    ANSWERS.write_bytes(ANSWERS.read_bytes()[: int(share * ANSWERS.stat().st_size)])
+    with pytest.raises(InputError, match=r"answers\.sqlite"):
+        read_answers(ANSWERS)
+
+
+def test_reading_creates_no_store():
+    assert read_answers(ANSWERS).empty
+    assert "response" in read_answers(ANSWERS)
+    assert not list(Path().iterdir())
+
+
+def test_a_writer_that_died_in_mid_transaction_leaves_the_answers_as_they_were():
+    restore(ANSWERS)
+    before = read_answers(ANSWERS)
+    dying = (
+        f"import os, sqlite3; store = sqlite3.connect({str(ANSWERS)!r});"
+        "store.execute('PRAGMA cache_size = 1');"
+        "store.execute('UPDATE answers SET response = zeroblob(100000)'); os._exit(0)"
+    )
+    subprocess.run([sys.executable, "-c", dying], check=True)
+    assert ANSWERS.with_name("answers.sqlite-journal").exists()
+    assert read_answers(ANSWERS).equals(before)

@@ -1,0 +1,111 @@
+"""Tiny studies of tones for simulated listeners, prepared without running the workflow."""
+
+import io
+import sqlite3
+from contextlib import closing
+
+import numpy as np
+import pandas as pd
+import soundfile
+
+from misheard.commands.people import open_test
+from misheard.config import parse_study
+from misheard.language.lexicon import write_lexicon
+from misheard.language.pronunciation import pronounce
+from misheard.listening.server import create_app
+from misheard.stimuli.rendering import Renderer, Stimulus
+from misheard.stimuli.trials import build_trials
+from misheard.tables import write_tsv
+
+TOKEN = "experimenters-token"
+SENTENCES = ("owls hunt mice", "bread is warm", "kites fly high", "the night is cold")
+WORDS = sorted({*" ".join(SENTENCES).split(), "knife", "phone", "enough", "null", "true"})
+SYLLABLES = {"a": {"d": "adda", "S": "ascha", "s": "assa"}, "p": {"a:": "pahp", "E": "pepp"}}
+
+
+def sentence_items():
+    return [{"text": text} for text in SENTENCES]
+
+
+def syllable_items():
+    return [
+        {"text": text, "closed_set": name, "target": target, "ipa": target}
+        for name, spellings in SYLLABLES.items()
+        for target, text in spellings.items()
+    ]
+
+
+def prepare(kind, *, listening=None, seed=1, duration_s=0.2, **experiment):
+    """Write the trials and vocabularies of the experiment `test` in the working folder."""
+    closed_set = kind == "closed-set"
+    experiment = {"type": kind, "corpus": "tones", "snrs": ["quiet", 0], **experiment}
+    experiment["listening"] = {"practice": 0, **(listening or {})}
+    if not closed_set:
+        experiment.setdefault("vocabularies", [len(WORDS)])
+    corpora = {"tones": {"format": "table", "path": "tones.tsv"}}
+    study = parse_study(
+        {"study": "tiny", "seed": seed, "corpora": corpora, "experiments": {"test": experiment}},
+        "test",
+    )
+
+    rows = []
+    time_s = np.arange(round(duration_s * 16_000)) / 16_000
+    for number, item in enumerate(syllable_items() if closed_set else sentence_items()):
+        audio = f"item{number}.wav"
+        soundfile.write(audio, 0.1 * np.sin(2 * np.pi * (300 + 90 * number) * time_s), 16_000)
+        span = {"start_s": "", "end_s": "", "channel": "", "duration_s": str(duration_s)}
+        rows.append({"utterance": f"item{number}", "speaker": "s", "audio": audio, **span, **item})
+    trials = build_trials(pd.DataFrame(rows), study.experiments["test"])
+    renderer = Renderer(study.recipe("test"))
+    checksums = [renderer.render(row, row["snr"]).checksum for row in trials.to_dict("records")]
+    write_tsv(trials.assign(checksum=checksums), study.layout.trials("test"))
+    for size in study.experiments["test"].vocabularies:
+        lexicon, _ = pronounce(WORDS, study.language_settings)
+        write_lexicon(lexicon, study.layout.vocabulary("test", size))
+    return study
+
+
+def start(kind, **settings):
+    return open_test(prepare(kind, **settings), "test")
+
+
+def invite(activity, count=1):
+    """Add people, and return their tokens."""
+    activity.add_people(count)
+    return [person["token"] for person in activity.overview()["people"][-count:]]
+
+
+def query(activity, sql):
+    with closing(sqlite3.connect(activity.database.path)) as connection:
+        return pd.read_sql(sql, connection)
+
+
+def checksum_of(wav):
+    return Stimulus(soundfile.read(io.BytesIO(wav), dtype="int16")[0]).checksum
+
+
+class Client:
+    """Makes a page's requests."""
+
+    def __init__(self, activity, token):
+        self._client = create_app([activity], TOKEN).test_client()
+        self._headers = {"Authorization": f"Bearer {token}"}
+
+    def get(self, path):
+        return self._client.get(f"/api/{path}", headers=self._headers)
+
+    def post(self, path, data=None, **json):
+        body = {"json": json} if data is None else {"data": data}
+        return self._client.post(f"/api/{path}", headers=self._headers, **body)
+
+    def hear(self, position):
+        wav = self.post("play", position=position).data
+        self.post("heard", position=position)
+        return wav
+
+
+def consenting(activity):
+    """Return the client of a new person who has consented."""
+    client = Client(activity, *invite(activity))
+    client.post("consent")
+    return client
