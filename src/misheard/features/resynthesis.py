@@ -57,7 +57,7 @@ def train_network(utterances: Iterable[np.ndarray], features: Features) -> Netwo
 def resynthesize(
     statics: np.ndarray, network: Network, settings: Resynthesis, rng: np.random.Generator
 ) -> np.ndarray:
-    """Turn `(frames, 13)` into float32 samples, roughly on the 16-bit scale, with as many frames."""
+    """Turn `(frames, 13)` into float32 samples on the 16-bit scale, as many frames long."""
     if not len(statics):
         raise InputError("the audio is shorter than one frame of features")
     window = len(front_end(network.features).window)
@@ -68,15 +68,20 @@ def resynthesize(
     source = _source((len(statics) + 2 * margin + 1) * SHIFT, settings, rng)
     spectra = np.fft.rfft(sliding_window_view(source, 2 * SHIFT)[::SHIFT] * _SOURCE_WINDOW, _FFT)
 
-    def synthesize(inputs: np.ndarray) -> np.ndarray:
+    def synthesize(inputs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         padded = _with_bias(inputs).take(np.arange(len(spectra)) - margin, axis=0, mode="clip")
-        return _overlap_add(np.fft.irfft(spectra * _envelopes(padded, network)))[wanted]
+        samples = _overlap_add(np.fft.irfft(spectra * _envelopes(padded, network)))[wanted]
+        return samples, statics - mfcc(samples, network.features)
 
     inputs = statics
-    samples = synthesize(inputs)
+    samples, error = synthesize(inputs)
     for _ in range(settings.rounds):
-        inputs = inputs + statics - mfcc(samples, network.features)
-        samples = synthesize(inputs)
+        inputs = inputs + error
+        new_samples, new_error = synthesize(inputs)
+        # Some errors cannot be undone, and feeding those back for long distorts the envelope.
+        if np.square(new_error).sum() >= np.square(error).sum():
+            break
+        samples, error = new_samples, new_error
     return samples
 
 

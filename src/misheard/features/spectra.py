@@ -60,7 +60,7 @@ def filter_bank(
 @kernel
 def _frames(samples: np.ndarray, window: np.ndarray, out: np.ndarray, energies: np.ndarray) -> None:
     """Fill `(size, frames)` with frames: mean removed, pre-emphasised, windowed and padded."""
-    size, frames = out.shape
+    frames = out.shape[1]
     # Transposing the signal once is cheaper than transposing frames that overlap.
     folded = np.zeros((SHIFT, frames + len(window) // SHIFT), np.float32)
     for column in range(folded.shape[1]):

@@ -40,7 +40,7 @@ def write_trials(
             raise InputError(
                 f"the test corpus {manifest.parent.name} and the training corpus "
                 f"{training.parent.name} share the talker{'s' * (len(shared) > 1)} "
-                f"{', '.join(shared)}. A recognizer is tested only on talkers that it has not heard."
+                f"{', '.join(shared)}. Test talkers must be new to a recognizer."
             )
     table = build_trials(utterances, design).drop(columns=_MEASURED, errors="ignore")
     log.info("%d of %d utterances are tested.", table["utterance"].nunique(), len(utterances))
