@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from misheard.commands import audio, people, score
+from misheard.commands import audio, people, project, score
 from misheard.errors import InputError
 
 app = typer.Typer(
@@ -13,7 +13,14 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (score.score, audio.mix, audio.resynthesize, people.listen, people.record):
+for command in (
+    project.init,
+    score.score,
+    audio.mix,
+    audio.resynthesize,
+    people.listen,
+    people.record,
+):
     app.command(no_args_is_help=True)(command)
 
 

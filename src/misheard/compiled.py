@@ -17,11 +17,18 @@ from misheard.fingerprint import fingerprint
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-def kernel(function: Function) -> Function:
+def kernel(function: Function, *, inline: str = "never") -> Function:
     """Compile a function to run without the GIL. It must not compute with infinities or NaN."""
     # numba notices an edit to a kernel's own file, but not to a kernel that it calls.
     numba.config.CACHE_DIR = str(_CACHE / fingerprint(function.__module__))
-    return numba.njit(function, cache=True, nogil=True, fastmath=True, error_model="numpy")
+    return numba.njit(
+        function, cache=True, nogil=True, fastmath=True, error_model="numpy", inline=inline
+    )
+
+
+def inlined_kernel(function: Function) -> Function:
+    """Like `kernel`, for the body of an inner loop, where a call would cost more than the work."""
+    return kernel(function, inline="always")
 
 
 def _cache_folder() -> Path:

@@ -1,15 +1,12 @@
 """A whole study, validated."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping
-from difflib import get_close_matches
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
 import yaml
 from charset_normalizer import from_bytes
 from pydantic import BeforeValidator, Field, PositiveInt, ValidationError
-from pydantic_core import ErrorDetails
 
 from misheard.errors import InputError
 from misheard.layout import Layout
@@ -68,6 +65,13 @@ class Study(Settings):
     def recognizer(self, experiment: str, responder: str) -> GmmHmm | Ctc | Whisper:
         return self.recognizers[self.recognizer_name(experiment, responder)]
 
+    def experiments_with(self, recognizer: str) -> list[str]:
+        return [
+            name
+            for name, experiment in self.experiments.items()
+            if any(self.recognizer_name(name, one) == recognizer for one in experiment.recognizers)
+        ]
+
     def resynthesis_source(self, experiment: str) -> GmmHmm | None:
         """Return the recognizer whose features and training corpus resynthesis uses."""
         settings = self.experiments[experiment]
@@ -103,6 +107,8 @@ def read_study(path: Path, *, data_dir: Path | None = None) -> Study:
 def parse_study(values: Mapping[str, Any], source: str) -> Study:
     """Validate a config, reporting all its mistakes in one message."""
     try:
-        return Study.model_validate(values, context={"data_dir": values.get("data_dir", "resources")})
+        return Study.model_validate(
+            values, context={"data_dir": values.get("data_dir", "resources")}
+        )
     except ValidationError as error:
         raise InputError(f"{source}: {error}") from None

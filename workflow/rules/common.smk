@@ -5,9 +5,10 @@ from pathlib import Path
 
 from misheard.config import parse_study, read_study
 from misheard.jobs.runner import job, made_files
+from misheard.shipped import default_config
 
 # A `configfile:` directive would merge the demo's experiments into every other study.
-STUDY = parse_study(config, "config") if "study" in config else read_study(Path("config/config.yaml"))
+STUDY = parse_study(config, "config") if "study" in config else read_study(default_config())
 LAYOUT = STUDY.layout
 ROOT = LAYOUT.root
 LOGS = ROOT / "logs"

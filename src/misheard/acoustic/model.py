@@ -1,0 +1,55 @@
+"""The acoustic model."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from misheard.acoustic.contexts import STATES_PER_PHONE, context_shape
+from misheard.acoustic.likelihood import Densities, densities
+from misheard.acoustic.mixtures import Mixtures
+
+
+@dataclass(frozen=True)
+class AcousticModel:
+    """Three left-to-right states per phone, each a tied state with its own mixture."""
+
+    phones: tuple[str, ...]
+    """Silence comes first."""
+    tying: np.ndarray
+    """(phone, state, left, right, position) The tied state of every context, seen or not."""
+    mixtures: Mixtures
+    stay: np.ndarray
+    """(states,) The probability of staying in a state for another frame."""
+    trained: np.ndarray
+    """(phones,) Whether a phone had training frames."""
+
+    @cached_property
+    def densities(self) -> Densities:
+        return densities(self.mixtures)
+
+    @cached_property
+    def phone_ids(self) -> dict[str, int]:
+        return {phone: index for index, phone in enumerate(self.phones)}
+
+    @cached_property
+    def phone_of_state(self) -> np.ndarray:
+        """(states,)"""
+        phones = np.empty(len(self.stay), np.int64)
+        for phone, states in enumerate(self.tying):
+            phones[states] = phone
+        return phones
+
+    @property
+    def has_context(self) -> bool:
+        return len(self.stay) > STATES_PER_PHONE * len(self.phones)
+
+    def states(self, contexts: np.ndarray) -> np.ndarray:
+        """Return the tied state of each context."""
+        return self.tying.reshape(-1)[contexts]
+
+
+def monophone_tying(phones: int) -> np.ndarray:
+    """Tie all contexts of each state of each phone."""
+    states = np.arange(phones * STATES_PER_PHONE, dtype=np.int32).reshape(phones, -1, 1, 1, 1)
+    return np.ascontiguousarray(np.broadcast_to(states, context_shape(phones)))

@@ -1,0 +1,85 @@
+"""The model file: a versioned `.npz` archive of plain arrays."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+from zipfile import BadZipFile
+
+import numpy as np
+
+from misheard.acoustic.contexts import context_shape
+from misheard.acoustic.mixtures import Mixtures
+from misheard.acoustic.model import AcousticModel
+from misheard.errors import InputError
+from misheard.files import whole_file
+from misheard.settings.stimuli import Features
+
+FORMAT_VERSION = 1
+SENTENCES = ""
+"""The name of a sentence recognizer's only system."""
+
+
+class Weights(NamedTuple):
+    """How the grammar counts against the acoustics."""
+
+    scale: float = 1.0
+    word_penalty: float = 0.0
+
+
+class StoredModel(NamedTuple):
+    systems: dict[str, AcousticModel]
+    """One for sentences, or one for each closed set."""
+    features: Features
+    weights: Weights | None = None
+
+
+def save_model(path: Path, stored: StoredModel) -> None:
+    arrays = {
+        "format_version": np.array(FORMAT_VERSION),
+        "features": np.array(stored.features.model_dump_json()),
+        "weights": np.array(stored.weights or [], float),
+        "systems": np.array(list(stored.systems)),
+    }
+    for index, model in enumerate(stored.systems.values()):
+        # Tied states come in long runs, which are far quicker to store as such than to compress.
+        flat = model.tying.reshape(-1)
+        runs = np.flatnonzero(np.diff(flat, prepend=-1))
+        parts = {
+            "phones": np.array(model.phones),
+            "tying_states": flat[runs],
+            "tying_runs": np.diff(runs, append=len(flat)).astype(np.int32),
+            "stay": model.stay,
+            "trained": model.trained,
+            **model.mixtures._asdict(),
+        }
+        arrays |= {f"{index}/{name}": array for name, array in parts.items()}
+    with whole_file(path) as partial:
+        np.savez(partial, allow_pickle=False, **arrays)
+
+
+def load_model(path: Path) -> StoredModel:
+    try:
+        with np.load(path) as arrays:
+            if arrays["format_version"] > FORMAT_VERSION:
+                raise InputError(f"{path}: this model needs a newer misheard.")
+            return StoredModel(
+                {str(name): _system(arrays, i) for i, name in enumerate(arrays["systems"])},
+                Features.model_validate_json(str(arrays["features"])),
+                Weights(*arrays["weights"].tolist()) if len(arrays["weights"]) else None,
+            )
+    except FileNotFoundError:
+        raise InputError(f"{path}: there is no such model.") from None
+    except (OSError, EOFError, BadZipFile, KeyError, ValueError, TypeError):
+        raise InputError(f"{path}: this is not a whole misheard model.") from None
+
+
+def _system(arrays: Mapping[str, np.ndarray], index: int) -> AcousticModel:
+    phones = tuple(arrays[f"{index}/phones"].tolist())
+    tying = np.repeat(arrays[f"{index}/tying_states"], arrays[f"{index}/tying_runs"])
+    return AcousticModel(
+        phones=phones,
+        tying=tying.reshape(context_shape(len(phones))),
+        mixtures=Mixtures(*(arrays[f"{index}/{name}"] for name in Mixtures._fields)),
+        stay=arrays[f"{index}/stay"],
+        trained=arrays[f"{index}/trained"],
+    )

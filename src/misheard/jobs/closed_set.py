@@ -1,0 +1,55 @@
+"""The job in which the GMM-HMM answers closed-set trials."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from misheard.errors import InputError
+from misheard.messages import some_of
+from misheard.recognizers.blocks import RESPONSE_COLUMNS, read_block
+from misheard.recognizers.closed_set import alternatives, choose
+from misheard.recognizers.fit import load_fitting, untrained_phones
+from misheard.scoring.closed_set import score_choices
+from misheard.scoring.totals import totals
+from misheard.settings.stimuli import Design, Features
+from misheard.stimuli.trials import build_trials
+from misheard.tables import read_tsv, write_tsv
+
+
+def decode(
+    *,
+    manifest: Path,
+    archives: list[Path],
+    model: Path,
+    responses: Path,
+    score: Path,
+    responder: str,
+    design: Design,
+    features: Features,
+) -> None:
+    """Answer one SNR, with an archive for each signal, and score the answers."""
+    items = read_tsv(manifest)
+    if "closed_set" not in items:
+        raise InputError("The test corpus has no closed sets. Give it `closed_set: true`.")
+    systems = load_fitting(model, features).systems
+    lexicons = {name: alternatives(rows) for name, rows in items.groupby("closed_set")}
+    if missing := sorted(lexicons.keys() - systems.keys()):
+        raise InputError(f"There are no training examples of the closed sets {some_of(missing)}.")
+    for name, lexicon in lexicons.items():
+        if phones := sorted(untrained_phones(lexicon, systems[name])):
+            raise InputError(
+                f"The closed set {name!r} has no training examples of the phones {some_of(phones)}."
+            )
+
+    trials, answers = build_trials(items, design), []
+    for archive in archives:
+        block = read_block(trials, archive)
+        chosen = pd.Series("", block.trials.index)
+        for name, rows in block.trials.groupby("closed_set").indices.items():
+            chosen.iloc[rows] = choose(
+                systems[name], lexicons[name], (block.statics[i] for i in rows)
+            )
+        answers.append(block.trials.assign(response=chosen))
+    answered = pd.concat(answers).assign(responder=responder, kind="recognizer", adaptation="none")
+    write_tsv(answered[RESPONSE_COLUMNS], responses)
+    write_tsv(totals(score_choices(answered), ["responder", "snr", "signal"]), score)

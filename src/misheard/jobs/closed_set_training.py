@@ -1,0 +1,52 @@
+"""The job that trains one system for each closed set."""
+
+from collections import defaultdict
+from pathlib import Path
+
+import pandas as pd
+from tqdm import tqdm
+
+from misheard.acoustic.model import AcousticModel
+from misheard.acoustic.storage import StoredModel, save_model
+from misheard.errors import InputError
+from misheard.parallel import map_in_order
+from misheard.settings.gmm_hmm import Training
+from misheard.settings.stimuli import Features
+from misheard.tables import write_tsv
+from misheard.training.alignment import reason_unaligned, refuse_many_losses
+from misheard.training.corpus import Utterance
+from misheard.training.schedule import train_in_memory
+from misheard.training.stored import StoredCorpus
+
+
+def train(
+    *,
+    archives: list[Path],
+    model: Path,
+    unaligned: Path,
+    features: Features,
+    settings: Training,
+    threads: int,
+) -> None:
+    corpus = StoredCorpus(archives)
+    if "closed_set" not in corpus.table:
+        raise InputError("The training corpus has no closed sets. Give it `closed_set: true`.")
+    # An item is a word that is spelled by its phones.
+    lexicon = {item: [tuple(item.split())] for item in corpus.table["phones"]}
+    sets = defaultdict(list)
+    for row, utterance in zip(corpus.table.itertuples(), corpus.utterances(), strict=True):
+        sets[row.closed_set].append(utterance._replace(words=[row.phones]))
+
+    def train_one(name: str) -> tuple[AcousticModel, list[Utterance]]:
+        own = {utterance.words[0]: lexicon[utterance.words[0]] for utterance in sets[name]}
+        return train_in_memory(sets[name], own, settings, threads=max(threads // len(sets), 1))
+
+    systems, lost = {}, {}
+    trained = tqdm(
+        map_in_order(train_one, sets, threads=threads), "Training", len(sets), unit=" sets", delay=2
+    )
+    for name, (systems[name], aligned) in zip(sets, trained, strict=True):
+        lost |= {u.name: reason_unaligned(u, lexicon) for u in aligned if not len(u.contexts)}
+    refuse_many_losses(lost, len(corpus.table), settings.max_lost)
+    write_tsv(pd.DataFrame(lost.items(), columns=["utterance", "reason"]), unaligned)
+    save_model(model, StoredModel(systems, features))

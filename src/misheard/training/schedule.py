@@ -1,0 +1,69 @@
+"""The training schedule: seed monophones, then rounds of one alignment and a few passes each."""
+
+from collections.abc import Iterable, Sequence
+
+from misheard.acoustic.model import AcousticModel
+from misheard.errors import InputError
+from misheard.language.lexicon import Lexicon
+from misheard.settings.gmm_hmm import Training
+from misheard.training.alignment import align_all
+from misheard.training.corpus import Corpus, Utterance
+from misheard.training.passes import gather, reestimate, tie_triphones
+from misheard.training.seeding import evenly_aligned, inventory, seed_monophones
+
+GROWING_SHARE = 0.7
+"""Mixtures grow for this share of all passes, and settle in the rest."""
+FINAL_PASSES = 2
+
+
+def flat_start(
+    utterances: Sequence[Utterance], lexicon: Lexicon, settings: Training, *, threads: int
+) -> AcousticModel:
+    phones = inventory(lexicon)
+    aligned = [evenly_aligned(utterance, lexicon, phones) for utterance in utterances]
+    if not any(len(utterance.contexts) for utterance in aligned):
+        raise InputError(
+            f"The training utterances, such as {utterances[0].name}, are too short for their "
+            "transcripts. Do the transcripts match the audio?"
+        )
+    return seed_monophones(aligned, phones, lexicon, settings, threads=threads)
+
+
+def train_round(
+    model: AcousticModel,
+    corpus: Corpus,
+    settings: Training,
+    *,
+    number: int,
+    classes: Iterable[frozenset[str]] = (),
+    threads: int,
+) -> AcousticModel:
+    """Run the passes of round `number`, counted from 1, on a freshly aligned corpus."""
+    if number == 1 and settings.context == "triphone":
+        model = tie_triphones(model, corpus, classes, settings, threads=threads)
+    growing_passes = max(round(GROWING_SHARE * settings.rounds * settings.passes), 1)
+    for done in range((number - 1) * settings.passes, number * settings.passes):
+        growth = (done + 1) / growing_passes if done < growing_passes else None
+        model = reestimate(model, gather(model, corpus, threads=threads), settings, growth=growth)
+    return model
+
+
+def take_in(
+    model: AcousticModel, corpus: Corpus, settings: Training, *, threads: int
+) -> AcousticModel:
+    """Finish a model on a corpus that now includes the talkers who were held out for tuning."""
+    for _ in range(FINAL_PASSES):
+        model = reestimate(model, gather(model, corpus, threads=threads), settings, growth=None)
+    return model
+
+
+def train_in_memory(
+    utterances: Sequence[Utterance], lexicon: Lexicon, settings: Training, *, threads: int = 1
+) -> tuple[AcousticModel, list[Utterance]]:
+    """Run the whole schedule on a small corpus. Returns the model and the last alignment."""
+    step = max(len(utterances) // settings.seed_utterances, 1)
+    model = flat_start(utterances[::step], lexicon, settings, threads=threads)
+    for number in range(1, settings.rounds + 1):
+        aligned = list(align_all(utterances, lexicon, model, beam=settings.beam, threads=threads))
+        model = train_round(model, aligned.__iter__, settings, number=number, threads=threads)
+    return model, aligned
