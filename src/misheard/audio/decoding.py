@@ -17,11 +17,13 @@ from misheard.errors import InputError
 log = logging.getLogger(__name__)
 
 # Naming the containers keeps FFmpeg from following a playlist to other files or hosts.
-_FFMPEG_FORMATS = "nistsphere,mov,matroska,aac,asf,mp3"
+_FFMPEG_FORMATS = "nistsphere,mov,matroska,aac,asf,mp3,flac"
 # Lossy codecs pad and trim, so their declared lengths are only this exact.
 _LOSSY_SLACK_S = 0.2
 # A program that writes to a pipe cannot know the length, and declares about the largest there is.
 _UNKNOWN_LENGTH_BYTES = 0x7F000000
+_UNKNOWN_FRAMES = 2**63 - 1
+_SIZED_CHUNKS = "RIFF|riff|Riff size|SSND|Data Size|data"
 
 
 @contextmanager
@@ -45,8 +47,8 @@ def _open(path: Path) -> soundfile.SoundFile:
         sound = soundfile.SoundFile(path)
     except (soundfile.SoundFileError, TypeError):  # a TypeError for a name that ends in .raw
         return _open_with_ffmpeg(path)
-    if sound.format == "MP3":
-        # libsndfile only guesses the length of an MP3 that declares none, and stops there.
+    if sound.format == "MP3" or sound.frames == _UNKNOWN_FRAMES:
+        # libsndfile cannot find the end of an MP3 or a FLAC stream that declares no length.
         sound.close()
         return _open_with_ffmpeg(path)
     try:
@@ -65,20 +67,24 @@ def _open_sphere(path: Path) -> soundfile.SoundFile:
     if header.checksum is not None and header.sample_bytes == 2:
         total = int((sound.read(dtype="float64") * 32768).sum())
         if (total - header.checksum) % 65536:
+            # A cut inside the last block leaves the length right and the last samples wrong.
+            if header.is_shorten and not sphere.shorten_ends(path, header):
+                raise InputError(f"{path}: the audio is truncated inside its last block")
             log.warning("%s: the samples do not add up to the header's checksum.", path)
     return sound
 
 
 def _check_ending(path: Path, sound: soundfile.SoundFile) -> None:
     """libsndfile shortens a truncated file to what is there, and says so only in its log."""
-    sizes = re.search(
-        r"(?:data|SSND|Data Size) *: (\d+) \(should be (\d+)\)", sound.extra_info, re.IGNORECASE
-    )
+    notes = sound.extra_info
+    # Many whole WAV files misstate their RIFF size, so it counts only if long tags fill the log.
+    chunk = "data" if sound.format.startswith("WAV") and "\ndata" in notes else _SIZED_CHUNKS
+    sizes = re.search(rf"(?:{chunk}) *: (\d+) \(should be (\d+)\)", notes)
     declared, found = map(int, sizes.groups()) if sizes else (0, 0)
     if found < declared < _UNKNOWN_LENGTH_BYTES:
         raise _truncated(path, declared, found, unit="bytes")
-    if sound.format == "OGG" and re.search("end-of-stream bit|without an End", sound.extra_info):
-        raise InputError(f"{path}: the audio is truncated: its last page is missing")
+    if "Junk after the last page" in notes:
+        raise InputError(f"{path}: the audio is truncated: it ends inside an Ogg page")
     if sound.frames:
         sound.seek(sound.frames - 1)
         if not len(sound.read(1)):

@@ -10,8 +10,9 @@ import soundfile
 
 from misheard.errors import InputError
 
-MAGIC = b"NIST_1A"
-SHORTEN = "pcm,embedded-shorten"
+_MAGIC = b"NIST_1A"
+_SHORTEN_MAGIC_BYTES = 5
+_SILENT_BITS_PER_SAMPLE = 4
 _SUBTYPES = {
     ("pcm", 2): "PCM_16",
     ("pcm", 3): "PCM_24",
@@ -42,7 +43,7 @@ class Header:
                 text = file.read(size_bytes - file.tell()).decode("latin-1")
             lines = text.partition("\nend_head")[0]
             fields = dict(re.findall(r"^(\w+) -(?:i|r|s\d+) +(.*?)\s*$", lines, re.MULTILINE))
-            return cls(
+            header = cls(
                 size_bytes=size_bytes,
                 rate_hz=round(float(fields["sample_rate"])),
                 channels=int(fields.get("channel_count", 1)),
@@ -56,15 +57,18 @@ class Header:
             raise InputError(f"{path}: the SPHERE header has no {error.args[0]}") from None
         except ValueError:
             raise InputError(f"{path}: the SPHERE header is damaged") from None
+        if min(header.rate_hz, header.channels) < 1:
+            raise InputError(f"{path}: the SPHERE header is damaged")
+        return header
 
     @property
     def is_shorten(self) -> bool:
-        return self.coding.startswith(SHORTEN)
+        return self.coding.startswith("pcm,embedded-shorten")
 
 
 def is_sphere(path: Path) -> bool:
     with path.open("rb") as file:
-        return file.read(len(MAGIC)) == MAGIC
+        return file.read(len(_MAGIC)) == _MAGIC
 
 
 def open_uncompressed(path: Path, header: Header) -> soundfile.SoundFile:
@@ -86,11 +90,14 @@ def open_uncompressed(path: Path, header: Header) -> soundfile.SoundFile:
 
 def looks_like_whole_speech(path: Path, header: Header) -> bool:
     """Tell without decoding that a shorten stream ends properly and is too large for silence."""
-    stream_bytes = path.stat().st_size - header.size_bytes
-    if not header.is_shorten or stream_bytes < max(header.frames * header.channels / 2, 16):
-        return False
+    stream_bits = 8 * (path.stat().st_size - header.size_bytes)
+    audible = 0 < _SILENT_BITS_PER_SAMPLE * header.frames * header.channels < stream_bits
+    return header.is_shorten and audible and shorten_ends(path, header)
+
+
+def shorten_ends(path: Path, header: Header) -> bool:
+    """Tell whether a stream ends in its closing command, 0100, padded with zeros to 32 bits."""
     with path.open("rb") as file:
-        file.seek(-8, io.SEEK_END)
+        words_bytes = file.seek(-8, io.SEEK_END) + 8 - header.size_bytes - _SHORTEN_MAGIC_BYTES
         last_bits = f"{int.from_bytes(file.read()):064b}"
-    # Five bytes of magic precede 32-bit words. The last command is 0100, padded with zeros.
-    return (stream_bytes - 5) % 4 == 0 and re.search("01000{0,31}$", last_bits) is not None
+    return words_bytes % 4 == 0 and re.search("01000{0,31}$", last_bits) is not None

@@ -91,4 +91,5 @@ _PARSERS: dict[str, Callable[[str], str]] = {
     "channel": _count,
     "start_s": _seconds,
     "end_s": _seconds,
+    "category": str.lower,
 }
