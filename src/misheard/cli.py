@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from misheard.commands import audio, people, project, score
+from misheard.commands import audio, check, people, project, score
 from misheard.errors import InputError
 
 app = typer.Typer(
@@ -15,6 +15,7 @@ app = typer.Typer(
 )
 for command in (
     project.init,
+    check.check,
     score.score,
     audio.mix,
     audio.resynthesize,

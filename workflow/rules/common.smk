@@ -1,14 +1,44 @@
 """The study, and what the rule files share."""
 
 import re
+import sys
+from functools import cache
 from pathlib import Path
 
-from misheard.config import parse_study, read_study
+from misheard.config import read_study
+from misheard.config.presence import absences
+from misheard.corpora.formats import corpus_stamp
+from misheard.errors import InputError
 from misheard.jobs.runner import job, made_files
-from misheard.shipped import default_config
 
-# A `configfile:` directive would merge the demo's experiments into every other study.
-STUDY = parse_study(config, "config") if "study" in config else read_study(default_config())
+
+def checked_study():
+    """Read the study, and stop before any work if its config is wrong or a file is missing.
+
+    The files are read here because a `configfile:` directive would merge the demo's experiments
+    into every other study, and because a mistake should be named by its line.
+    """
+    given = workflow.config_settings
+    try:
+        study = read_study(*map(Path, given.configfiles), overrides=given.config)
+    except InputError as error:
+        sys.exit(f"Error: {error}")
+    problems = []
+    if workflow.is_main_process:
+        problems += absences(study)
+        for name in study.used_corpora():
+            try:
+                STAMPS[name] = corpus_stamp(study.corpora[name])
+            except InputError as error:
+                problems.append(str(error))
+    if problems:
+        sys.exit("Error: " + "\n".join(dict.fromkeys(problems)))
+    return study
+
+
+STAMPS = {}
+"""A digest of each corpus's files, so that changed audio is noticed."""
+STUDY = checked_study()
 LAYOUT = STUDY.layout
 ROOT = LAYOUT.root
 LOGS = ROOT / "logs"

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 
@@ -39,6 +40,10 @@ class AcousticModel:
         for phone, states in enumerate(self.tying):
             phones[states] = phone
         return phones
+
+    @property
+    def trained_phones(self) -> set[str]:
+        return set(compress(self.phones, self.trained))
 
     @property
     def has_context(self) -> bool:

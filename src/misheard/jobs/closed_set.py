@@ -5,10 +5,9 @@ from pathlib import Path
 import pandas as pd
 
 from misheard.errors import InputError
-from misheard.messages import some_of
 from misheard.recognizers.blocks import RESPONSE_COLUMNS, read_block
-from misheard.recognizers.closed_set import alternatives, choose
-from misheard.recognizers.fit import load_fitting, untrained_phones
+from misheard.recognizers.closed_set import alternatives, choose, refuse_untrained_sets
+from misheard.recognizers.fit import load_fitting
 from misheard.scoring.closed_set import score_choices
 from misheard.scoring.totals import totals
 from misheard.settings.stimuli import Design, Features
@@ -32,14 +31,8 @@ def decode(
     if "closed_set" not in items:
         raise InputError("The test corpus has no closed sets. Give it `closed_set: true`.")
     systems = load_fitting(model, features).systems
-    lexicons = {name: alternatives(rows) for name, rows in items.groupby("closed_set")}
-    if missing := sorted(lexicons.keys() - systems.keys()):
-        raise InputError(f"There are no training examples of the closed sets {some_of(missing)}.")
-    for name, lexicon in lexicons.items():
-        if phones := sorted(untrained_phones(lexicon, systems[name])):
-            raise InputError(
-                f"The closed set {name!r} has no training examples of the phones {some_of(phones)}."
-            )
+    lexicons = alternatives(items)
+    refuse_untrained_sets(lexicons, {name: one.trained_phones for name, one in systems.items()})
 
     trials, answers = build_trials(items, design), []
     for archive in archives:

@@ -1,5 +1,6 @@
 """Jobs in which the GMM-HMM answers sentence trials, without and with adaptation."""
 
+import logging
 from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
@@ -15,7 +16,7 @@ from misheard.language.lexicon import SPOKEN_NOISE, read_lexicon
 from misheard.language.pronunciation import pronounce
 from misheard.recognizers.adaptation import Adapted, adapt
 from misheard.recognizers.blocks import RESPONSE_COLUMNS, Block, read_block
-from misheard.recognizers.fit import fitted_lexicon
+from misheard.recognizers.fit import refuse_untrained_words, with_stand_ins
 from misheard.recognizers.sentences import SentenceRecognizer
 from misheard.scoring.sentences import score_sentences
 from misheard.scoring.totals import totals
@@ -26,6 +27,8 @@ from misheard.stimuli.trials import build_trials
 from misheard.tables import read_tsv, write_tsv
 
 CONDITION = ["responder", "vocabulary", "snr", "signal", "adaptation"]
+
+log = logging.getLogger(__name__)
 
 
 class Task(Settings):
@@ -110,7 +113,10 @@ def _load(
 ) -> tuple[SentenceRecognizer, Weights]:
     stored = load_model(model)
     system = stored.systems[SENTENCES]
-    lexicon = fitted_lexicon(read_lexicon(vocabulary), system, strict=task.strict_phones)
+    lexicon = read_lexicon(vocabulary)
+    if note := refuse_untrained_words(lexicon, system.trained_phones, strict=task.strict_phones):
+        log.warning(note)
+    lexicon = with_stand_ins(lexicon, system.trained_phones)
     bigram = read_arpa(task.bigram) if task.bigram else None
     if bigram and bigram.unigrams.keys().isdisjoint(lexicon):
         raise InputError(f"{task.bigram} has none of the vocabulary's words.")

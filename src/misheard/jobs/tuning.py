@@ -95,7 +95,7 @@ def _try_weights(
     lexicon, _ = pronounce(build_vocabulary(spoken, size, language), language)
     grammar = read_arpa(bigram) if bigram else None
     recognizer = SentenceRecognizer(
-        model, with_stand_ins(lexicon, model), grammar, decoding, threads=threads
+        model, with_stand_ins(lexicon, model.trained_phones), grammar, decoding, threads=threads
     )
     texts = pd.DataFrame(
         {"text": [" ".join(w for w in u.words if w in lexicon) for u in utterances]}

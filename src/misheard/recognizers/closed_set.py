@@ -1,25 +1,39 @@
 """Choosing among the alternatives of a closed set with the GMM-HMM."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 import pandas as pd
 
 from misheard.acoustic.model import AcousticModel
+from misheard.errors import InputError
 from misheard.features.dynamics import with_dynamics
-from misheard.language.lexicon import Lexicon
+from misheard.language.lexicon import Lexicon, phones_of
+from misheard.messages import some_of
 from misheard.search.decoder import Decoder
 from misheard.search.grammars import choice_graph
 from misheard.search.network import compile_network
 
 
-def alternatives(rows: pd.DataFrame) -> Lexicon:
-    """Return the pronunciations of each `target` in a closed set's rows of a manifest."""
-    distinct = rows[["target", "phones"]].drop_duplicates().sort_values(["target", "phones"])
-    return {
-        target: [tuple(p.split()) for p in own["phones"]]
-        for target, own in distinct.groupby("target")
-    }
+def alternatives(manifest: pd.DataFrame) -> dict[str, Lexicon]:
+    """Return, for each closed set, the pronunciations of each of its targets."""
+    sets: dict[str, Lexicon] = {}
+    for name, target, phones in sorted(
+        set(map(tuple, manifest[["closed_set", "target", "phones"]].to_numpy()))
+    ):
+        sets.setdefault(name, {}).setdefault(target, []).append(tuple(phones.split()))
+    return sets
+
+
+def refuse_untrained_sets(sets: Mapping[str, Lexicon], trained: Mapping[str, set[str]]) -> None:
+    """Refuse closed sets, or alternatives, for which there are no `trained` phones."""
+    if missing := sorted(sets.keys() - trained.keys()):
+        raise InputError(f"There are no training examples of the closed sets {some_of(missing)}.")
+    for name, lexicon in sets.items():
+        if phones := sorted(phones_of(lexicon) - trained[name]):
+            raise InputError(
+                f"The closed set {name!r} has no training examples of the phones {some_of(phones)}."
+            )
 
 
 def choose(model: AcousticModel, lexicon: Lexicon, statics: Iterable[np.ndarray]) -> list[str]:

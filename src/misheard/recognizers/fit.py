@@ -1,10 +1,8 @@
 """Whether a trained model can serve for some features and words."""
 
-import logging
 from pathlib import Path
 
 from misheard.acoustic.contexts import UNKNOWN
-from misheard.acoustic.model import AcousticModel
 from misheard.acoustic.storage import StoredModel, load_model
 from misheard.errors import InputError
 from misheard.language.lexicon import Lexicon, phones_of
@@ -12,8 +10,6 @@ from misheard.messages import some_of
 from misheard.settings.stimuli import Features
 
 MAX_STAND_IN_SHARE = 0.05
-
-log = logging.getLogger(__name__)
 
 
 def load_fitting(path: Path, features: Features) -> StoredModel:
@@ -28,36 +24,25 @@ def load_fitting(path: Path, features: Features) -> StoredModel:
     return stored
 
 
-def untrained_phones(lexicon: Lexicon, model: AcousticModel) -> set[str]:
-    trained = {
-        phone for phone, is_trained in zip(model.phones, model.trained, strict=True) if is_trained
-    }
-    return phones_of(lexicon) - trained
-
-
-def with_stand_ins(lexicon: Lexicon, model: AcousticModel) -> Lexicon:
-    """Replace each phone that had no training speech by the model of unknown speech."""
-    missing = untrained_phones(lexicon, model)
-    return {
-        word: [tuple(UNKNOWN if phone in missing else phone for phone in form) for form in forms]
-        for word, forms in lexicon.items()
-    }
-
-
-def fitted_lexicon(lexicon: Lexicon, model: AcousticModel, *, strict: bool) -> Lexicon:
-    """Refuse words with phones that the model lacks.
+def refuse_untrained_words(lexicon: Lexicon, trained: set[str], *, strict: bool) -> str:
+    """Refuse words with phones that had no training speech, or return a note on them.
 
     A large vocabulary nearly always has a few loan words with a phone that a small corpus lacks.
-    Unless `strict`, those few get a stand-in.
+    Unless `strict`, those few are let through, for `with_stand_ins`.
     """
-    missing = untrained_phones(lexicon, model)
-    words = [word for word, forms in lexicon.items() if any(missing.intersection(f) for f in forms)]
+    words = [word for word, forms in lexicon.items() if not all(map(trained.issuperset, forms))]
     if not words:
-        return lexicon
-    message = (
-        f"The model was not trained on the phones {some_of(sorted(missing))}, in {some_of(words)}."
-    )
+        return ""
+    phones = some_of(sorted(phones_of(lexicon) - trained))
+    message = f"There is no training speech for the phones {phones}, as in {some_of(words)}."
     if strict or len(words) > MAX_STAND_IN_SHARE * len(lexicon):
         raise InputError(f"{message} Train on speech that has them, or change those words' phones.")
-    log.warning("%s The model of unknown speech stands in for them.", message)
-    return with_stand_ins(lexicon, model)
+    return f"{message} The model of unknown speech stands in for them."
+
+
+def with_stand_ins(lexicon: Lexicon, trained: set[str]) -> Lexicon:
+    """Replace each phone that had no training speech by the model of unknown speech."""
+    return {
+        word: [tuple(phone if phone in trained else UNKNOWN for phone in form) for form in forms]
+        for word, forms in lexicon.items()
+    }

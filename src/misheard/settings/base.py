@@ -44,7 +44,7 @@ def snr_db(label: str) -> float:
 def _expand(value: Any, info: ValidationInfo) -> Any:
     if not isinstance(value, str):
         return value
-    data_dir = (info.context or {}).get("data_dir", "resources")
+    data_dir = (info.context or {}).get("data_dir") or "resources"
     return Path(value.replace("$data_dir", str(data_dir))).expanduser()
 
 

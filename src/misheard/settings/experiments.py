@@ -9,7 +9,7 @@ from misheard.settings.base import Name, Settings, UserPath
 from misheard.settings.gmm_hmm import Decoding
 from misheard.settings.listening import ListeningTest
 from misheard.settings.responses import Brought
-from misheard.settings.stimuli import Design, Noise, Resynthesis
+from misheard.settings.stimuli import Design, Resynthesis
 
 FromCorpus = Annotated[Literal["corpus"] | UserPath, Field(union_mode="left_to_right")]
 """A file, or `corpus` for the one that comes with the test corpus."""
@@ -29,21 +29,30 @@ class Entry(Settings):
 class BaseExperiment(Design):
     corpus: Name
     """The test corpus."""
-    noise: Noise = Noise()
     resynthesis: Resynthesis = Resynthesis()
+    """How resynthesized signals are made."""
     recognizers: dict[Name, Entry] = Field(default_factory=dict)
     """The recognizers that respond: a list of names, or names with their settings."""
     responses: tuple[Brought, ...] = ()
     """Responses from elsewhere: paths, or paths with their settings."""
     listening: ListeningTest = ListeningTest()
+    """For `misheard listen`."""
     analysis: Analysis = Analysis()
+    """Breakdowns and contrasts."""
+
+    @field_validator("snrs", "signals", "vocabularies")
+    @classmethod
+    def _each_once(cls, values: tuple[Any, ...]) -> tuple[Any, ...]:
+        return tuple(dict.fromkeys(values))
 
     @field_validator("recognizers", mode="before")
     @classmethod
     def _names_alone(cls, value: Any) -> Any:
         if isinstance(value, dict):
             return {name: entry or {} for name, entry in value.items()}
-        return {str(name): {} for name in value} if isinstance(value, list) else value
+        if isinstance(value, list) and all(isinstance(name, str) for name in value):
+            return {name: {} for name in value}
+        return value
 
     @field_validator("responses", mode="before")
     @classmethod

@@ -1,8 +1,8 @@
 """The GMM-HMM recognizer: how it is trained, searched and adapted."""
 
-from typing import Literal
+from typing import Any, Literal
 
-from pydantic import Field, PositiveFloat, PositiveInt
+from pydantic import Field, PositiveFloat, PositiveInt, field_validator
 
 from misheard.settings.base import QUIET, Name, Settings, Snr, UserPath
 from misheard.settings.stimuli import Features
@@ -83,7 +83,15 @@ class GmmHmm(Settings):
     training_snrs: tuple[Snr, ...] = Field(default=(QUIET, "20", "10", "0"), min_length=1)
     """For multi-condition training: each utterance is heard at one of these."""
     features: Features = Features()
+    """The front end."""
     training: Training = Training()
+    """The acoustic model."""
     decoding: Decoding = Decoding()
+    """The search, for sentences."""
     adaptation: Adaptation | None = Adaptation()
-    """For sentences; `null` turns it off."""
+    """For sentences; `none` turns it off."""
+
+    @field_validator("adaptation", mode="before")
+    @classmethod
+    def _switch(cls, value: Any) -> Any:
+        return {"none": None, "false": None, "mllr": {}, "true": {}}.get(str(value).lower(), value)

@@ -1,0 +1,27 @@
+"""`misheard check`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def check(
+    config: Annotated[Path, typer.Argument(help="The study's config.")],
+    data_dir: Annotated[Path | None, typer.Option(help="Where the corpora are.")] = None,
+) -> None:
+    """List every problem with a study at once, and say what it will run."""
+    from misheard.config import read_study
+    from misheard.config.audit import Audit
+
+    audit = Audit(read_study(config, data_dir=data_dir))
+    for heading, lines in (
+        ("The study", audit.plan),
+        ("Notes", audit.notes),
+        ("Problems", audit.problems),
+    ):
+        if lines:
+            typer.echo("\n  ".join([f"{heading}:", *dict.fromkeys(lines)]))
+    if audit.problems:
+        raise typer.Exit(1)
+    typer.echo("No problems found.")

@@ -1,0 +1,45 @@
+"""Whether the files that a study names are there. Quick enough to ask before every run."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from misheard.config.study import Study
+from misheard.corpora.formats import corpus_file
+from misheard.errors import InputError
+from misheard.recognizers.pretrained import require_extra
+from misheard.settings.gmm_hmm import GmmHmm
+
+
+def absences(study: Study) -> Iterator[str]:
+    """Yield a message for each thing, other than a corpus, that the study needs and lacks."""
+    if not study.experiments:
+        yield "The config has no `experiments`."
+    for key, path in _named_files(study):
+        if isinstance(path, Path) and not path.exists():
+            yield f"`{key}` names {path}, which does not exist."
+    for name, experiment in study.experiments.items():
+        try:
+            if not all(
+                isinstance(study.recognizer(name, r), GmmHmm) for r in experiment.recognizers
+            ):
+                require_extra()
+            if experiment.type == "sentences" and experiment.bigram == "corpus":
+                corpus_file(study.corpora[experiment.corpus], "bigram")
+            if experiment.type == "sentences" and "corpus" in experiment.vocabulary_files.values():
+                corpus_file(study.corpora[experiment.corpus], "vocabulary")
+        except InputError as error:
+            yield str(error)
+
+
+def _named_files(study: Study) -> Iterator[tuple[str, object]]:
+    yield from (("lexicon", study.lexicon), ("phones", study.phones))
+    for name, recognizer in study.recognizers.items():
+        if isinstance(recognizer, GmmHmm) and study.experiments_with(name):
+            yield f"recognizers.{name}.model", recognizer.model
+    for name, experiment in study.experiments.items():
+        files: list[tuple[str, object]] = [("noise.path", experiment.noise.path)]
+        files += [("responses", one.path) for one in experiment.responses if not one.optional]
+        if experiment.type == "sentences":
+            files += [("vocabulary_files", path) for path in experiment.vocabulary_files.values()]
+            files += [("bigram", experiment.bigram)]
+        yield from ((f"experiments.{name}.{key}", path) for key, path in files)
