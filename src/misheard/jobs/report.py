@@ -1,0 +1,51 @@
+"""The job that gathers a study's tables into its report."""
+
+import logging
+from functools import partial
+from pathlib import Path
+
+from misheard.config.study import Study
+from misheard.files import whole_file
+from misheard.report.contents import compose
+from misheard.report.page import render
+from misheard.report.results import Results, Setup, with_numbers
+from misheard.stimuli.rendering import Renderer
+from misheard.tables import read_tsv
+
+log = logging.getLogger(__name__)
+
+
+def write_report(
+    *, tables: list[Path], manifests: list[Path], report: Path, figures: Path, study: Study
+) -> None:
+    """Write the page, and each of its figures as PNG, PDF and TSV.
+
+    A table lies in its experiment's folder, and a manifest in its corpus's.
+    """
+    setup = Setup(
+        study=study.study,
+        seed=study.seed,
+        language=study.language_settings,
+        corpora=study.corpora,
+        manifests={path.parent.name: read_tsv(path) for path in manifests},
+    )
+    experiments = [
+        Results(
+            name=name,
+            settings=settings,
+            setup=setup,
+            recognizers={one: study.recognizer(name, one) for one in settings.recognizers},
+            tables={
+                path.stem: with_numbers(path.stem, read_tsv(path))
+                for path in tables
+                if path.parent.name == name
+            },
+            renderer=partial(Renderer, study.recipe(name)),
+        )
+        for name, settings in study.experiments.items()
+    ]
+    figures.mkdir(parents=True, exist_ok=True)
+    page = render(compose(setup, experiments), figures).encode()
+    with whole_file(report) as scratch:
+        scratch.write_bytes(page)
+    log.info("The report has %.1f MB.", len(page) / 1e6)

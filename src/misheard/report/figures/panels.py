@@ -1,0 +1,76 @@
+"""Panels, colours and error bars."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from misheard.report.results import Row
+from misheard.settings.analysis import LISTENERS
+
+WIDTH_IN = 9.4
+GREY = "#8a949c"
+# Okabe and Ito's colours, which stay apart in every kind of colour blindness. Shapes repeat them.
+_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
+_MARKERS = "s^DvP<X"
+
+
+def panels(
+    count: int, *, across: int, height_in: float, width_in: float = WIDTH_IN, **sharing: bool
+) -> tuple[Figure, list[Axes]]:
+    """Make a figure of so many panels, in rows that are each so high."""
+    across = min(across, count)
+    down = math.ceil(count / across)
+    figure = Figure(figsize=(width_in, height_in * down + 0.5), layout="constrained")
+    axes = list(figure.subplots(down, across, squeeze=False, **sharing).flat)  # type: ignore[call-overload]
+    for place in range(count, len(axes)):
+        axes[place].remove()
+        axes[place - across].xaxis.set_tick_params(labelbottom=True)
+    return figure, axes[:count]
+
+
+def look(row: Row, responders: Sequence[str]) -> dict[str, Any]:
+    """Give a responder the same colour and shape in every figure. Resynthesis is hollow, dashed."""
+    colour, marker = "black", "o"
+    if row["responder"] != LISTENERS and row["responder"] in responders:
+        place = responders.index(row["responder"])
+        colour, marker = _COLOURS[place % len(_COLOURS)], _MARKERS[place % len(_MARKERS)]
+    original = row["signal"] == "original"
+    return {
+        "color": colour,
+        "marker": marker,
+        "markerfacecolor": colour if original else "white",
+        "linestyle": "-" if original else "--",
+    }
+
+
+def plot_estimates(
+    axes: Axes,
+    x: Sequence[float] | np.ndarray,
+    rows: pd.DataFrame,
+    column: str,
+    style: dict[str, Any],
+) -> None:
+    """Plot a column with its intervals."""
+    low, high = rows[f"{column}_low"], rows[f"{column}_high"]
+    axes.vlines(x, low, high, color=style["color"], linewidth=0.9, alpha=0.65)
+    axes.plot(x, rows[column], **style)
+    axes.grid(axis="y", visible=True)
+
+
+def offsets(count: int, width: float) -> np.ndarray:
+    """Spread series a little sideways, so that their intervals do not hide one another."""
+    return (np.arange(count) - (count - 1) / 2) * min(width / 3, width / max(count, 1))
+
+
+def add_legend(figure: Figure, styles: dict[str, dict[str, Any]]) -> None:
+    handles = [Line2D([], [], **style) for style in styles.values()]
+    fitting = int(figure.get_figwidth() / (0.7 + 0.068 * max(map(len, styles))))
+    figure.legend(
+        handles, list(styles), loc="outside upper left", ncols=max(fitting, 1), handlelength=2.6
+    )

@@ -1,0 +1,52 @@
+"""The look that all figures share, and their files."""
+
+import io
+import warnings
+from pathlib import Path
+
+from matplotlib import rc_context
+from PIL import Image
+
+from misheard.files import whole_file
+from misheard.report.blocks import Picture
+from misheard.tables import write_tsv
+
+DOTS_PER_INCH = 200
+SCREEN_PIXELS_PER_INCH = 100
+
+_STYLE = {
+    "font.family": "DejaVu Sans",  # It comes with matplotlib, and has the IPA.
+    "font.size": 8.5,
+    "axes.titlesize": 9,
+    "axes.titlelocation": "left",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": "#5b6670",
+    "axes.axisbelow": True,
+    "grid.color": "#e6eaed",
+    "figure.labelsize": 8.5,
+    "legend.frameon": False,
+    "lines.linewidth": 1.4,
+    "lines.markersize": 5,
+    "pdf.fonttype": 42,  # Journals refuse matplotlib's default, Type 3.
+    "text.parse_math": False,  # A dollar sign in a user's label is just that.
+}
+
+
+def save(picture: Picture, stem: Path) -> tuple[bytes, int]:
+    """Write a picture's PNG, PDF and TSV. Return a lighter PNG for the page, and its width there."""
+    write_tsv(picture.data, Path(f"{stem}.tsv"))
+    with rc_context(_STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        figure = picture.draw(picture.data)
+        with whole_file(Path(f"{stem}.png")) as path:
+            figure.savefig(path, dpi=DOTS_PER_INCH)
+        figure.set_layout_engine("none")  # Laying out is half the work, and is done.
+        with whole_file(Path(f"{stem}.pdf")) as path:
+            figure.savefig(path, metadata={"CreationDate": None})
+    lighter = io.BytesIO()
+    with Image.open(f"{stem}.png") as image:
+        image.convert("RGB").quantize(
+            method=Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE
+        ).save(lighter, "PNG")
+    return lighter.getvalue(), round(figure.get_figwidth() * SCREEN_PIXELS_PER_INCH)

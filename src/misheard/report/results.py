@@ -1,0 +1,142 @@
+"""What a report is made from, and which rows of it a reader sees first."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from misheard.analysis.selection import CELL, SHOWN_EACH
+from misheard.settings.analysis import LISTENERS
+from misheard.settings.base import Language, snr_db
+from misheard.settings.corpora import Corpus
+from misheard.settings.experiments import ClosedSet, Sentences
+from misheard.settings.gmm_hmm import GmmHmm
+from misheard.settings.neural import Ctc, Whisper
+from misheard.stimuli.rendering import Renderer
+
+Row = Mapping[str, Any]
+SERIES = ["responder", "vocabulary", "signal", "adaptation"]
+"""The columns that name one responder across SNRs."""
+
+_TEXT = {
+    *(*CELL, *(f"against_{column}" for column in CELL), "original_snr", "resynthesized_snr"),
+    *("contrast", "attribution", "by", "level", "speaker", "condition", "word", "chosen"),
+    *("category", "presented", "answered", "presented_ipa", "answered_ipa"),
+    *("scope", "note", "reason", "cause"),
+}
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What a study's experiments share."""
+
+    study: str
+    seed: int
+    language: Language
+    corpora: Mapping[str, Corpus]
+    manifests: Mapping[str, pd.DataFrame]
+
+    def is_synthetic(self, corpus: str) -> bool:
+        manifest = self.manifests[corpus]
+        return "synthetic" in manifest and bool((manifest["synthetic"] == "yes").any())
+
+
+@dataclass(frozen=True)
+class Results:
+    """One experiment: its settings, and its tables by the names of their files."""
+
+    name: str
+    settings: Sentences | ClosedSet
+    setup: Setup
+    recognizers: Mapping[str, GmmHmm | Ctc | Whisper]
+    tables: Mapping[str, pd.DataFrame]
+    renderer: Callable[[], Renderer]
+
+    @property
+    def sentences(self) -> bool:
+        return isinstance(self.settings, Sentences)
+
+    @property
+    def rate(self) -> str:
+        """The column of the main measure."""
+        return "wer" if self.sentences else "accuracy"
+
+    @cached_property
+    def listeners(self) -> pd.DataFrame:
+        """The scored responses that people gave."""
+        return self.tables["scored"].query("kind == 'listener'")
+
+    @cached_property
+    def people(self) -> list[str]:
+        """The listeners who are known by name."""
+        return sorted(set(self.listeners["responder"]) - {LISTENERS})
+
+    @cached_property
+    def responders(self) -> list[str]:
+        """The recognizers in the config's order, then any that were brought, then `listeners`."""
+        present = self.pooled("scores")["responder"].unique()
+        order = dict.fromkeys([*self.recognizers, *present])
+        return sorted((name for name in order if name in present), key=LISTENERS.__eq__)
+
+    def source(self, table: str) -> str:
+        """Where a table's file is, seen from the report."""
+        return f"{self.name}/{table}.tsv"
+
+    def pooled(self, table: str) -> pd.DataFrame:
+        """A table without the rows of single listeners."""
+        rows = self.tables[table]
+        if "kind" not in rows:
+            return rows
+        return rows[(rows["kind"] != "listener") | (rows["responder"] == LISTENERS)]
+
+    def everyone(self, table: str) -> pd.DataFrame:
+        """A table with the rows of single listeners, unless they are a crowd."""
+        return self.tables[table] if len(self.people) <= SHOWN_EACH else self.pooled(table)
+
+    def main(self, table: str, *, largest: bool = False) -> pd.DataFrame:
+        """The rows that stand for each responder: adapted if it adapts, and at its smallest or its
+        largest vocabulary. Responses that had no vocabulary are kept beside those."""
+        series = self.pooled("scores")[SERIES].drop_duplicates()
+        by_responder = series.groupby(["responder", "signal"])
+        adapts = by_responder["adaptation"].transform(lambda kinds: "mllr" in set(kinds))
+        sizes = pd.to_numeric(series["vocabulary"])
+        chosen = sizes.groupby([series["responder"], series["signal"]]).transform(
+            "max" if largest else "min"
+        )
+        series = series[
+            ((series["adaptation"] == "mllr") == adapts) & (sizes.isna() | (sizes == chosen))
+        ]
+        rows = self.pooled(table)
+        shared = [column for column in SERIES if column in rows]
+        return self.ordered(rows.merge(series[shared].drop_duplicates()))
+
+    def ordered(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """Put rows in the order of `responders`, and otherwise leave them be."""
+        place = {name: index for index, name in enumerate(self.responders)}
+        return rows.sort_values("responder", key=lambda names: names.map(place), kind="stable")
+
+
+def with_numbers(name: str, table: pd.DataFrame) -> pd.DataFrame:
+    """Turn a table's figures from text into numbers. Labels stay text, even `007`."""
+    if name in ("trials", "scored"):
+        return table.astype({column: int for column in ("errors", "tokens") if column in table})
+    for column in table.columns.difference(list(_TEXT)):
+        with suppress(ValueError):
+            table[column] = pd.to_numeric(table[column])
+    return table
+
+
+def records(rows: pd.DataFrame) -> list[Row]:
+    return rows.to_dict("records")
+
+
+def each_series(rows: pd.DataFrame) -> list[tuple[Row, pd.DataFrame]]:
+    """Split rows into series, each with its first row to name it by."""
+    return [(part.iloc[0].to_dict(), part) for _, part in rows.groupby(SERIES, sort=False)]
+
+
+def easiest_first(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows.sort_values("snr", key=lambda snrs: -snrs.map(snr_db).astype(float), kind="stable")

@@ -1,0 +1,1 @@
+"""The sections of an experiment, each made from its tables."""

@@ -1,0 +1,227 @@
+"""Word error rates and accuracies: the null-grammar paper's Figure 1, and both papers' Table 1."""
+
+from functools import partial
+
+import pandas as pd
+
+from misheard.analysis import published
+from misheard.analysis.bootstrap import HANDFUL
+from misheard.analysis.selection import SHOWN_EACH
+from misheard.report.blocks import (
+    Block,
+    Cells,
+    Missing,
+    Picture,
+    Section,
+    Table,
+    Text,
+    Value,
+    across_snrs,
+    figure,
+    listing,
+    spread,
+)
+from misheard.report.figures.curves import wer_by_vocabulary
+from misheard.report.results import Results, Row, each_series, easiest_first, records
+from misheard.report.wording import at, counted, estimate, listed, number, snr_name, who
+from misheard.settings.experiments import Sentences
+
+GET_LISTENERS = (
+    "Run `misheard listen` with this study's config, or list a table of answers under the "
+    "experiment's `responses`, and run `snakemake` again."
+)
+_ADAPTATION = {"none": "Before MLLR", "mllr": "After MLLR"}
+
+
+def findings(results: Results) -> list[str]:
+    measure = "The word error rate" if results.sentences else "The accuracy"
+    found = []
+    for first, rows in each_series(results.main("scores"))[:8]:
+        ends = records(easiest_first(rows).iloc[[0, -1]].drop_duplicates("snr"))
+        rates = listed(f"{estimate(row, results.rate, '%')} {at(row['snr'])}" for row in ends)
+        found.append(f"{measure} of {who(first)} is {rates}.")
+    return found
+
+
+def section(results: Results) -> Section:
+    blocks = _sentences(results) if results.sentences else _closed_set(results)
+    if results.listeners.empty:
+        blocks.append(Missing(f"No listener has answered yet. {GET_LISTENERS}"))
+    everything = Table(
+        "Every responder and condition",
+        listing(results.everyone("scores"), partial(_all_columns, results)),
+        "In percent. The file also has a row for each listener.",
+        results.source("scores"),
+        folded=True,
+    )
+    title = "Error rates" if results.sentences else "Accuracy"
+    return Section(title, [*blocks, *_people(results), everything])
+
+
+def _sentences(results: Results) -> list[Block]:
+    scores = results.pooled("scores")
+    final = scores.merge(
+        results.main("scores")[["responder", "signal", "adaptation"]].drop_duplicates()
+    )
+    adapted = final["responder"][final["adaptation"] == "mllr"].unique()
+    caption = "Bars and bands are 95% intervals. " + (
+        f"Results are after MLLR for {listed(adapted)}. " * bool(len(adapted))
+    )
+    blocks: list[Block] = [
+        Picture(
+            "wer",
+            "Word error rate against vocabulary size",
+            f"{caption}After Figure 1 of the null-grammar paper.",
+            results.ordered(final),
+            partial(wer_by_vocabulary, responders=results.responders),
+        ),
+        _adaptation(results),
+    ]
+    if results.settings.analysis.published == "nov92":
+        blocks.append(_control(results))
+    parts = results.main("breakdown").query("by not in ['total', 'speaker', 'listener']")
+    rows = across_snrs(
+        parts,
+        lambda row: {"Responder": who(row), "Group": _group(row)},
+        partial(figure, column="wer"),
+    )
+    return [
+        *blocks,
+        Table("Word error rate (%) by group", rows, source=results.source("breakdown")),
+    ]
+
+
+def _adaptation(results: Results) -> Table:
+    shown = results.main("scores")[["responder", "vocabulary", "signal"]].drop_duplicates()
+    rows = shown.merge(results.pooled("scores"))
+    adapts = set(rows["responder"][rows["adaptation"] == "mllr"])
+    rows = rows.assign(paper=False)
+    caption = "With 95% intervals. After Table 1 of the null-grammar paper."
+    if results.settings.analysis.published == "null-grammar":
+        paper = published.null_grammar_adaptation().assign(
+            responder="The paper's recognizer", vocabulary="1000", signal="original", paper=True
+        )
+        rows = pd.concat([rows, paper])
+        caption += _credit(published.NULL_GRAMMAR_PAPER)
+
+    def labels(row: Row) -> dict[str, str]:
+        stage = _ADAPTATION[row["adaptation"]] if row["paper"] or row["responder"] in adapts else ""
+        return {"Responder": who({**row, "adaptation": ""}), "": stage}
+
+    table = across_snrs(
+        rows, labels, lambda row: _published(row["wer"]) if row["paper"] else figure(row, "wer")
+    )
+    title = "Word error rate (%)" + " before and after adaptation" * bool(adapts)
+    return Table(title, table, caption, results.source("scores"))
+
+
+def _control(results: Results) -> Table:
+    bigram = isinstance(results.settings, Sentences) and results.settings.bigram is not None
+    paper = published.nov92_control()
+    paper = paper[(paper["grammar"] == "bigram") == bigram]
+    own = results.pooled("scores").query("kind == 'recognizer'")
+    cells: list[tuple[dict[str, str], Cells]] = [
+        *(
+            (
+                {"Responder": f"{who({**row, 'adaptation': ''})} {at(row['snr'])}"},
+                {_ADAPTATION[row["adaptation"]]: figure(row, "wer")},
+            )
+            for row in records(own)
+        ),
+        *(
+            (
+                {"Responder": "The paper's recognizer"},
+                {_ADAPTATION[row["adaptation"]]: _published(row["wer"])},
+            )
+            for row in records(paper)
+        ),
+    ]
+    title = f"The Nov'92 control: word error rate (%) with {'the bigram' if bigram else 'a null grammar'}"
+    return Table(title, spread(cells), _credit(published.NULL_GRAMMAR_PAPER).strip())
+
+
+def _closed_set(results: Results) -> list[Block]:
+    parts = results.pooled("breakdown")
+    parts = parts[~parts["by"].isin({"speaker", "listener"} - set(results.settings.analysis.by))]
+    if parts["level"][parts["by"] == "category"].nunique() == 1:
+        parts = parts[parts["by"] != "category"]
+    # Listeners come first, as in the paper.
+    parts = parts.sort_values("kind", kind="stable")
+    own = spread(
+        ({"": _group(row)}, {(who(row), snr_name(row["snr"])): figure(row, "accuracy")})
+        for row in records(parts)
+    )
+    caption = "With 95% intervals. After Table 1 of the logatome paper."
+    blocks: list[Block] = [Table("Accuracy (%)", own, caption, results.source("breakdown"))]
+    if results.settings.analysis.published == "logatomes":
+        paper = spread(
+            ({"": row["group"]}, {(who(row), snr_name(row["snr"])): _published(row["accuracy"])})
+            for row in records(published.logatome_accuracy())
+        )
+        credit = _credit(published.LOGATOME_PAPER).strip()
+        blocks.append(Table("The paper's Table 1: accuracy (%) on OLLO", paper, credit))
+    return blocks
+
+
+def _people(results: Results) -> list[Block]:
+    """Show each listener and each talker, if there are few."""
+    blocks: list[Block] = []
+    parts = results.main("breakdown")
+    talkers = results.tables["scored"]["speaker"].nunique()
+    measure = "word error rate" if results.sentences else "accuracy"
+    for column, person, count in (
+        ("listener", "listener", len(results.people)),
+        ("speaker", "talker", talkers),
+    ):
+        if count > SHOWN_EACH:
+            continue
+        rows = across_snrs(
+            parts[parts["by"] == column].assign(person=person.capitalize()),
+            lambda row: {"Responder": who(row), row["person"]: row["level"]},
+            partial(figure, column=results.rate),
+        )
+        handful = count <= HANDFUL
+        if rows and handful:
+            caveat = f"With just {counted(count, person)}, the intervals hold for these people only, and not for {person}s in general."
+            blocks.append(Text(caveat, "caveat"))
+        title = (
+            f"Each {person}'s {measure} (%)"
+            if column == "listener"
+            else f"{measure.capitalize()} (%) on each talker"
+        )
+        blocks.append(Table(title, rows, source=results.source("breakdown"), folded=not handful))
+    return blocks
+
+
+def _all_columns(results: Results, row: Row) -> Cells:
+    labels: Cells = {"Responder": who(row), "SNR": snr_name(row["snr"])}
+    if not results.sentences:
+        measures: Cells = {"Trials": figure(row, "trials", 0), "Accuracy": figure(row, "accuracy")}
+    else:
+        measures = {
+            "Words": figure(row, "words", 0),
+            "Substituted": Value(
+                number(100 * row["substitutions"] / (row["words"] or float("nan")))
+            ),
+            "Deleted": Value(number(100 * row["deletions"] / (row["words"] or float("nan")))),
+            "Inserted": Value(number(100 * row["insertions"] / (row["words"] or float("nan")))),
+            "WER": figure(row, "wer"),
+            "PER": figure(row, "per"),
+        }
+    return {**labels, **measures, "The interval holds for": row["scope"]}
+
+
+def _group(row: Row) -> str:
+    if row["by"] == "total":
+        return "Total"
+    if row["by"] == "category" and row["level"] in ("consonant", "vowel"):
+        return f"{row['level'].capitalize()}s"
+    return f"{row['by']}: {row['level'] or '(blank)'}"
+
+
+def _published(value: float) -> Value:
+    return Value(number(value), style="published")
+
+
+def _credit(paper: str) -> str:
+    return f" Figures in italics are not this run's: they are published in {paper}."

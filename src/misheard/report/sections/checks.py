@@ -1,0 +1,181 @@
+"""What could make a figure mislead: the search, adaptation, tuning, and guessed pronunciations."""
+
+import pandas as pd
+
+from misheard.analysis.selection import CELL
+from misheard.report.blocks import (
+    Block,
+    Cells,
+    Section,
+    Table,
+    Text,
+    Value,
+    across_snrs,
+    figure,
+    listing,
+)
+from misheard.report.results import Results, Row, records
+from misheard.report.wording import counted, listed, number, snr_name, who, who_at
+
+NOTABLE_SEARCH_ERRORS_PERCENT = 10
+
+
+def caveats(results: Results) -> list[str]:
+    found = []
+    searches = results.tables["search_errors"]
+    if (searches["search_error_percent"] >= NOTABLE_SEARCH_ERRORS_PERCENT).any():
+        found.append(
+            f"{_search_summary(searches)} Errors there may be due to pruning; a wider beam would tell."
+        )
+    if len(flagged := _flagged(results)):
+        found.append(
+            f"{counted(len(flagged), 'answer')} of {listed(flagged['responder'].unique())} ran away "
+            "in repetitions. They are scored as they are, and their insertions inflate the error rate."
+        )
+    return found
+
+
+def section(results: Results) -> Section:
+    blocks = [
+        *_search(results),
+        *_adaptation(results),
+        *_tuning(results),
+        *_pronunciations(results),
+        *_repetitions(results),
+    ]
+    return Section("Checks", blocks)
+
+
+def _search_summary(searches: pd.DataFrame) -> str:
+    worst = records(searches.nlargest(1, "search_error_percent"))[0]
+    errors, decodings = searches["search_errors"].sum(), searches["utterances"].sum()
+    summary = f"The reference would have scored better than the answer in {errors:,.0f} of {counted(decodings, 'decoding')}"
+    return (
+        summary
+        + f", at worst in {number(worst['search_error_percent'])}% for {who_at(worst)}"
+        * bool(errors)
+        + "."
+    )
+
+
+def _search(results: Results) -> list[Block]:
+    rows = results.tables["search_errors"].dropna(subset="search_error_percent")
+    if rows.empty:
+        return []
+    table = across_snrs(
+        results.ordered(rows),
+        lambda row: {"Responder": who(row)},
+        lambda row: figure(row, "search_error_percent"),
+    )
+    caption = (
+        "The share of utterances in which pruning lost the reference although it scores better."
+    )
+    return [
+        Text(_search_summary(rows)),
+        Table("Search errors (%)", table, caption, results.source("search_errors"), folded=True),
+    ]
+
+
+def _adaptation(results: Results) -> list[Block]:
+    rows = results.tables["adaptation"]
+    if rows.empty:
+        return []
+    simpler = rows[rows["transform"] != "full"]
+    kinds = listed(
+        f"{kind} in {count:,}" for kind, count in simpler["transform"].value_counts().items()
+    )
+    summary = f"MLLR fell back to a simpler transform in {len(simpler):,} of {counted(len(rows), 'adaptation')}"
+
+    def cells(row: Row) -> Cells:
+        return {
+            "Responder": who(row),
+            "SNR": snr_name(row["snr"]),
+            "Talker": row["speaker"],
+            "Frames": figure(row, "frames", 0),
+            "Transform": row["transform"],
+            "Reason": row["reason"],
+        }
+
+    return [
+        Text(summary + f": {kinds}" * bool(kinds) + "."),
+        Table(
+            "MLLR fall-backs",
+            listing(simpler, cells),
+            source=results.source("adaptation"),
+            folded=True,
+        ),
+    ]
+
+
+def _tuning(results: Results) -> list[Block]:
+    def cells(row: Row) -> Cells:
+        return {
+            "Responder": row["responder"],
+            "Trained in": row["condition"],
+            "Grammar scale": Value(f"{row['scale']:g}"),
+            "Word penalty": Value(f"{row['word_penalty']:g}".replace("-", "−")),
+            "WER on held-out talkers (%)": figure(row, "wer"),
+        }
+
+    chosen = results.tables["tuning"].query("chosen == 'yes'")
+    caption = "Weights are tuned on talkers held out of training, and never on test talkers. Weights without a WER were given and not tuned."
+    return [
+        Table("The decoder's weights", listing(chosen, cells), caption, results.source("tuning"))
+    ]
+
+
+def _pronunciations(results: Results) -> list[Block]:
+    rows = results.tables["generated_words"]
+    if rows.empty:
+        return [Text("No reference or response needed a generated pronunciation.")]
+
+    def cells(row: Row) -> Cells:
+        return {
+            "Word": row["word"],
+            "Phones": row["phones"] or "(none could be made)",
+            "In references": figure(row, "in_references", 0),
+            "In responses": figure(row, "in_responses", 0),
+        }
+
+    summary = f"Pronunciations were generated for {counted(len(rows), 'word')} that no dictionary had, {(rows['in_references'] > 0).sum():,} of them in the references."
+    commonest = rows.sort_values(["in_references", "in_responses"], ascending=False)
+    return [
+        Text(summary),
+        Table(
+            "Generated pronunciations",
+            listing(commonest, cells),
+            source=results.source("generated_words"),
+            folded=True,
+        ),
+    ]
+
+
+def _flagged(results: Results) -> pd.DataFrame:
+    scored = results.tables["scored"]
+    return (
+        scored[(scored["flag"] != "") & (scored["kind"] == "recognizer")]
+        if "flag" in scored
+        else scored[:0]
+    )
+
+
+def _repetitions(results: Results) -> list[Block]:
+    def cells(row: Row) -> Cells:
+        return {
+            "Responder": who(row),
+            "SNR": snr_name(row["snr"]),
+            "Utterance": row["utterance"],
+            "Flag": row["flag"],
+            "Errors": figure(row, "errors", 0),
+            "The answer begins": row["response"][:80],
+        }
+
+    rows = _flagged(results).sort_values(CELL)
+    return [
+        Table(
+            "Answers flagged as runaway repetitions",
+            listing(rows, cells),
+            source=results.source("scored"),
+            folded=True,
+        )
+    ]

@@ -1,0 +1,159 @@
+"""The worst utterances, and stimuli to play."""
+
+import textwrap
+
+import pandas as pd
+
+from misheard.report.blocks import (
+    Alignment,
+    Alignments,
+    Block,
+    Cells,
+    Clip,
+    Clips,
+    Missing,
+    Section,
+    Table,
+    Text,
+    Value,
+)
+from misheard.report.results import SERIES, Results, each_series, easiest_first, records
+from misheard.report.wording import counted, listed, phone, snr_name, who_at
+from misheard.scoring.sentences import aligned
+from misheard.settings.base import SAMPLE_RATE_HZ
+
+WORST = 5
+LONGEST_ALIGNMENT = 60
+CLIPS_PER_SNR = 3
+TYPICAL_CLIP_S = 2.5
+LONGEST_CLIP_S = 10
+
+
+def worst_section(results: Results) -> Section:
+    """Take each responder at its easiest SNR, where errors say most about it."""
+    scored = results.tables["scored"]
+    scored = scored.assign(
+        who=scored["responder"],
+        responder=scored["responder"].mask(scored["kind"] == "listener", "listeners"),
+    )
+    blocks: list[Block] = []
+    for first, rows in each_series(results.main("scores"))[:8]:
+        cell = easiest_first(rows)[[*SERIES, "snr"]][:1]
+        title = who_at(records(cell)[0])
+        answers = scored.merge(cell)
+        if not answers["errors"].any():
+            blocks.append(Text(f"There are no errors for {who_at({**first, **records(cell)[0]})}."))
+        elif results.sentences:
+            blocks.append(Alignments(title, _worst_sentences(answers), folded=bool(blocks)))
+        else:
+            blocks.append(
+                Table(
+                    title,
+                    _worst_tokens(answers, results.tables["trials"]),
+                    source=results.source("scored"),
+                    folded=bool(blocks),
+                )
+            )
+    order = "word error rate" if results.sentences else "share of wrong answers"
+    key = " S is a substitution, D a deletion and I an insertion." * results.sentences
+    return Section(
+        "The worst utterances",
+        [
+            Text(f"For each responder at its easiest SNR, these have the highest {order}.{key}"),
+            *blocks,
+        ],
+    )
+
+
+def stimuli_section(results: Results, *, seconds: float) -> Section:
+    """Render a few stimuli at each SNR, with no more than so many seconds of sound in all."""
+    trials = results.tables["trials"].drop_duplicates(["utterance", "snr"])
+    signals = results.settings.signals
+    per_snr_s = seconds / (trials["snr"].nunique() * len(signals))
+    count = min(
+        max(int(per_snr_s / (2 * TYPICAL_CLIP_S if results.sentences else 1)), 1), CLIPS_PER_SNR
+    )
+    longest_s = min(per_snr_s / count, LONGEST_CLIP_S)
+    renderer = results.renderer()
+    clips = []
+    for snr, rows in easiest_first(trials).groupby("snr", sort=False):
+        for row in records(_samples(rows, count)):
+            title = f"{row['utterance']}: “{textwrap.shorten(row['text'], 70, placeholder='…')}”"
+            for signal in signals:
+                samples = renderer.render(row, snr, signal).samples
+                kept = samples[: round(longest_s * SAMPLE_RATE_HZ)]
+                clips.append(
+                    Clip(
+                        snr_name(snr),
+                        signal,
+                        title + " (its beginning)" * (float(row["duration_s"]) > longest_s),
+                        kept,
+                    )
+                )
+    blocks: list[Block] = [
+        Text(
+            "These are the very samples that the responders were given. Begin with the volume low: the noise grows as the SNR falls."
+        ),
+        Clips("Stimuli to play", clips),
+    ]
+    if "resynthesized" not in signals:
+        blocks.append(
+            Missing(
+                "To hear what the recognizer's features keep of these, add `resynthesized` to the experiment's `signals`."
+            )
+        )
+    return Section("Stimuli", blocks)
+
+
+def _samples(trials: pd.DataFrame, count: int) -> pd.DataFrame:
+    """Pick short utterances, with different talkers and texts as far as there are any."""
+    trials = trials.assign(oddness=(trials["duration_s"].astype(float) - TYPICAL_CLIP_S).abs())
+    trials = trials.sort_values(["oddness", "utterance"])
+    varied = trials.drop_duplicates("text").drop_duplicates("speaker")
+    return pd.concat([varied, trials]).drop_duplicates("utterance")[:count]
+
+
+def _ranked(answers: pd.DataFrame) -> list[pd.DataFrame]:
+    """Return the answers to each of the utterances with the highest error rate."""
+    totals = answers.groupby("utterance")[["errors", "tokens"]].sum().query("errors > 0")
+    totals["rate"] = totals["errors"] / totals["tokens"].clip(lower=1)
+    worst = totals.sort_values(["rate", "errors"], ascending=False, kind="stable").index[:WORST]
+    return [answers[answers["utterance"] == utterance] for utterance in worst]
+
+
+def _worst_sentences(answers: pd.DataFrame) -> list[Alignment]:
+    found = []
+    for rows in _ranked(answers):
+        row = records(rows.nlargest(1, "errors"))[0]
+        columns = list(aligned(row["word_ops"], row["text"].split(), row["response"].split()))
+        title = f"{row['utterance']}: {counted(row['errors'], 'error')} in {counted(row['tokens'], 'word')}"
+        if len(rows) > 1:
+            title += f", the worst of {len(rows)} answers"
+        if len(columns) > LONGEST_ALIGNMENT:
+            title += f" (the first {LONGEST_ALIGNMENT} places)"
+        found.append(Alignment(title, columns[:LONGEST_ALIGNMENT]))
+    return found
+
+
+def _worst_tokens(answers: pd.DataFrame, trials: pd.DataFrame) -> list[Cells]:
+    symbols = dict(zip(trials["target"], trials["ipa"], strict=True))
+    found: list[Cells] = []
+    for rows in _ranked(answers):
+        first = records(rows)[0]
+        given = rows["response"].value_counts()
+        found.append(
+            {
+                "Utterance": first["utterance"],
+                "Text": first["text"],
+                "Presented": phone(symbols[first["target"]]),
+                "Answered": listed(
+                    (
+                        phone(symbols.get(label, label)) + f" × {count}" * (len(rows) > 1)
+                        for label, count in given.items()
+                    ),
+                    most=5,
+                ),
+                "Wrong": Value(f"{rows['errors'].sum()} of {len(rows)}"),
+            }
+        )
+    return found

@@ -1,0 +1,135 @@
+"""Which phonetic features get through, and whether machine and listeners err alike."""
+
+from functools import partial
+
+import pandas as pd
+
+from misheard.analysis.phonetics import FEATURES, chart_order, features
+from misheard.report.blocks import (
+    Block,
+    Cells,
+    Missing,
+    Picture,
+    Section,
+    Table,
+    across_snrs,
+    figure,
+    listing,
+)
+from misheard.report.figures.curves import information
+from misheard.report.results import Results, Row, each_series, easiest_first, records
+from misheard.report.sections.accuracy import GET_LISTENERS
+from misheard.report.sections.contrasts import easiest_of_each, sides
+from misheard.report.wording import estimate, listed, who, who_at
+
+_MEASURES = {
+    "same_answer": "The same answer",
+    "same_error": "The same answer, if both are wrong",
+    "error_consistency": "Wrong on the same phones (κ × 100)",
+}
+
+
+def findings(results: Results) -> list[str]:
+    found = []
+    rows = results.main("information").dropna(subset="transmitted").query("signal == 'original'")
+    for _, series in each_series(rows)[:3] * (not results.sentences):
+        easiest = series[series["snr"] == easiest_first(series)["snr"].iloc[0]]
+        ranked = records(easiest.sort_values("transmitted"))
+        if ranked[0]["transmitted"] < ranked[-1]["transmitted"]:
+            least, most = (
+                f"{row['feature']}, {estimate(row, 'transmitted', '%', 0)}"
+                for row in (ranked[0], ranked[-1])
+            )
+            found.append(
+                f"The share of information transmitted by {who_at(ranked[0])} ranges from {least}, to {most}."
+            )
+    errors = results.main("agreement").query("measure == 'same_error'").dropna(subset="difference")
+    for row in easiest_of_each(errors)[: 1 if results.sentences else 2]:
+        found.append(
+            f"When {who_at(row)} and a listener both get a phone wrong, they give the same answer "
+            f"{estimate(row, 'with_listeners', '%', 0)} of the time; two listeners do "
+            f"{estimate(row, 'among_listeners', '%', 0)} of the time."
+        )
+    return found
+
+
+def section(results: Results) -> Section:
+    return Section("Features and agreement", [*_information(results), _agreement(results)])
+
+
+def _information(results: Results) -> list[Block]:
+    rows = results.main("information")
+    if rows["transmitted"].isna().all():
+        advice = (
+            "Transmitted information needs phones in IPA that differ in a feature, each presented "
+            "more than once. Give a closed set's table an `ipa` column, or write the lexicon in IPA."
+        )
+        return [Missing(advice)]
+    caption = (
+        "The share of a feature's information that the answers carry, with 95% intervals. It is "
+        "corrected for small counts, so that guessing gives 0."
+        + " What a closed set gives away by itself is not counted."
+        * (not results.sentences)
+    )
+    for note, part in rows[rows["note"] != ""].groupby("note"):
+        caption += f" For {listed(part['feature'].unique())}: {note}."
+    measured = rows.dropna(subset="transmitted")
+    by_feature = measured.sort_values(
+        "feature", key=lambda names: names.map(FEATURES.index), kind="stable"
+    )
+    draw = partial(information, responders=results.responders)
+    table = across_snrs(
+        measured,
+        lambda row: {"Responder": who(row), "Feature": row["feature"]},
+        partial(figure, column="transmitted"),
+    )
+    return [
+        Picture("information", "Transmitted information", caption, by_feature, draw),
+        Table(
+            "Transmitted information (%)", table, source=results.source("information"), folded=True
+        ),
+        Table("The features of each phone", _classes(results.tables["confusions"]), folded=True),
+    ]
+
+
+def _classes(confusions: pd.DataFrame) -> list[Cells]:
+    known = features({*confusions["presented_ipa"].unique(), *confusions["answered_ipa"].unique()})
+    classes: dict[tuple[str, str], list[str]] = {}
+    for feature in FEATURES:
+        for symbol in chart_order(known):
+            if feature in known[symbol]:
+                classes.setdefault((feature, known[symbol][feature]), []).append(symbol)
+    return [
+        {"Feature": feature, "Value": value, "Phones": " ".join(symbols)}
+        for (feature, value), symbols in classes.items()
+    ]
+
+
+def _agreement(results: Results) -> Block:
+    rows = results.main("agreement")
+    if rows.empty:
+        return Missing(
+            f"Agreement needs listeners and a recognizer on the same utterances. {GET_LISTENERS}"
+        )
+
+    def cells(row: Row) -> Cells:
+        return {
+            **sides(row),
+            "How often (%)": _MEASURES[row["measure"]],
+            "With a listener": figure(row, "with_listeners"),
+            "Among listeners": figure(row, "among_listeners"),
+            "Difference": figure(row, "difference"),
+            "Note": row["note"],
+        }
+
+    caption = (
+        "A recognizer that behaved like one more listener would agree with a listener as often as two "
+        "listeners agree. Cohen's κ takes out the agreement that the two error rates alone imply. "
+        "The intervals hold for these listeners only."
+    )
+    return Table(
+        "Agreement with listeners, and among them",
+        listing(rows, cells),
+        caption,
+        results.source("agreement"),
+    )

@@ -1,0 +1,81 @@
+"""How the report spells numbers, conditions and responders."""
+
+import math
+from collections.abc import Iterable
+
+from misheard.report.results import Row
+from misheard.settings.base import QUIET
+
+ABSENT = "–"
+
+
+def number(value: float, digits: int = 1) -> str:
+    if math.isnan(value):
+        return ABSENT
+    return f"{round(value, digits) + 0.0:,.{digits}f}".replace("-", "−")
+
+
+def limits(row: Row, column: str, digits: int = 1) -> str:
+    """Spell a column's interval, which may be open at either end, or nothing if it has none."""
+    low, high = (number(row[f"{column}_{end}"], digits) for end in ("low", "high"))
+    if ABSENT not in (low, high):
+        return f"{low} to {high}"
+    return f"{low} or more" if low != ABSENT else f"{high} or less" if high != ABSENT else ""
+
+
+def estimate(row: Row, column: str, unit: str = "", digits: int = 1) -> str:
+    """Such as `40.4% (36.1 to 44.9)`."""
+    interval = limits(row, column, digits)
+    return number(row[column], digits) + unit + (f" ({interval})" if interval else "")
+
+
+def p_value(value: float) -> str:
+    return ABSENT if math.isnan(value) else f"{value:.2g}" if value < 0.1 else f"{value:.2f}"
+
+
+def counted(count: float, noun: str) -> str:
+    return f"{count:,.0f} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(items: Iterable[str], *, most: int = 12) -> str:
+    """Such as `a, b and c`."""
+    parts = list(items)
+    if len(parts) > most:
+        parts = [*parts[: most - 1], f"{len(parts) - most + 1} more"]
+    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+
+
+def snr_name(snr: str) -> str:
+    return "Quiet" if snr == QUIET else f"{snr.replace('-', '−')} dB" if snr else ABSENT
+
+
+def at(snr: str) -> str:
+    return "in quiet" if snr == QUIET else f"at {snr_name(snr)}"
+
+
+def vocabulary_name(size: str) -> str:
+    return f"{int(size):,} words" if size else "any words"
+
+
+def who(row: Row, prefix: str = "", *, vocabulary: bool = True) -> str:
+    """Name a series, such as `triphone (MLLR, 1,000 words)`; with a prefix, a contrast's other."""
+    size = row.get(f"{prefix}vocabulary") if vocabulary else ""
+    details = [
+        "resynthesized" if row.get(f"{prefix}signal") == "resynthesized" else "",
+        "MLLR" if row.get(f"{prefix}adaptation") == "mllr" else "",
+        vocabulary_name(size) if size else "",
+    ]
+    return row[f"{prefix}responder"] + (f" ({', '.join(filter(None, details))})" * any(details))
+
+
+def who_at(row: Row, prefix: str = "") -> str:
+    snr = row[f"{prefix}snr"]
+    return who(row, prefix) + (f" {at(snr)}" if snr else "")
+
+
+def phone(ipa: str) -> str:
+    return f"/{ipa}/" if ipa else "nothing"
+
+
+def confusion(row: Row) -> str:
+    return f"{phone(row['presented_ipa'])} as {phone(row['answered_ipa'])}"

@@ -1,0 +1,150 @@
+"""A small study of simulated responders, taken from scored responses to its report."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from planted_choices import VOWELS, answer, tokens
+
+from misheard.audio.reading import write_wav
+from misheard.config.study import Study
+from misheard.jobs import analysis, confusions, diagnostics, report
+from misheard.language.lexicon import write_lexicon
+from misheard.scoring.sentences import score_sentences
+from misheard.tables import write_tsv
+
+SNRS = {"quiet": 0.1, "10": 0.3, "0": 0.8}
+"""How often the simulated machine guesses at each SNR."""
+LEXICON = {
+    f"{start}{vowel}{end}".lower(): [(start, vowel, end)]
+    for start in "PBSM"
+    for vowel in ("IY", "AA", "UH")
+    for end in "TD"
+}
+_SCORE_TABLES = ("scores", "breakdown", "contrasts", "psychometric", "gaps")
+_PROPAGATION_TABLES = ("propagation", "carryover", "carryover_contrasts", "distance")
+_CONFUSION_TABLES = (
+    "confusions",
+    "confusion_differences",
+    "attribution",
+    "information",
+    "agreement",
+)
+
+
+def study(kind: str, **experiment: object) -> Study:
+    """Configure one experiment, `test`, with the recognizer `machine`."""
+    sizes = {"vocabularies": [len(LEXICON)]} if kind == "sentences" else {}
+    settings = {"type": kind, "corpus": "speech", "snrs": list(SNRS), "recognizers": ["machine"]}
+    config = {
+        "study": "planted",
+        "seed": 4711,
+        "corpora": {"speech": {"format": "librispeech", "subset": "test-clean"}},
+        "recognizers": {"machine": {"corpus": "speech"}},
+        "experiments": {"test": settings | sizes | experiment},
+    }
+    return Study.model_validate(config)
+
+
+def vowels(listeners: list[str]) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Return a manifest and scored responses. The machine hears E as e, and listeners do not."""
+    rng, manifest = np.random.default_rng(0), tokens([VOWELS], talkers=8, repeats=4)
+    machine = [
+        answer(manifest, "machine", rng, guess=guess, confuse={("E", "e"): 0.6}, snr=snr)
+        for snr, guess in SNRS.items()
+    ]
+    people = [answer(manifest, name, rng, guess=0.3) for name in listeners]
+    return manifest, pd.concat([*machine, *people])
+
+
+def sentences(listeners: list[str]) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Return a manifest and scored responses. Only the machine's errors come in runs."""
+    rng, words = np.random.default_rng(0), list(LEXICON)
+    said = rng.choice(words, (40, 10))
+    manifest = pd.DataFrame({"text": list(map(" ".join, said))}).assign(
+        utterance=[f"u{number}" for number in range(40)], speaker=list("abcdefgh") * 5
+    )
+
+    def respond(wrong: np.ndarray, **columns: object) -> pd.DataFrame:
+        given = np.where(wrong, rng.choice(words, said.shape), said)
+        return manifest.assign(response=list(map(" ".join, given)), signal="original", **columns)
+
+    answers = [
+        respond(
+            np.repeat(rng.random((40, 5)) < guess, 2, axis=1),
+            **{"responder": "machine", "kind": "recognizer", "vocabulary": str(len(words))},
+            **{"snr": snr, "adaptation": adaptation},
+        )
+        for adaptation in ("none", "mllr")
+        for snr, guess in SNRS.items()
+    ]
+    if listeners:
+        turns = np.resize(listeners, (max(3, len(listeners) // 40), 40))
+        heard = {"kind": "listener", "vocabulary": "", "snr": "quiet", "adaptation": "none"}
+        answers += [respond(rng.random(said.shape) < 0.1, responder=who, **heard) for who in turns]
+    return manifest, score_sentences(
+        pd.concat(answers, ignore_index=True), LEXICON, forgive_homophones=True
+    )
+
+
+def write_report(
+    folder: Path,
+    settings: Study,
+    manifest: pd.DataFrame,
+    scored: pd.DataFrame,
+    **tables: list[dict],
+) -> Path:
+    """Run the jobs after scoring. `tables` gives rows for what the recognizers say of their work."""
+    experiment, here = settings.experiments["test"], folder / "test"
+    is_sentences = experiment.type == "sentences"
+
+    def paths(*names: str) -> dict[str, Path]:
+        return {name: here / f"{name}.tsv" for name in names}
+
+    write_wav(folder / "tone.wav", (3000 * np.sin(np.arange(8000) / 5)).astype(np.int16))
+    manifest = manifest.assign(
+        audio=folder / "tone.wav", start_s="", end_s="", channel="", duration_s=0.5
+    )
+    write_tsv(manifest, folder / "speech" / "manifest.tsv")
+    write_lexicon(LEXICON, here / "vocabulary.txt")
+    columns = {
+        "search_errors": diagnostics.SEARCH,
+        "adaptation": diagnostics.TRANSFORMS,
+        "tuning": diagnostics.TUNING,
+        "generated_words": ["word", "phones", "in_references", "in_responses"],
+    }
+    given = {name: pd.DataFrame(tables.get(name, []), columns=columns[name]) for name in columns}
+    trials = manifest.merge(pd.DataFrame({"snr": experiment.snrs}), how="cross")
+    for name, table in (given | {"scored": scored, "trials": trials}).items():
+        write_tsv(table, here / f"{name}.tsv")
+
+    common = paths("scored", "trials") | {"seed": settings.seed}
+    named = experiment.analysis
+    analysis.write_scores(
+        **common | paths(*_SCORE_TABLES),
+        analysis=named,
+        sentences=is_sentences,
+        awaiting_recognizers=False,
+    )
+    if is_sentences:
+        analysis.write_propagation(
+            **common | paths(*_PROPAGATION_TABLES),
+            vocabularies=[here / "vocabulary.txt"],
+            sizes=[len(LEXICON)],
+            contrasts=named.contrasts,
+        )
+    confusions.write_confusions(
+        **common | paths(*_CONFUSION_TABLES),
+        sentences=is_sentences,
+        contrasts=named.contrasts,
+        attributions=named.attributions,
+        language=settings.language_settings,
+    )
+    report.write_report(
+        tables=sorted(here.glob("*.tsv")),
+        manifests=[folder / "speech" / "manifest.tsv"],
+        report=folder / "report.html",
+        figures=folder / "figures",
+        study=settings,
+    )
+    return folder / "report.html"
