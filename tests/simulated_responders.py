@@ -11,6 +11,7 @@ from rapidfuzz.process import cdist
 from scipy.special import expit, logit
 
 from misheard.analysis.adjacency import with_adjacency
+from misheard.analysis.bootstrap import HANDFUL
 from misheard.analysis.observations import observations
 from misheard.scoring.sentences import score_sentences
 
@@ -93,31 +94,42 @@ def counted(scored: pd.DataFrame, *, seed: int = 1) -> pd.DataFrame:
 
 @dataclass(frozen=True)
 class Panel:
-    """Who speaks and who listens. Each spread is a standard deviation in logits."""
+    """Who speaks and who listens. Each spread is a standard deviation in logits.
+
+    A handful of people are the same in every study, and more are drawn anew.
+    """
 
     talkers: int = 8
     utterances: int = 160
     words: int = 8
     listeners: int = 0
-    """None stands for a recognizer."""
+    """Zero stands for a recognizer."""
     each: int = 1
     """How many of the listeners hear each utterance."""
     talker_spread: float = 0.4
     utterance_spread: float = 0.8
     listener_spread: float = 0.5
+    insertions: float = 0
+    """For each wrong word, on average."""
 
     def truth(self, rate: float) -> float:
         """Return the population's error rate around a median rate."""
-        spread = np.hypot(self.talker_spread, self.utterance_spread)
-        spread = np.hypot(spread, self.listener_spread if self.listeners else 0)
-        nodes, weights = np.polynomial.hermite_e.hermegauss(40)
-        return float(uneven(rate, spread * nodes) @ weights / weights.sum())
+        nodes, weights = np.polynomial.hermite_e.hermegauss(12)
+        shifts, shares = self.utterance_spread * nodes, weights
+        for count, spread in [
+            (self.talkers, self.talker_spread),
+            (self.listeners or 1, self.listener_spread),
+        ]:
+            few = count <= HANDFUL
+            shifts = np.add.outer(shifts, spread * (_handful(count) if few else nodes))
+            shares = np.multiply.outer(shares, np.ones(count) if few else weights)
+        return float(np.average(uneven(rate, shifts), weights=shares)) * (1 + self.insertions)
 
     def difficulty(self, rng: np.random.Generator) -> np.ndarray:
         """Draw each utterance's difficulty, its talker's included."""
         talker = np.arange(self.utterances) % self.talkers
         own = rng.normal(0, self.utterance_spread, self.utterances)
-        return own + rng.normal(0, self.talker_spread, self.talkers)[talker]
+        return own + self.talker_spread * _people(self.talkers, rng)[talker]
 
     def respond(
         self, rate: float, difficulty: np.ndarray, rng: np.random.Generator, **labels: str
@@ -129,9 +141,10 @@ class Panel:
         if self.listeners:
             order = rng.random((self.utterances, self.listeners)).argsort(axis=1)
             number = order[:, : self.each].ravel()
-            shifts = shifts + rng.normal(0, self.listener_spread, self.listeners)[number]
+            shifts = shifts + self.listener_spread * _people(self.listeners, rng)[number]
             who, listener = {"responder": "listeners", "kind": "listener"}, number.astype(str)
         errors = rng.binomial(self.words, uneven(rate, shifts))
+        errors += rng.poisson(self.insertions * errors)
         counts = dict.fromkeys(["errors", "substitutions", "phone_errors"], errors)
         counts |= dict.fromkeys(["tokens", "words", "phones"], self.words)
         return pd.DataFrame(
@@ -144,3 +157,11 @@ class Panel:
                 **(who | CONDITION | labels),
             }
         )
+
+
+def _people(count: int, rng: np.random.Generator) -> np.ndarray:
+    return _handful(count) if count <= HANDFUL else rng.normal(size=count)
+
+
+def _handful(count: int) -> np.ndarray:
+    return np.arange(count) - (count - 1) / 2

@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 
 from misheard.analysis.lexicon_baseline import DISTANCES, LexiconBaseline
-from misheard.analysis.outcomes import Word, split_words, wrong_phones, wrong_words
-from misheard.analysis.shuffling import SHUFFLES, shuffled_pairs
+from misheard.analysis.outcomes import Word, split_words, wrong_phones
 from misheard.seeds import generator
 
 
@@ -23,9 +22,9 @@ def tally_columns(name: str | int) -> list[str]:
 def with_adjacency(
     rows: pd.DataFrame, vocabularies: Mapping[str, Sequence[Word]], *, seed: int
 ) -> pd.DataFrame:
-    """Add `blank`, `outcomes` (which phones are wrong), `wrong` (how many), the counts of
-    `tally_columns`, and `lexicon_<distance>`: the wrong pairs that the lexicon alone would give.
+    """Add `blank`, the number of `wrong` phones, and the counts of `tally_columns`.
 
+    Also add `lexicon_<distance>`, the pairs of wrong phones that the lexicon alone would give.
     A response whose vocabulary is unknown is set against the largest.
     """
     sentences = [split_words(phones) for phones in rows["reference_phones"]]
@@ -46,41 +45,8 @@ def with_adjacency(
         )
         expected[members] = [baseline.pairs(sentences[row], wrong[row].sum()) for row in members]
     counts |= {f"lexicon_{distance}": expected[:, distance - 1] for distance in DISTANCES}
-    outcomes = pd.Series(wrong, rows.index, dtype=object)
-    added = pd.DataFrame(counts, rows.index).assign(blank=rows["response"] == "", outcomes=outcomes)
+    added = pd.DataFrame(counts, rows.index).assign(blank=rows["response"] == "")
     return pd.concat([rows, added], axis=1)
-
-
-def shuffle_counts(rows: pd.DataFrame, *, seed: int) -> tuple[pd.DataFrame, np.ndarray]:
-    """Shuffle the words of rows that `with_adjacency` has counted.
-
-    Return each response's counts of word pairs and its means over the shuffles, and the total of
-    wrong word pairs (1 + shuffles,), first as spoken.
-    """
-    counts = np.zeros((len(rows), 4))
-    totals = np.zeros(1 + SHUFFLES, dtype=int)
-    operations, outcomes = rows["word_ops"].to_numpy(), rows["outcomes"].to_numpy()
-    for reference, members in rows.groupby("reference_phones").indices.items():
-        sentence = split_words(reference)
-        if len(sentence) < 2:
-            continue
-        words = np.array([wrong_words(operations[row]) for row in members])
-        pairs = shuffled_pairs(sentence, words, words, seed=seed)
-        totals += pairs.sum(axis=0)
-        lengths = np.array([len(word) for word in sentence])
-        phones = np.stack(outcomes[members])
-        ends, starts = phones[:, lengths.cumsum() - 1], phones[:, lengths.cumsum() - lengths]
-        across = shuffled_pairs(sentence, ends, starts, seed=seed)
-        counts[members] = np.column_stack(
-            [
-                pairs[:, 0],
-                pairs[:, 1:].mean(axis=1),
-                words[:, :-1].sum(axis=1),
-                across[:, 0] - across[:, 1:].mean(axis=1),
-            ]
-        )
-    columns = ["both_words", "shuffled_words", "first_words", "unshuffled_across"]
-    return pd.DataFrame(counts, columns=columns, index=rows.index), totals
 
 
 def _tallies(

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from misheard.analysis.adjacency import shuffle_counts, tally_columns
-from misheard.analysis.bootstrap import CONFIDENCE, Bootstrap, Statistic
+from misheard.analysis.adjacency import tally_columns
+from misheard.analysis.bootstrap import Bootstrap, Statistic
 from misheard.analysis.intervals import Interval, difference_interval, with_limits
 from misheard.analysis.lexicon_baseline import DISTANCES
 from misheard.analysis.pairing import (
@@ -21,13 +21,15 @@ from misheard.analysis.pairing import (
     paired_if_possible,
 )
 from misheard.analysis.selection import LABELS, cells
+from misheard.analysis.shuffling import shuffle_test
 from misheard.settings.analysis import Contrast
 
+ALPHA = 0.05
 COMPARABLE_ODDS = 3
 """Excesses are compared only if the odds of a wrong phone are within this factor."""
 CARRYOVER = [
     *(*LABELS, "responses", "blank", "p_wrong", *with_limits("excess"), "lexicon_excess"),
-    *with_limits("net_excess", "within_excess", "across_excess", "across_net"),
+    *with_limits("net_excess", "within_excess", "across_excess"),
     *("word_after_wrong", "word_shuffled", *with_limits("word_excess")),
     *("p_value", "carries_over", "scope", "note"),
 ]
@@ -90,22 +92,18 @@ def _excesses(rows: pd.DataFrame, seed: int) -> dict[str, Any]:
 
 
 def _permutation_test(rows: pd.DataFrame, seed: int) -> dict[str, Any]:
-    counts, totals = shuffle_counts(rows, seed=seed)
-    bootstrap = Bootstrap(rows, np.column_stack([counts, rows["first_across"]]), seed=seed)
-    if totals.min() == totals.max():
+    counts, p_value = shuffle_test(rows, seed=seed)
+    bootstrap = Bootstrap(rows, counts, seed=seed)
+    if np.isnan(p_value):
         note = "no shuffle changes anything: sentences are too short, or wholly right or wrong"
         return {"carries_over": "undefined", "scope": bootstrap.scope, "note": note}
-    both, shuffled, first, _, first_across = bootstrap.sums
-    words = bootstrap.estimate(_net)
-    across = bootstrap.estimate(lambda sums: sums[3] / sums[4])
-    p_value = np.mean(totals >= totals[0])
+    both, shuffled, first = bootstrap.sums
     return {
-        **difference_interval(across, events=first_across).columns("across_net"),
         "word_after_wrong": both / first,
         "word_shuffled": shuffled / first,
-        **difference_interval(words, events=first).columns("word_excess"),
+        **difference_interval(bootstrap.estimate(_net), events=first).columns("word_excess"),
         "p_value": p_value,
-        "carries_over": "yes" if p_value <= 1 - CONFIDENCE else "no",
+        "carries_over": "yes" if p_value <= ALPHA else "no",
         "scope": bootstrap.scope,
     }
 
@@ -127,16 +125,32 @@ def _compare(pair: Pair, seed: int) -> dict[str, Any]:
     result = pairing | {"p_wrong": p_mine, "against_p_wrong": p_theirs}
     result |= {"net_excess": _net(mine), "against_net_excess": _net(theirs)}
 
-    lesser, greater = sorted([p_mine * (1 - p_theirs), p_theirs * (1 - p_mine)])
-    if greater > COMPARABLE_ODDS * lesser:
+    odds_ratio = p_mine * (1 - p_theirs) / max(p_theirs * (1 - p_mine), np.finfo(float).eps)
+    if not 1 / COMPARABLE_ODDS <= odds_ratio <= COMPARABLE_ODDS:
         note = f"the odds of a wrong phone differ more than {COMPARABLE_ODDS}-fold"
         return result | {"verdict": "not comparable", "note": note}
-    estimate = bootstrap.estimate(lambda sums: _net(sums[:5]) - _net(sums[5:]))
-    events = min(of["first_1"].sum(), against["first_1"].sum())
-    difference = difference_interval(estimate, events=events)
-    clear = "more" if difference.low > 0 else "less" if difference.high < 0 else None
-    verdict = {"verdict": clear or "no clear difference", "scope": bootstrap.scope}
-    return result | difference.columns("difference") | verdict
+
+    def lead(scale: float) -> Interval:
+        estimate = bootstrap.estimate(lambda sums: scale * _net(sums[:5]) - _net(sums[5:]))
+        return difference_interval(estimate, events=min(mine[2], theirs[2]))
+
+    difference = lead(1)
+    verdict = _verdict(difference)
+    # The same carry-over shows as a smaller excess where errors are commoner, in simulation by less
+    # than the ratio of the odds. So a lead of the more accurate side has to survive that scaling.
+    ahead = "more" if odds_ratio < 1 else "less"
+    if verdict == ahead and _verdict(lead(odds_ratio)) != ahead:
+        note = "the more accurate side's larger excess could come from its lower error rate alone"
+        return result | {"verdict": "not comparable", "note": note}
+    return (
+        result | difference.columns("difference") | {"verdict": verdict, "scope": bootstrap.scope}
+    )
+
+
+def _verdict(difference: Interval) -> str:
+    return (
+        "more" if difference.low > 0 else "less" if difference.high < 0 else "no clear difference"
+    )
 
 
 def _interval(rows: pd.DataFrame, columns: list[str], statistic: Statistic, seed: int) -> Interval:

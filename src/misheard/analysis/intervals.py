@@ -4,8 +4,9 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import ndtri
 
-from misheard.analysis.bootstrap import Estimate
+from misheard.analysis.bootstrap import CONFIDENCE, Estimate
 
 
 class Interval(NamedTuple):
@@ -25,22 +26,25 @@ def with_limits(*names: str) -> list[str]:
 
 
 def rate_interval(rate: Estimate, *, utterances: int) -> Interval:
-    """Return Wilson's interval with the bootstrap's variance in place of the binomial one.
+    """Return the t interval, stretched to hold Wilson's with the bootstrap's variance in it.
 
-    It leans away from 0 and 1, and without errors it still allows for a few utterances being wholly
-    wrong. It has no upper bound, since insertions can take an error rate past 1.
+    Wilson's leans away from 0 and 1, and without errors still allows for a few utterances being
+    wholly wrong. There is no upper bound, since insertions can take an error rate past 1.
     """
-    if not np.isfinite(rate.value):
+    value = float(rate.value)
+    if not math.isfinite(value):
         return Interval()
-    doubt = _unseen(rate, utterances)
-    centre = rate.value + doubt * (0.5 - min(float(rate.value), 1))
-    half = np.hypot((1 - doubt) * rate.quantile * np.sqrt(rate.variance), doubt / 2)
-    return Interval(float(rate.value), max(float(centre - half), 0), float(centre + half))
+    half = float(rate.quantile * np.sqrt(rate.variance))
+    doubt = _unseen(utterances)
+    centre = value + doubt * (0.5 - min(value, 1))
+    reach = math.hypot((1 - doubt) * half, doubt / 2)
+    low, high = min(value - half, centre - reach), max(value + half, centre + reach)
+    return Interval(value, max(low, 0), high)
 
 
 def margin(estimate: Estimate, *, events: float) -> np.ndarray:
     """Return half the interval of a difference between proportions of so many events."""
-    return np.maximum(estimate.quantile * np.sqrt(estimate.variance), _unseen(estimate, events))
+    return np.maximum(estimate.quantile * np.sqrt(estimate.variance), _unseen(events))
 
 
 def difference_interval(estimate: Estimate, *, events: float) -> Interval:
@@ -65,7 +69,7 @@ def ratio_interval(
     b = top.value * bottom.value - difference.quantile**2 * covariance
     c = top.value**2 - difference.quantile**2 * top.variance
     root = math.sqrt(max(b**2 - a * c, 0))
-    least = float(_unseen(difference, events) / bottom.value)
+    least = float(_unseen(events) / bottom.value)
     low = min(float(c / (b + root)), ratio - least) if c > 0 and b + root > 0 else 0
     high = max(float((b + root) / a), ratio + least) if a > 0 else math.nan
     return Interval(ratio, max(low, 0), high)
@@ -84,6 +88,7 @@ def crossing_interval(at: float, snrs_db: np.ndarray, lead: Estimate, *, events:
     )
 
 
-def _unseen(estimate: Estimate, events: float) -> np.ndarray:
-    """The largest share of something that so many events could have missed altogether."""
-    return estimate.quantile**2 / (events + estimate.quantile**2)
+def _unseen(events: float) -> float:
+    """Wilson's limit for the share of something that so many events have missed altogether."""
+    squared = float(ndtri((1 + CONFIDENCE) / 2)) ** 2
+    return squared / (events + squared)

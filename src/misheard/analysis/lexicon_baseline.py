@@ -13,9 +13,10 @@ then average zero under the model, however uneven the sentences and however accu
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, reduce
 
 import numpy as np
+from numpy.polynomial.legendre import legvander
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 from scipy.special import comb
@@ -29,17 +30,20 @@ RATES = np.array([0.02, 0.05, *np.linspace(0.1, 1, 10)])
 SAMPLES_PER_TOKEN = 5
 MOST_SAMPLES = 60
 """Of one word with one number of replaced phones."""
+DEGREE = 6
+"""Of the polynomial for pairs per wrong phone. Lower degrees leave a bias that simulations see."""
+_RIDGE = 1e-4
 _BLOCK = 1000
 
 
 @dataclass(frozen=True)
 class _Moments:
-    """A word's errors under the model. Words are independent, so these add over a sentence."""
+    """A word's errors under the model. Words are independent of one another."""
 
     wrong: np.ndarray
     """(rates, phones): the probability that each phone is wrong."""
-    variance: np.ndarray
-    """(rates,): of the number of wrong phones."""
+    counts: np.ndarray
+    """(rates, 1 + phones): the probability of each number of wrong phones."""
     covariance: np.ndarray
     """(rates, distances): summed over the word's pairs of phones."""
 
@@ -68,28 +72,31 @@ class LexiconBaseline:
             word: _moments(np.array([missed(word, candidates[next(nearest)]) for _ in samples]))
             for word, samples in garbled.items()
         }
-        self._polynomial = cache(self._fit)
+        self._expected = cache(self._fit)
 
     def pairs(self, sentence: tuple[Word, ...], wrong: int) -> np.ndarray:
         """Return the pairs (distances,) to expect in a sentence with so many wrong phones."""
-        if not wrong:
-            return np.zeros(len(DISTANCES))
-        return np.array([wrong, wrong**2]) @ self._polynomial(sentence)
+        return self._expected(sentence)[wrong] if wrong else np.zeros(len(DISTANCES))
 
     def _fit(self, sentence: tuple[Word, ...]) -> np.ndarray:
-        """Return the coefficients (2, distances) of the number of wrong phones and its square."""
+        """Return the pairs to expect with each number of wrong phones: (1 + phones, distances)."""
         words = [self._words[word] for word in sentence]
         wrong = np.hstack([word.wrong for word in words])
         pairs = _pairs(wrong) + sum(word.covariance for word in words)
-        mean = wrong.sum(axis=1)
-        powers = np.column_stack([mean, mean**2 + sum(word.variance for word in words)])
-        # Snapping leaves a few phones right by luck, but real answers can be wholly wrong.
         length = wrong.shape[1]
-        powers = np.vstack([powers, [length, length**2]])
+        spectra = (np.fft.rfft(word.counts, length + 1) for word in words)
+        counts = np.fft.irfft(reduce(np.multiply, spectra), length + 1)
+        # Snapping leaves a few phones right by luck, but real answers can be wholly wrong.
+        number = np.arange(length + 1)
+        counts = np.vstack([counts, number == length])
         pairs = np.vstack([pairs, _pairs(np.ones(length))])
-        # What counts is pairs per wrong phone, so low rates weigh as much as high ones.
-        scale = np.maximum(powers[:, :1], 1e-9)
-        return np.linalg.lstsq(powers / scale, pairs / scale, rcond=1e-6)[0]
+        # What is fitted is pairs per wrong phone, so that low rates weigh as much as high ones.
+        mean = np.maximum(counts @ number, 1e-9)[:, None]
+        terms = number[:, None] * legvander(2 * number / length - 1, DEGREE)
+        design = counts @ terms / mean
+        # A light penalty on the high terms keeps a short sentence's polynomial from swinging.
+        penalty = _RIDGE * np.diag(np.arange(DEGREE + 1.0) ** 2)
+        return terms @ np.linalg.solve(design.T @ design + penalty, design.T @ (pairs / mean))
 
 
 def _garble(word: list[int], tokens: int, phones: int, rng: np.random.Generator) -> list[str]:
@@ -120,13 +127,14 @@ def _moments(outcomes: np.ndarray) -> _Moments:
     """Weigh a word's samples (samples, phones) by how likely each is at each rate."""
     length = outcomes.shape[1]
     each = len(outcomes) // length
-    counts = np.repeat(np.arange(1, length + 1), each)
+    replaced = np.repeat(np.arange(1, length + 1), each)
     rates = RATES[:, None]
-    # With nothing replaced the word is right, and adds nothing to any of these sums.
-    weights = comb(length, counts) * rates**counts * (1 - rates) ** (length - counts) / each
+    weights = comb(length, replaced) * rates**replaced * (1 - rates) ** (length - replaced) / each
     wrong = weights @ outcomes
-    variance = weights @ outcomes.sum(axis=1) ** 2 - wrong.sum(axis=1) ** 2
-    return _Moments(wrong, variance, weights @ _pairs(outcomes) - _pairs(wrong))
+    counts = weights @ np.eye(length + 1)[outcomes.sum(axis=1)]
+    # With nothing replaced the word is right, so that case needed no samples.
+    counts[:, 0] += (1 - RATES) ** length
+    return _Moments(wrong, counts, weights @ _pairs(outcomes) - _pairs(wrong))
 
 
 def _pairs(wrong: np.ndarray) -> np.ndarray:

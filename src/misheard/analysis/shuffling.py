@@ -1,27 +1,39 @@
 """Shuffling word outcomes within a sentence, which keeps its difficulty and breaks carry-over."""
 
+import math
 from functools import lru_cache
 
 import numpy as np
+import pandas as pd
 
-from misheard.analysis.outcomes import Word
+from misheard.analysis.outcomes import Word, split_words, wrong_words
 from misheard.seeds import generator
 
 SHUFFLES = 999
 SHORT_WORD_PHONES = 3
 
 
-def shuffled_pairs(
-    sentence: tuple[Word, ...], ends: np.ndarray, starts: np.ndarray, *, seed: int
-) -> np.ndarray:
-    """Count the words that end wrong before one that starts wrong: (responses, 1 + shuffles).
+def shuffle_test(rows: pd.DataFrame, *, seed: int) -> tuple[np.ndarray, float]:
+    """Test whether wrong words are neighbours more often than shuffling makes them.
 
-    `ends` and `starts` are (responses, words). The first column is the order as spoken. All
-    responses to a sentence are shuffled alike: two hard words that happen to be neighbours trip up
-    every listener, and are one coincidence, not many.
+    Return (responses, 3): the pairs of wrong words, their mean over the shuffles, and the wrong
+    words that have a successor. Also return the one-sided p-value, or NaN if no shuffle matters.
+
+    All responses to a sentence are shuffled alike: two hard words that happen to be neighbours trip
+    up every listener, and are one coincidence, not many.
     """
-    orders = _orders(sentence, seed)
-    return np.sum(ends[:, orders[:-1]] & starts[:, orders[1:]], axis=1)
+    counts = np.zeros((len(rows), 3))
+    totals = np.zeros(1 + SHUFFLES, dtype=int)
+    operations = rows["word_ops"].to_numpy()
+    for reference, members in rows.groupby("reference_phones").indices.items():
+        wrong = np.array([wrong_words(operations[row]) for row in members], dtype=bool)
+        shuffled = wrong[:, _orders(split_words(reference), seed)]
+        pairs = np.sum(shuffled[:, :-1] & shuffled[:, 1:], axis=1)
+        totals += pairs.sum(axis=0)
+        counts[members] = np.column_stack(
+            [pairs[:, 0], pairs[:, 1:].mean(axis=1), wrong[:, :-1].sum(axis=1)]
+        )
+    return counts, float(np.mean(totals >= totals[0])) if np.ptp(totals) else math.nan
 
 
 @lru_cache(maxsize=2000)

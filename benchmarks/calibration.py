@@ -1,0 +1,50 @@
+"""Measure how often the statistical tests reject and the intervals cover, on simulated responders.
+
+Run `PYTHONPATH=tests python benchmarks/calibration.py`. It prints the figures in docs/analysis.md.
+"""
+
+from calibration_scenarios import (
+    coverage_trial,
+    curve_trial,
+    propagation_trial,
+    shares,
+    shuffle_trial,
+)
+from simulated_responders import Panel
+
+RUNS = {shuffle_trial: 1000, coverage_trial: 500, curve_trial: 300, propagation_trial: 200}
+SCENARIOS = {
+    shuffle_trial: {
+        "uneven sentences": {},
+        "7 listeners who share hard words": {"listeners": 7, "word_spread": 1.5},
+        "hard short words in runs": {"short_words": 2},
+        "easy first and last words": {"edges": -2},
+        "planted, 90 sentences": {"carry": 1.5},
+        "planted, 176 sentences": {"carry": 1.5, "sentences": 176},
+    },
+    coverage_trial: {
+        "8 talkers": {"panel": Panel(), "rate": 0.2},
+        "8 talkers, hardly any errors": {"panel": Panel(), "rate": 0.003},
+        "8 talkers, WER above 100%": {"panel": Panel(insertions=0.5), "rate": 0.8},
+        "1 talker, 40 utterances": {"panel": Panel(talkers=1, utterances=40), "rate": 0.2},
+        "9 talkers, 2 listeners": {"panel": Panel(talkers=9, listeners=2, each=2), "rate": 0.1},
+        "8 talkers, 8 listeners": {"panel": Panel(listeners=8, each=8), "rate": 0.2},
+        "8 talkers, 7 of 400 listeners": {"panel": Panel(listeners=400, each=7), "rate": 0.1},
+        "closed set, 26 talkers": {"panel": Panel(26, utterances=312, words=1), "rate": 0.1},
+    },
+    curve_trial: {"8 talkers": {"talkers": 8}},
+    propagation_trial: {
+        "none, even sentences": {},
+        "none, uneven sentences": {"spread": 1},
+        "none, uneven, high error rates": {"spread": 1, "rates": (0.65, 0.5)},
+        "planted in a": {"spread": 0.5, "rates": (0.15, 0.3), "carries": (0.6, 0)},
+        "planted alike in both": {"spread": 0.5, "rates": (0.15, 0.09), "carries": (0.6, 0.6)},
+    },
+}
+
+if __name__ == "__main__":
+    for trial, scenarios in SCENARIOS.items():
+        print(f"{trial.__name__}: percent of {RUNS[trial]} runs")
+        for name, settings in scenarios.items():
+            found = shares(trial, RUNS[trial], **settings)
+            print(f"  {name}:", *(f"{key} {100 * x:.1f}" for key, x in found.items()), flush=True)
