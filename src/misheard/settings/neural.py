@@ -1,23 +1,24 @@
-"""Pretrained recognizers, which need the `neural` extra."""
+"""Pretrained recognizers, which need the `neural` extra. They take part in sentence experiments."""
 
 from typing import Literal
 
-from misheard.settings.base import Settings
+from misheard.settings.base import Settings, UserPath
 
 
-class Ctc(Settings):
+class Pretrained(Settings):
+    model: UserPath
+    """A Hugging Face name, such as `openai/whisper-tiny`, or a model's folder."""
+
+
+class Ctc(Pretrained):
     """A CTC model such as wav2vec 2.0."""
 
     type: Literal["ctc"]
-    model: str
-    """A Hugging Face name or a folder."""
-    grammar: Literal["free", "null"] = "null"
-    """Decode freely, or hold the model to the study's vocabulary."""
+    grammar: Literal["vocabulary", "free"] = "vocabulary"
+    """Hold the model to the trial's vocabulary under the null grammar, or let it spell freely."""
 
 
-class Whisper(Settings):
+class Whisper(Pretrained):
     """Whisper, free-running."""
 
     type: Literal["whisper"]
-    model: str
-    """A Hugging Face name or a folder."""

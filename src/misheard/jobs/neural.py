@@ -1,0 +1,117 @@
+"""The job in which a pretrained recognizer answers the trials at one SNR."""
+
+import logging
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from tqdm import tqdm
+
+from misheard.language.lexicon import read_lexicon
+from misheard.language.normalise import normalise
+from misheard.parallel import map_in_order
+from misheard.recognizers.ctc import CtcModel
+from misheard.recognizers.pretrained import pieces
+from misheard.recognizers.whisper import WhisperModel, runs_away
+from misheard.settings.base import Snr
+from misheard.settings.neural import Ctc, Whisper
+from misheard.settings.stimuli import Design, Recipe
+from misheard.stimuli.rendering import Renderer
+from misheard.stimuli.trials import build_trials
+from misheard.tables import read_tsv, write_tsv
+
+log = logging.getLogger(__name__)
+
+Answerer = Callable[[Iterable[np.ndarray], list[str]], list[tuple[str, str]]]
+"""From a stimulus's pieces and some vocabulary sizes to a response and a flag for each size."""
+
+_TRIAL = ["trial", "utterance", "snr", "vocabulary", "signal"]
+_RESPONSE = [*_TRIAL, "checksum", "responder", "kind", "adaptation", "response", "flag"]
+
+
+def answer(
+    *,
+    manifest: Path,
+    responses: Path,
+    unspellable: Path,
+    responder: str,
+    recognizer: Ctc | Whisper,
+    design: Design,
+    recipe: Recipe,
+    snr: Snr,
+    sizes: list[str],
+    language_code: str,
+    threads: int,
+    vocabularies: tuple[Path, ...] = (),
+) -> None:
+    """Write the responses for all vocabularies and signals, running the network once a stimulus."""
+    trials = build_trials(read_tsv(manifest), design)
+    trials = trials[(trials["snr"] == snr) & trials["vocabulary"].isin(sizes)]
+    missing: list[tuple[str, str]] = []
+    if isinstance(recognizer, Whisper):
+        answerer = _whisper(recognizer, language_code)
+    elif recognizer.grammar == "free":
+        answerer = _free_ctc(recognizer, language_code)
+    else:
+        answerer, missing = _held_ctc(recognizer, dict(zip(sizes, vocabularies, strict=True)))
+    if missing:
+        log.warning("The model cannot spell, and so never answers, the words in %s.", unspellable)
+    renderer = Renderer(recipe)
+
+    def respond(rows: list[dict[str, str]]) -> list[list[str]]:
+        stimulus = renderer.render(rows[0], snr, rows[0]["signal"])
+        answers = answerer(pieces(stimulus.samples), [row["vocabulary"] for row in rows])
+        shared = [stimulus.checksum, responder, "recognizer", "none"]
+        return [
+            [*(row[column] for column in _TRIAL), *shared, *answer]
+            for row, answer in zip(rows, answers, strict=True)
+        ]
+
+    stimuli = [rows.to_dict("records") for _, rows in trials.groupby(["utterance", "signal"])]
+    answered = tqdm(map_in_order(respond, stimuli, threads=threads), responder, len(stimuli))
+    table = pd.DataFrame([row for rows in answered for row in rows], columns=_RESPONSE)
+    log.info("%d responses, of which %d are flagged.", len(table), (table["flag"] != "").sum())
+    write_tsv(pd.DataFrame(missing, columns=["vocabulary", "word"]), unspellable)
+    write_tsv(table, responses)
+
+
+def _whisper(settings: Whisper, language_code: str) -> Answerer:
+    model = WhisperModel(settings.model, language_code=language_code)
+
+    def answerer(audio: Iterable[np.ndarray], sizes: list[str]) -> list[tuple[str, str]]:
+        texts = [model.transcribe(piece) for piece in audio]
+        flag = "repetition" if any(map(runs_away, texts)) else ""
+        return [(" ".join(normalise(" ".join(texts), language_code)), flag)] * len(sizes)
+
+    return answerer
+
+
+def _free_ctc(settings: Ctc, language_code: str) -> Answerer:
+    model = CtcModel(settings.model)
+
+    def answerer(audio: Iterable[np.ndarray], sizes: list[str]) -> list[tuple[str, str]]:
+        text = " ".join(model.free_text(model.logits(piece)) for piece in audio)
+        return [(" ".join(normalise(text, language_code)), "")] * len(sizes)
+
+    return answerer
+
+
+def _held_ctc(
+    settings: Ctc, vocabularies: dict[str, Path]
+) -> tuple[Answerer, list[tuple[str, str]]]:
+    """Also return each vocabulary size with each word of it that the model cannot spell."""
+    model = CtcModel(settings.model)
+    trees, missing = {}, []
+    for size, path in vocabularies.items():
+        trees[size], unspelled = model.tree(read_lexicon(path))
+        missing += [(size, word) for word in unspelled]
+
+    def answerer(audio: Iterable[np.ndarray], sizes: list[str]) -> list[tuple[str, str]]:
+        logits = [model.logits(piece) for piece in audio]
+        return [
+            (" ".join(word for piece in logits for word in trees[size].best_words(piece)), "")
+            for size in sizes
+        ]
+
+    return answerer, missing

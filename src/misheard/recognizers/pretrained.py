@@ -1,0 +1,64 @@
+"""What the pretrained recognizers share: loading a model, and preparing audio for it."""
+
+from collections.abc import Iterator
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from misheard.errors import InputError
+from misheard.settings.base import SAMPLE_RATE_HZ
+
+# Stimuli keep 36 dB of headroom, so they are much fainter than the speech that such models learn
+# from, and Whisper's features depend on the level.
+_MODEL_LEVEL_DB = -24
+_LONGEST = 30 * SAMPLE_RATE_HZ
+_SHORTEST = SAMPLE_RATE_HZ // 10
+_PAUSE = SAMPLE_RATE_HZ // 5
+
+
+def require_extra() -> None:
+    if not (find_spec("torch") and find_spec("transformers")):
+        raise InputError(
+            "CTC and Whisper recognizers need misheard's `neural` extra. "
+            "Install it with: pip install torch transformers"
+        )
+
+
+def load(model: Path, *, processor_class: str, model_class: str) -> tuple[Any, Any]:
+    """Return a model's processor and network, given the names of their classes in transformers."""
+    require_extra()
+    import torch
+    import transformers
+
+    # Utterances are shared among threads instead, so that their number changes no result.
+    torch.set_num_threads(1)
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    name = model.as_posix()
+    try:
+        # Told nothing, transformers would offer to run the code that comes with some models.
+        network = getattr(transformers, model_class).from_pretrained(
+            name, dtype=torch.float32, trust_remote_code=False
+        )
+        processor = getattr(transformers, processor_class).from_pretrained(
+            name, trust_remote_code=False
+        )
+    except (OSError, TypeError, ValueError) as error:
+        raise InputError(f"cannot load the model {name}: {str(error).splitlines()[0]}") from None
+    return processor, network.eval().requires_grad_(False)
+
+
+def pieces(samples: np.ndarray) -> Iterator[np.ndarray]:
+    """Yield a stimulus as float32 at the models' level, cut at pauses into 30 s or less."""
+    audio = samples.astype(np.float32)
+    audio *= 10 ** (_MODEL_LEVEL_DB / 20) / audio.std()
+    while len(audio) > _LONGEST:
+        # The faintest fifth of a second after the first 15 s, leaving no scrap at the end.
+        first, last = _LONGEST // 2, min(_LONGEST, len(audio) - SAMPLE_RATE_HZ)
+        energy = np.cumsum(np.square(audio[first:last]), dtype=np.float64)
+        cut = first + int(np.argmin(energy[_PAUSE:] - energy[:-_PAUSE])) + _PAUSE // 2
+        yield audio[:cut]
+        audio = audio[cut:]
+    yield np.pad(audio, (0, max(_SHORTEST - len(audio), 0)))
