@@ -1,0 +1,49 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+from planted_models import random_model
+
+from misheard.acoustic.storage import StoredModel, Weights, load_model, save_model
+from misheard.errors import InputError
+from misheard.settings.stimuli import Features
+
+VERSION_1 = Path(__file__).with_name("version-1.npz")
+
+
+def test_a_model_survives_its_file(tmp_path):
+    systems = {
+        name: random_model(np.random.default_rng(i)) for i, name in enumerate(["a:", "E", "e"])
+    }
+    save_model(tmp_path / "m.npz", StoredModel(systems, Features(window="hann")))
+    loaded = load_model(tmp_path / "m.npz")
+    assert (loaded.features.window, loaded.weights, list(loaded.systems)) == (
+        "hann",
+        None,
+        ["a:", "E", "e"],
+    )
+    for name, model in systems.items():
+        assert np.array_equal(loaded.systems[name].tying, model.tying)
+        assert all(map(np.array_equal, loaded.systems[name].mixtures, model.mixtures))
+
+
+def test_format_version_1_opens():
+    stored = load_model(VERSION_1)
+    model = stored.systems[""]
+    assert (stored.weights, stored.features.channels) == (Weights(8, -6), 23)
+    assert model.trained_phones == {"<sil>", "a", "b", "c"}
+    assert model.tying[2, 1, 3, 0, 2] == 7
+    assert model.mixtures.means.shape == (12, 13)
+
+
+def test_newer_truncated_and_foreign_files_are_refused(tmp_path):
+    np.savez(tmp_path / "newer.npz", **dict(np.load(VERSION_1)) | {"format_version": 2})
+    (tmp_path / "cut.npz").write_bytes(VERSION_1.read_bytes()[:3000])
+    (tmp_path / "text.npz").write_text("words")
+    for name, message in (
+        ("newer", "newer misheard"),
+        ("cut", "not a whole"),
+        ("text", "not a whole"),
+    ):
+        with pytest.raises(InputError, match=f"{name}.npz.*{message}"):
+            load_model(tmp_path / f"{name}.npz")

@@ -1,0 +1,96 @@
+import pytest
+
+from misheard.config import read_study
+from misheard.errors import InputError
+from misheard.shipped import PROJECT
+
+CONFIG = """\
+study: pilot
+corpora:
+  train: {format: table, path: $data_dir/train.csv}
+  test: {format: table, path: test.csv}
+recognizers:
+  triphone:
+    corpus: train
+experiments:
+  words:
+    type: sentences
+    corpus: test
+    snrs: [quiet, -10]
+    recognizers: [triphone]
+"""
+
+
+def read(tmp_path, text, encoding="utf-8", **options):
+    (tmp_path / "c.yaml").write_bytes(text.encode(encoding))
+    return read_study(tmp_path / "c.yaml", **options)
+
+
+@pytest.mark.parametrize("path", sorted(PROJECT.glob("config/*.yaml")), ids=lambda path: path.stem)
+def test_shipped_studies_are_valid_and_stand_alone(path):
+    study = read_study(path)
+    assert study.study == {"config": "demo"}.get(path.stem, path.stem)
+    assert ("sentences-train" in study.corpora) == (study.study == "demo")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_config_saved_on_windows_reads_the_same(tmp_path, encoding):
+    assert read(tmp_path, CONFIG.replace("\n", "\r\n"), encoding) == read(tmp_path, CONFIG)
+
+
+def test_values_are_not_guessed_by_yaml(tmp_path):
+    text = CONFIG.replace("test.csv", "t.csv, speakers: [007, 1.10, 1_2]").replace(
+        "quiet, -10", "Quiet, -10.0, 010, 5 dB"
+    )
+    study = read(tmp_path, text + "language: no\n")
+    assert study.language == "no"
+    assert study.corpora["test"].speakers == ("007", "1.10", "1_2")
+    assert study.experiments["words"].snrs == ("quiet", "-10", "10", "5")
+
+
+def test_overrides_are_laid_over_the_file(tmp_path):
+    overrides = {"data_dir": "/d", "recognizers": {"triphone": {"decoding": {"beam": "90"}}}}
+    study = read(tmp_path, CONFIG, overrides=overrides)
+    assert str(study.corpora["train"].path) == "/d/train.csv"
+    assert (study.recognizers["triphone"].corpus, study.recognizers["triphone"].decoding.beam) == (
+        "train",
+        90,
+    )
+
+
+def test_a_file_without_a_study_changes_the_demo(tmp_path):
+    study = read(tmp_path, "seed: 5\n")
+    assert (study.study, study.seed) == ("demo", 5)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        (
+            "snrs:",
+            "snr:",
+            r"line 12: `experiments.words.snr` is not a setting here. Did you mean `snrs`\?$",
+        ),
+        ("-10", "loud", r"line 12: .*an SNR is 'quiet' or a number of dB, not 'loud'.$"),
+        ("[quiet, -10]", "quiet, -10", r"line 12: .*should be a list"),
+        (
+            "corpus: test",
+            "corpus: tests",
+            r"line 11: .*names 'tests', but the corpora are: 'train', 'test'",
+        ),
+        ("[triphone]", "[triphones]", r"line 13: .*names 'triphones'"),
+        ("[triphone]", "{triphone: {vocabularies: [3]}}", r"names 3, but the vocabularies are"),
+        ("    corpus: train\n", "    condition: multi\n", r"line 6: .*either a training `corpus`"),
+        ("    type: sentences\n", "", r"line 9: `experiments.words` needs a 'type'"),
+        ("study: pilot\n", "", r"`study` is missing"),
+        ("pilot", "../pilot", r"line 1: `study` cannot be '../pilot'"),
+        ("  test:", "  train:", r"line 4: `train` is given twice"),
+        ("    corpus: test", "\tcorpus: test", r"line 11: found character"),
+        ("  words:", "  logs:", r"one of the study's own folders"),
+        ("triphone", "monophone", r"would train triphones"),
+        (CONFIG, "", r"is not a config"),
+    ],
+)
+def test_a_mistake_is_named_with_its_file_and_line(tmp_path, old, new, message):
+    with pytest.raises(InputError, match=f"c.yaml.*{message}"):
+        read(tmp_path, CONFIG.replace(old, new))
