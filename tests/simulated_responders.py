@@ -153,7 +153,9 @@ class Panel:
                 "speaker": (utterance % self.talkers).astype(str),
                 "listener": listener,
                 **counts,
-                **{"deletions": 0, "insertions": 0, "chance": 0.0},
+                "deletions": 0,
+                "insertions": 0,
+                "chance": 0.0,
                 **(who | CONDITION | labels),
             }
         )

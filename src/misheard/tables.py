@@ -15,7 +15,7 @@ import pandas as pd
 from misheard.errors import InputError
 from misheard.files import whole_file
 from misheard.messages import some_of
-from misheard.text_files import decode, read_bytes
+from misheard.text_files import read_bytes, read_text
 
 MAX_ROWS = 1_000_000
 HEADER_WITHIN_ROWS = 100
@@ -37,11 +37,6 @@ class _Header(NamedTuple):
 
     def rank(self) -> tuple[int, int]:
         return len(self.missing), -sum(map(bool, self.names))
-
-
-def read_text(path: Path) -> str:
-    """Read a user's text file, whatever its encoding, with `\\n` for every line end."""
-    return decode(read_bytes(path), path)
 
 
 def is_workbook(path: Path) -> bool:

@@ -16,6 +16,11 @@ ENCODINGS = [
 """What spreadsheets and editors save, the likeliest first."""
 
 
+def read_text(path: Path) -> str:
+    """Read a user's text file, whatever its encoding, with `\\n` for every line end."""
+    return decode(read_bytes(path), path)
+
+
 def read_bytes(path: Path) -> bytes:
     """Read a file, unless it is past the size limit."""
     try:

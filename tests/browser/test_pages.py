@@ -6,6 +6,7 @@ import numpy as np
 import openpyxl
 import pytest
 import soundfile
+from browsing import await_trial, begin, press
 from listening_studies import SENTENCES, TOKEN, invite, query, start, syllable_items
 from playwright.sync_api import expect
 
@@ -14,30 +15,6 @@ from misheard.listening.store import read_answers
 from misheard.settings.base import Language
 from misheard.settings.listening import Recording
 from misheard.tables import read_tsv
-
-EAR = """
-const start = AudioBufferSourceNode.prototype.start;
-AudioBufferSourceNode.prototype.start = function () {
-  window.heard = { samples: [...this.buffer.getChannelData(0)], rate: this.context.sampleRate };
-  start.call(this);
-};
-"""
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def begin(page, link):
-    page.add_init_script(EAR)
-    page.goto(link)
-    press(page, "I agree to take part")
-    press(page, "Start")
-
-
-def await_trial(page, progress):
-    expect(page.locator("#position")).to_have_text(progress)
-    expect(page.locator("#status")).to_have_text("What did you hear?")
 
 
 def item_heard(page):

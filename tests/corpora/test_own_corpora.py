@@ -58,6 +58,19 @@ def test_a_table_as_a_spreadsheet_saves_it(table, folder):
     assert len(read_utterance(found.iloc[1])) == 22_732
 
 
+def test_segment_columns_are_never_passed_over(table):
+    rows = ["a,both.wav,red,A,0,1.5", "b,both.wav,warm,A,1.5,2.5"]
+    path = table("id,audio,text,speaker,Start S,End (s)", *rows)
+    assert manifest("table", path)["duration_s"].tolist() == ["1.5", "1.0"]
+    path = table("id,audio,text,speaker,onset_ms,offset_ms", *rows)
+    assert "'onset_ms' seems to say where" in problems("table", path)[0]
+
+
+def test_rows_are_not_lost_to_a_capital_letter(table):
+    path = table("audio,text,speaker,sex", "kites.wav,red,A,male", "bread.wav,warm,B,Male")
+    assert "spell their sex Male" in problems("table", path, where={"sex": "male"})[0]
+
+
 def test_text_is_normalised_in_the_studys_language(table):
     path = table("audio,text,speaker", "kites.wav,2 Vliegers,A")
     assert manifest("table", path, language="nl")["text"].tolist() == ["twee vliegers"]

@@ -1,5 +1,14 @@
 """From scored responses to the tables of statistics."""
 
+import sys
+
+from misheard.analysis.checks import analysis_problems
+
+# A misspelt contrast would otherwise show only after all the decoding.
+for name, experiment in STUDY.experiments.items():
+    for problem in analysis_problems(experiment):
+        sys.exit(f"Error: experiments.{name}.{problem}")
+
 SCORE_TABLES = ("scores", "breakdown", "contrasts", "psychometric", "gaps")
 PROPAGATION_TABLES = ("propagation", "carryover", "carryover_contrasts", "distance")
 

@@ -1,4 +1,4 @@
-"""Vocabularies, and everyone's responses in one scored table."""
+# Vocabularies, and everyone's responses in one scored table.
 
 from misheard.corpora.formats import corpus_file
 from misheard.files import stamp

@@ -65,7 +65,7 @@ def _gaps(pair: Pair, seed: int) -> Iterator[dict[str, Any]]:
 def _read_point(
     point: pd.DataFrame, curve: pd.DataFrame, seed: int
 ) -> tuple[Interval, dict[str, Any]]:
-    """Return the SNR at which the curve is as accurate as the point, and the row's other columns."""
+    """Return the SNR at which the curve is as accurate as the point, and the other columns."""
     snrs = _noisy_snrs(curve)
     shared_point, shared_curve = shared_utterances(point, curve)
     # In an assigned design, a point's utterances are on the curve at one SNR only.
@@ -80,7 +80,7 @@ def _read_point(
     result = {"accuracy": 100 * accuracy, "scope": bootstrap.scope}
     if not point["chance"].mean() < accuracy < 1:
         return Interval(), result | {
-            "note": "not reached: at chance or without errors, any SNR further out would do as well"
+            "note": "not reached: no one SNR matches chance or a perfect score"
         }
     snrs_db = [snr_db(snr) for snr in snrs]
     equal_db = snr_at(accuracy, snrs_db, accuracies)

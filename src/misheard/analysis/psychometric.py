@@ -46,7 +46,7 @@ def fit_logistic(
     """Fit accuracies (snrs, fits) of so many tokens each, and return parameters (3, fits).
 
     Quiet is an infinite SNR, and measures the ceiling. This is least squares on the arcsine scale,
-    where a binomial's variance is constant, by Levenberg and Marquardt's method on all fits at once.
+    where a binomial's variance is constant, by Levenberg-Marquardt steps on all fits at once.
     """
     finite = snrs_db[np.isfinite(snrs_db)]
     width = np.ptp(finite)

@@ -26,7 +26,7 @@ def listen(
     config: Config,
     experiment: Annotated[
         list[str] | None,
-        typer.Option(help="Serve this one. Default: those with a listening block, or else all."),
+        typer.Option(help="Serve only this experiment. May be repeated."),
     ] = None,
     set_aside: Annotated[
         bool,
@@ -119,8 +119,7 @@ def _chosen_experiments(study: "Study", asked: list[str], config: Path) -> list[
     for name in asked:
         if name not in experiments:
             raise InputError(f"{config} has no experiment {name}, only {', '.join(experiments)}.")
-    described = [name for name, one in experiments.items() if "listening" in one.model_fields_set]
-    return list(dict.fromkeys(asked or described or experiments))
+    return list(dict.fromkeys(asked or experiments))
 
 
 def _serve(activities: Sequence["Activity"], study: "Study", host: str, port: int) -> None:

@@ -7,6 +7,8 @@ from misheard.corpora.entries import Entry, some
 from misheard.settings.base import snr_label
 from misheard.settings.corpora import BaseCorpus
 
+_CASE_MATTERS = ("utterance", "speaker", "closed_set", "target", "ipa", "phones")
+
 
 def select(entries: Sequence[Entry], corpus: BaseCorpus) -> tuple[list[Entry], list[str]]:
     """Return the chosen entries, and a problem for each name that matches nothing."""
@@ -31,6 +33,10 @@ def select(entries: Sequence[Entry], corpus: BaseCorpus) -> tuple[list[Entry], l
             problems.append(
                 f"{key}: the corpus has no {column} {some(unknown)}; it has {some(sorted(present))}"
             )
+        elif key == "where" and column not in _CASE_MATTERS:
+            folded = {value.casefold() for value in wanted}
+            if twins := sorted(cell for cell in present - wanted if cell.casefold() in folded):
+                problems.append(f"where: some rows spell their {column} {some(twins)}; list it too")
         chosen = [was and (cell in wanted) == keep for was, cell in zip(chosen, cells, strict=True)]
     if not any(chosen) and not problems:
         problems.append("no utterance of the corpus meets all that the config selects by")

@@ -20,10 +20,14 @@ _ALIASES = {
     **dict.fromkeys(("snr_db", "snr (db)"), "snr"),
     "talker": "speaker",
     "id": "utterance",
-    "start": "start_s",
-    "end": "end_s",
+    **{
+        edge + unit: f"{edge}_s"
+        for edge in ("start", "end")
+        for unit in ("", " s", "-s", "s", " (s)", " time", "_time")
+    },
     "closed set": "closed_set",
 }
+_LIKE_A_TIME = re.compile(r"(start|begin|end|stop|onset|offset|from|[tx]min)(?![a-z])")
 # Later tables add these columns to the manifest's, and would overwrite the user's.
 _TAKEN = """trial signal checksum achieved_snr_db frames responder kind adaptation response
     response_ms replays flag errors tokens words"""
@@ -37,6 +41,13 @@ def read(corpus: Table) -> list[Entry]:
     # A template's unused column says nothing, whereas one blank cell is a mistake.
     unused = [name for name in table if name not in _REQUIRED and not any(table[name])]
     table = table.drop(columns=unused)
+    # Were such a column passed over, each row would get the whole recording for its few words.
+    timed = [name for name in table if _LIKE_A_TIME.match(name) and name not in _PARSERS]
+    if timed and "start_s" not in table and table["audio"].duplicated().any():
+        raise InputError(
+            f"{corpus.path}: rows share an audio file, and the column {timed[0]!r} seems to say "
+            "where. Give segments in seconds, in the columns start_s and end_s"
+        )
     entries = [
         _entry(row, corpus.path.parent, f"{corpus.path}, line {line}")
         for line, row in zip(table.index, table.to_dict("records"), strict=True)

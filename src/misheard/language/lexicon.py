@@ -6,7 +6,7 @@ from pathlib import Path
 
 from misheard.errors import InputError
 from misheard.files import whole_file
-from misheard.tables import read_text
+from misheard.text_files import read_text
 
 Lexicon = dict[str, list[tuple[str, ...]]]
 """Each word's pronunciations, the usual one first."""

@@ -16,7 +16,7 @@ _LETTERS = r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*"
 _WORD = regex.compile(rf"{SPOKEN_NOISE}|{_LETTERS}(?:['·\u200c\u200d]{_LETTERS})*")
 _UNSPOKEN = regex.compile(r"<(/?s|sil|eps|/?[biup]|/?em|/?strong|br ?/?)>")
 _NUM2WORDS_CODES = {"kk": "kz", "nb": "no", "pt-br": "pt_BR", "fr-be": "fr_BE", "fr-ch": "fr_CH"}
-_DECIMAL_POINT_LANGUAGES = {"am", "bn", "en", "he", "ja", "kn", "ko", "te", "th"}
+_DECIMAL_POINT_LANGUAGES = {"bn", "en", "he", "ja", "kn", "ko", "te", "th"}
 _ENGLISH_SIGNS = {
     r"\$1(?![\d,]|\.\d)": "1 dollar ",
     r"\$(\d+(?:[.,]\d+)*)": r"\1 dollars ",
@@ -63,10 +63,11 @@ def _repaired(text: str) -> str:
 
 
 def _spell_numbers(text: str, language: str) -> str:
-    if language not in CONVERTER_CLASSES:
+    # num2words's Amharic never returns from a number of seven digits.
+    if language not in CONVERTER_CLASSES or language == "am":
         return text
-    point, comma = ".," if language in _DECIMAL_POINT_LANGUAGES else ",."
-    grouped = rf"[1-9]\d{{0,2}}(?:[{comma}\u202f]\d{{3}})+(?!\d)"
+    point, thousands = (".", ",") if language in _DECIMAL_POINT_LANGUAGES else (",", ". \u00a0")
+    grouped = rf"[1-9]\d{{0,2}}(?:[{thousands}\u202f]\d{{3}})+(?!\d)"
     ordinal = r"st\b|nd\b|rd\b|th\b" if language == "en" else "(?!)"
 
     def spell(number: regex.Match[str]) -> str:
@@ -76,7 +77,8 @@ def _spell_numbers(text: str, language: str) -> str:
             value = Decimal(f"{whole}.{fraction}") if fraction else int(whole)
             # Each of num2words's languages fails in its own way on numbers that it lacks.
             with suppress(Exception):
-                return f" {num2words(value, lang=language, ordinal=bool(suffix))} "
+                if words := num2words(value, lang=language, ordinal=bool(suffix)):
+                    return f" {words} "
         digits = (num2words(int(digit), lang=language) for digit in whole + (fraction or ""))
         return f" {' '.join(digits)} "
 

@@ -8,7 +8,7 @@ from misheard.errors import InputError
 from misheard.language import arpabet
 from misheard.language.normalise import base_language
 from misheard.settings.base import Language
-from misheard.tables import read_text
+from misheard.text_files import read_text
 
 
 def is_english(language: Language) -> bool:

@@ -12,7 +12,8 @@ from misheard.language.normalise import normalise
 from misheard.language.phones import is_english
 from misheard.language.pronunciation import Pronouncer, cmudict_lines
 from misheard.settings.base import Language
-from misheard.tables import is_workbook, read_table, read_text
+from misheard.tables import is_workbook, read_table
+from misheard.text_files import read_text
 
 MAX_WORDS = 100_000
 
@@ -84,7 +85,7 @@ def _candidates(pronouncer: Pronouncer) -> Iterator[str]:
     for word in by_frequency(language.code):
         if is_english(language):
             is_listed = word in pronouncer.own or word in cmudict_lines()
-            usable = is_listed and re.fullmatch("[a-z][a-z']+", word)
+            usable = is_listed and bool(re.fullmatch("[a-z][a-z']+", word))
         else:
             # A lone letter of an alphabet is more often an initial than a word.
             usable = len(word) > 1 or word > "\u2e80"

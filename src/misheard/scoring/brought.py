@@ -115,7 +115,7 @@ def _condition(table: pd.DataFrame, trials: pd.DataFrame, column: str) -> list[s
     values = []
     for row in table.to_dict("records"):
         options = offered[row["utterance"]]
-        value = row.get(column) or by_checksum.get(row.get("checksum"))
+        value = row.get(column) or by_checksum.get(row.get("checksum"), "")
         if not value and len(options) == 1:
             (value,) = options
         elif not value and _USUAL[column] in options and not is_stated and not hints:

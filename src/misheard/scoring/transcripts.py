@@ -4,6 +4,7 @@ Each row gets a `place`, its file and line, for messages.
 """
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -14,7 +15,8 @@ from misheard.errors import InputError
 from misheard.language.normalise import normalise
 from misheard.messages import some_of
 from misheard.settings.base import snr_label
-from misheard.tables import HEADER_WITHIN_ROWS, is_workbook, read_table, read_text
+from misheard.tables import HEADER_WITHIN_ROWS, is_workbook, read_table
+from misheard.text_files import read_text
 
 MAX_WORDS = 10_000
 CONDITIONS = ["vocabulary", "snr", "signal", "adaptation"]
@@ -145,5 +147,5 @@ def _split_lines(path: Path, lines: list[str]) -> dict[int, tuple[str, str]]:
 
 def _tidy_snr(cell: str) -> str:
     with suppress(ValueError):
-        return snr_label(re.sub(r"^[–—]", "-", cell))
+        return snr_label(re.sub(r"^[–—]", "-", unicodedata.normalize("NFKC", cell)))
     return cell

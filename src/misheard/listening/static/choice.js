@@ -2,7 +2,8 @@
 
 import { button, element } from "./page.js";
 
-const KEYS = [..."1234567890qwertyuiopasdfghjklzxcvbnm"];
+// No letters: people would press the one for the sound that they heard.
+const KEYS = ["", "Shift+"].flatMap((shift) => [..."1234567890"].map((digit) => shift + digit));
 const STEPS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
 
 export function choiceForm(trial, send) {
@@ -28,7 +29,8 @@ export function choiceForm(trial, send) {
       buttons.at(focused < 0 ? 0 : (focused + STEPS[event.key]) % buttons.length).focus();
     } else if (!event.repeat) {
       // A key that is still held down from the last trial is no answer to this one.
-      buttons[KEYS.indexOf(event.key.toLowerCase())]?.click();
+      const key = (event.shiftKey ? "Shift+" : "") + event.code.replace(/^(Digit|Numpad)/, "");
+      buttons[KEYS.indexOf(key)]?.click();
     }
   };
 

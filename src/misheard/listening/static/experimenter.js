@@ -68,7 +68,9 @@ function activityView({ name, role, page }) {
   node.update = (people) => {
     table.hidden = people.length === 0;
     for (const person of people) {
-      if (!rows.has(person.token)) rows.set(person.token, body.appendChild(personRow(base, page, person)));
+      if (!rows.has(person.token)) {
+        rows.set(person.token, body.appendChild(personRow(base, page, person)));
+      }
       rows.get(person.token).update(person);
     }
   };
@@ -82,8 +84,13 @@ async function run() {
   const hint =
     "Give each person their own link, and keep this page's link to yourself. Someone who is set " +
     "aside is left out of the analysis; nothing of theirs is deleted.";
-  show(element("h1", {}, "Experimenter's view"), element("p", { className: "hint" }, hint), [...views.values()]);
-  for (update(overview); ; update(await ask("experimenter/overview"))) await wait(REFRESH_MS);
+  const title = element("h1", {}, "Experimenter's view");
+  show(title, element("p", { className: "hint" }, hint), [...views.values()]);
+  update(overview);
+  for (;;) {
+    await wait(REFRESH_MS);
+    update(await ask("experimenter/overview"));
+  }
 }
 
 run();

@@ -2,7 +2,7 @@
 
 import { choiceForm } from "./choice.js";
 import {
-  ask, button, consented, element, notify, paragraphs, pause, row, show, showProgress, wait,
+  ask, button, consented, element, notify, paragraphs, pause, row, show, showProgress, thank, wait,
 } from "./page.js";
 import { noiseButton, playToEnd, wake } from "./sound.js";
 import { transcriptionForm } from "./transcription.js";
@@ -44,6 +44,7 @@ async function runTrial(trial) {
   const stored = new Promise((resolve) => (finish = resolve));
   let heardAt = null; // It stays unknown if the first play was before a reload.
   let busy = true;
+  let reported = null;
 
   const status = element("h1", { id: "status", "aria-live": "polite" }, "Listen");
   const replay = button("Play again", play);
@@ -64,9 +65,13 @@ async function runTrial(trial) {
       await wake();
       await playToEnd(await ask("play", { position }));
       if (!trial.played) heardAt = performance.now();
-      const state = await ask("heard", { position });
-      if (state.trial?.position !== position) return finish(state);
-      trial = state.trial;
+      // The response time is running, so answering does not wait for the server.
+      trial.may_play = false;
+      reported = ask("heard", { position }).then((state) => {
+        if (state.trial?.position !== position) return finish(state);
+        trial = state.trial;
+        setBusy(busy);
+      });
     } catch (error) {
       notify(error.message);
     }
@@ -83,6 +88,7 @@ async function runTrial(trial) {
     setBusy(true);
     const response_ms = heardAt === null ? null : Math.max(0, Math.round(answeredAt - heardAt));
     try {
+      await reported;
       finish(await ask("answer", { position, response_ms, ...answer }));
     } catch (error) {
       notify(error.message);
@@ -111,7 +117,7 @@ async function run() {
     updateProgress(state);
     if (state.trial?.offer_break) await offerBreak(state.trial, practice);
   }
-  show(element("h1", {}, "Thank you"), paragraphs("All your answers are saved. You may close this page."));
+  thank("All your answers are saved.");
 }
 
 run();

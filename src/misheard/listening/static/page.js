@@ -48,6 +48,9 @@ export function pause(title, body, label, ...otherButtons) {
   });
 }
 
+export const thank = (saved) =>
+  show(element("h1", {}, "Thank you"), paragraphs(`${saved} You may close this page.`));
+
 export function showProgress(pseudonym, done, total, label) {
   document.querySelector("header").replaceChildren(
     element("span", {}, pseudonym),

@@ -2,7 +2,7 @@
 
 import { openMicrophone } from "./microphone.js";
 import {
-  ask, button, consented, element, paragraphs, pause, row, show, showProgress, wait,
+  ask, button, consented, element, paragraphs, pause, row, show, showProgress, thank, wait,
 } from "./page.js";
 
 const TAIL_MS = 300; // People press Stop during the last word.
@@ -94,7 +94,7 @@ async function run() {
     microphone.close();
   }
   showProgress(state.pseudonym, total, total, "Done");
-  show(element("h1", {}, "Thank you"), paragraphs("All your recordings are saved. You may close this page."));
+  thank("All your recordings are saved.");
 }
 
 run();

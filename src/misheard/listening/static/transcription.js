@@ -3,12 +3,12 @@
 import { ask, button, element, row } from "./page.js";
 
 const MATCHES_SHOWN = 60;
-const PLAIN_FIELD = { type: "text", autocomplete: "off", autocapitalize: "none", spellcheck: false };
 const wordLists = new Map();
 
 /** A field that the browser and the tablet's keyboard do not correct or complete. */
 function field(id) {
-  const input = element("input", { id, ...PLAIN_FIELD });
+  const input = element("input", { id, type: "text", autocomplete: "off", spellcheck: false });
+  input.setAttribute("autocapitalize", "none");
   input.setAttribute("autocorrect", "off");
   return input;
 }

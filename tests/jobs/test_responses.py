@@ -1,0 +1,200 @@
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from misheard.errors import InputError
+from misheard.jobs import responses as job
+from misheard.language.lexicon import read_lexicon
+from misheard.scoring.pairing import COLUMNS
+from misheard.settings.base import Language
+from misheard.settings.responses import Brought
+from misheard.settings.stimuli import Design
+from misheard.stimuli.trials import build_trials
+from misheard.tables import read_tsv, write_tsv
+
+SENTENCES = pd.DataFrame({"utterance": ["u1", "u2"], "text": ["red plum", "owls hunt"]})
+SYLLABLES = pd.DataFrame(
+    [
+        ("m05ae", "had", "hd", "ae", "æ", "vowel", "HH AE D"),
+        ("m05eh", "head", "hd", "E", "ɛ", "vowel", "HH EH D"),
+        ("m05ei", "hayed", "hd", "e", "eː", "vowel", "HH EY D"),
+        ("m05bb", "abba", "aa", "b", "b", "consonant", "AA B AA"),
+    ],
+    columns=["utterance", "text", "closed_set", "target", "ipa", "category", "phones"],
+)
+
+
+@pytest.fixture(autouse=True)
+def _in_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def trials_of(manifest=SENTENCES, **design):
+    sizes = () if "target" in manifest else (10, 20)
+    design = Design(**{"snrs": ("quiet", "0"), "vocabularies": sizes, **design})
+    trials = build_trials(manifest.assign(speaker="s"), design)
+    return trials.assign(checksum=trials["utterance"] + trials["snr"] + trials["signal"])
+
+
+def answers(trials, responder="triphone", kind="recognizer"):
+    right = trials.get("target", trials["text"])
+    return trials.assign(responder=responder, kind=kind, adaptation="none", response=right)[COLUMNS]
+
+
+def collect(trials, text=None, *, decoded=None, forgive=True, **source):
+    write_tsv(trials, Path("trials.tsv"))
+    if decoded is not None:
+        write_tsv(decoded, Path("decoded.tsv"))
+    if text:
+        Path("theirs.csv").write_text(text, encoding="utf-8")
+    Path("vocabulary.txt").write_text("barn B AA R N\n")
+    job.collect(
+        trials=Path("trials.tsv"),
+        decoded=[] if decoded is None else [Path("decoded.tsv")],
+        vocabularies=[] if "target" in trials else [Path("vocabulary.txt")],
+        **{name: Path(name) for name in ("responses", "scored", "lexicon", "generated_words")},
+        brought=[Brought(**{"path": "theirs.csv", **source})] if text or source else [],
+        store="answers.sqlite",
+        language=Language(),
+        forgive_homophones=forgive,
+    )
+    return read_tsv(Path("scored"))
+
+
+def cells(table, *columns):
+    return table[list(columns)].to_numpy().tolist()
+
+
+def test_listeners_and_recognizers_share_one_table():
+    trials = trials_of()
+    text = "Listener,utterance,response\n007,u1,Read PLUMB!\n007,u2,blorf\nNA,u2,\n"
+    scored = collect(trials, text, decoded=answers(trials))
+    assert list(read_tsv(Path("responses"))) == COLUMNS
+    assert cells(scored[:8], "trial", "errors") == [[trial, "0"] for trial in trials["trial"]]
+    assert cells(scored[8:], "responder", "snr", "vocabulary", "trial", "response", "word_ops") == [
+        ["007", "quiet", "", "", "read plumb", "CC"],
+        ["007", "quiet", "", "", "blorf", "DS"],
+        ["NA", "quiet", "", "", "", "DD"],
+    ]
+    assert read_tsv(Path("generated_words")).to_numpy().tolist() == [
+        ["blorf", "B L AO R F", "0", "1"]
+    ]
+    assert {"barn", "blorf", "owls", "plumb"} < set(read_lexicon(Path("lexicon")))
+    assert collect(trials, text, forgive=False).loc[0, "word_ops"] == "SS"
+
+
+def test_no_responses_make_empty_tables():
+    assert collect(trials_of(), path="absent.csv", optional=True).empty
+    assert collect(trials_of(SYLLABLES)).empty
+    with pytest.raises(InputError, match=r"absent\.csv.*does not exist"):
+        collect(trials_of(), path="absent.csv")
+
+
+def test_an_assigned_design_leaves_no_doubt():
+    manifest = SENTENCES.assign(snr=["0", "quiet"], vocabulary=["20", "10"])
+    scored = collect(trials_of(manifest, design="assigned"), "utterance,response\nu1,a\nu2,b\n")
+    assert cells(scored, "trial", "responder") == [
+        ["u1/snr0/vocab20", "listeners"],
+        ["u2/snrquiet/vocab10", "listeners"],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "source"),
+    [
+        ("utterance;SNR;vocabulary;response\nu1;0,0;20;a\n", {}),
+        ("trial,utterance,response\nu1/snr0/vocab20,u1,a\n", {}),
+        ("trial,utterance,checksum,vocabulary,response\n1,u1,u10original,20,a\n", {}),
+        ("utterance,response\nu1,a\n", {"snr": 0, "vocabulary": 20}),
+    ],
+)
+def test_ways_to_state_a_condition(text, source):
+    assert list(collect(trials_of(), text, **source)["trial"]) == ["u1/snr0/vocab20"]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("utterance,response\nu33,a\n", "line 2: .*'u33'"),
+        ("utterance,response,snr\nu1,a,5\n", "line 2: .*snr 0 or quiet, not '5'"),
+        ("utterance,response,snr\nu1,a,0\nu2,a,\n", "line 3: .*does not say which"),
+        ("utterance,response,noise level\nu1,a,0\n", "column 'noise level'"),
+        ("utterance,response,vocabulary\nu1,a,30\n", "vocabulary 30, which is not a trial"),
+        ("utterance,response,checksum\nu1,a,stale\n", "stimuli have changed"),
+        ("trial,utterance,response\nu1/snr0/vocab20,u2,a\n", "with this utterance"),
+        ("utterance,response\nu1,a\nu1,b\n", "line 2 and line 3: .*answered twice"),
+        ("listener,utterance,response\nA,u1,a\n,u2,a\n", "line 3: the responder is blank"),
+        ("listener,utterance,response\ntriphone,u1,a\n", "'triphone' has the name of another"),
+        ("listener,utterance,response\nlisteners,u1,a\n", "names all listeners pooled"),
+    ],
+)
+def test_refusals_leave_no_output(text, message):
+    with pytest.raises(InputError, match=f"theirs.csv.*{message}"):
+        collect(trials_of(), text, decoded=answers(trials_of()))
+    assert not Path("responses").exists()
+
+
+def test_quiet_is_not_assumed_in_a_study_without_it():
+    with pytest.raises(InputError, match="does not say which"):
+        collect(trials_of(snrs=("0", "10")), "utterance,response\nu1,a\n")
+
+
+def test_a_recognizer_must_answer_every_trial():
+    trials = trials_of()
+    small = answers(trials[trials["vocabulary"] == "10"])
+    assert len(collect(trials, decoded=small)) == 4
+    with pytest.raises(InputError, match="'triphone' has no response to 'u1', 'u2'.* snr 0"):
+        collect(trials, decoded=small[small["snr"] == "quiet"])
+    assert len(collect(trials, "utterance,response\nu1,a\nu2,\n", kind="recognizer")) == 2
+    with pytest.raises(InputError, match="'theirs' has no response to 'u2'"):
+        collect(trials, "utterance,response\nu1,a\n", kind="recognizer")
+
+
+def test_stored_answers_are_paired_only_with_the_audio_that_was_heard(monkeypatch):
+    trials = trials_of()
+    stored = answers(trials[:1], "heron", "listener").assign(response_ms="900", replays="0")
+    monkeypatch.setattr(job, "read_answers", lambda _: stored)
+    scored = collect(trials, decoded=answers(trials))
+    assert cells(scored[-2:], "responder", "response_ms") == [["triphone", ""], ["heron", "900"]]
+    with pytest.raises(InputError, match=r"answers\.sqlite: the stimuli have changed"):
+        collect(trials.assign(checksum="other"))
+
+
+def test_a_choice_is_a_label_a_symbol_or_a_spelling():
+    typed = ["E", "e", "/ɛ/", "e:", "Had."]
+    rows = "".join(f"{listener},m05eh,{answer}\n" for listener, answer in enumerate(typed))
+    scored = collect(trials_of(SYLLABLES), "listener,utterance,response\n" + rows)
+    assert list(scored["response"]) == ["E", "e", "E", "e", "ae"]
+    assert "".join(scored["errors"]) == "01011"
+    assert set(scored["trial"]) == {"m05eh/snrquiet"}
+
+
+@pytest.mark.parametrize("answer", ["b", "abba", "hid", ""])
+def test_a_choice_outside_its_set_is_refused(answer):
+    with pytest.raises(InputError, match=f"line 2: '{answer}' is not one of the alternatives"):
+        collect(trials_of(SYLLABLES), f"utterance,response\nm05eh,{answer}\n")
+
+
+def test_crowdspeech_is_matched_by_text():
+    Path("data/inner").mkdir(parents=True)
+    Path("data/inner/crowdspeech-test-clean-gt.txt").write_text("9.mp3\towls hunt\n8.mp3\tother\n")
+    Path("data/inner/crowdspeech-test-clean-crowd.tsv").write_text(
+        "INPUT:audio\tOUTPUT:transcription\tASSIGNMENT:worker_id\n"
+        '8.mp3\tOther\t1\n9.mp3\t"Owls, ""hunt"""\t1\n9.mp3\tOwls\t2\n'
+    )
+    scored = collect(trials_of(vocabularies=(10,)), path="data", format="crowdspeech")
+    assert cells(scored, "responder", "utterance", "snr", "vocabulary", "errors") == [
+        ["w1", "u2", "quiet", "", "0"],
+        ["w2", "u2", "quiet", "", "1"],
+    ]
+
+
+def test_hillenbrands_counts_become_choices():
+    Path("iddata.dat").write_text(
+        "col1 = Filename\n\nFilename %ID eh ae Vote\nm01ae.w 50.0 2 2 ae\nm05ae.w 25.0 3 1 eh *\n"
+    )
+    scored = collect(trials_of(SYLLABLES), path=".", format="hillenbrand")
+    assert cells(scored, "responder", "utterance", "response") == [
+        ["listeners", "m05ae", vowel] for vowel in ("eh", "eh", "eh", "ae")
+    ]

@@ -1,0 +1,47 @@
+from pathlib import Path
+
+import pytest
+
+from misheard.errors import InputError
+from misheard.language.lexicon import parse_lexicon, phones_of, read_lexicon, write_lexicon
+
+INPUTS = Path(__file__).parents[1] / "inputs" / "lexicon"
+
+
+def test_variants_are_repeated_words():
+    lexicon = read_lexicon(INPUTS / "plain.txt")
+    assert (len(lexicon), sum(map(len, lexicon.values()))) == (7, 10)
+    assert set(lexicon["read"]) & set(lexicon["red"]) == {("R", "EH", "D")}
+
+
+@pytest.mark.parametrize("name", ["stress-and-variants.dict", "upper-case-crlf.dict"])
+def test_cmudicts_layouts(name):
+    assert read_lexicon(INPUTS / name) == read_lexicon(INPUTS / "plain.txt")
+
+
+def test_ordinary_words_and_unusual_phones_are_kept():
+    assert list(read_lexicon(INPUTS / "ordinary-words.txt")) == ["nan", "none", "null", "true"]
+    assert "DX" in phones_of(read_lexicon(INPUTS / "unknown-phone.txt"))
+
+
+def test_probabilities_go_and_tones_stay():
+    assert parse_lexicon("word\tphones\nma 1.0 M AA1\nma 0.5 M AA3", "") == {
+        "ma": [("M", "AA1"), ("M", "AA3")]
+    }
+
+
+def test_a_word_without_phones_is_refused():
+    with pytest.raises(InputError, match="no-phones.txt, line 2: 'plum'"):
+        read_lexicon(INPUTS / "no-phones.txt")
+
+
+@pytest.mark.parametrize("line", ["otter,AA T ER", "new york\tN UW Y AO R K"])
+def test_a_line_that_would_be_split_in_the_wrong_place_is_refused(line):
+    with pytest.raises(InputError, match="line 1: expected one word"):
+        parse_lexicon(line, "")
+
+
+def test_round_trip(tmp_path):
+    lexicon = {"één": [("eː", "n"), ("@", "n")], "öl": [("2:", "l")], "ess": [("E", "S", "s", "6")]}
+    write_lexicon(lexicon, tmp_path / "lexicon.txt")
+    assert read_lexicon(tmp_path / "lexicon.txt") == lexicon
