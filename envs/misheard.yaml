@@ -1,3 +1,4 @@
+# From a checkout: micromamba create --file envs/misheard.yaml
 name: misheard
 channels:
   - conda-forge
@@ -5,3 +6,6 @@ channels:
 dependencies:
   - python=3.11
   - pip
+  # Snakemake is not on conda-forge, so the package and its dependencies come through pip.
+  - pip:
+      - --editable ..

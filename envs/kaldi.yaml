@@ -1,0 +1,7 @@
+# The yardstick for `make benchmark`. No study needs it.
+name: kaldi
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - kaldi=5.5.1172=cpu*
