@@ -9,7 +9,7 @@ import pandas as pd
 import soundfile
 
 from misheard.commands.people import open_test
-from misheard.config import parse_study
+from misheard.config import Study
 from misheard.language.lexicon import write_lexicon
 from misheard.language.pronunciation import pronounce
 from misheard.listening.server import create_app
@@ -43,9 +43,8 @@ def prepare(kind, *, listening=None, seed=1, duration_s=0.2, **experiment):
     if not closed_set:
         experiment.setdefault("vocabularies", [len(WORDS)])
     corpora = {"tones": {"format": "table", "path": "tones.tsv"}}
-    study = parse_study(
-        {"study": "tiny", "seed": seed, "corpora": corpora, "experiments": {"test": experiment}},
-        "test",
+    study = Study.model_validate(
+        {"study": "tiny", "seed": seed, "corpora": corpora, "experiments": {"test": experiment}}
     )
 
     rows = []
