@@ -41,12 +41,13 @@ def shaped_noise(length: int, rng: np.random.Generator, *, density: np.ndarray) 
 def byrne_density() -> np.ndarray:
     """Return the power density at `SPECTRUM_HZ` that has Byrne's band levels."""
     edges_hz = 1000 * 10 ** ((np.arange(len(_BYRNE_DB) + 1) - 12.5) / 10)
-    power_below = np.cumsum([0, *10 ** (np.array(_BYRNE_DB) / 10)])
+    densities = np.pad(10 ** (np.array(_BYRNE_DB) / 10) / np.diff(edges_hz), 1)
     half_bin_hz = SPECTRUM_HZ[1] / 2
     upper, lower = (
-        np.interp(SPECTRUM_HZ + side, edges_hz, power_below) for side in (half_bin_hz, -half_bin_hz)
+        densities[np.digitize(SPECTRUM_HZ + side, edges_hz)] for side in (half_bin_hz, -half_bin_hz)
     )
-    return upper - lower
+    # A bin on an edge goes with the weaker band, or 100 Hz would spill 1.3 dB into 80 Hz.
+    return np.minimum(upper, lower)
 
 
 def energy_spectrum(samples: np.ndarray) -> np.ndarray:
