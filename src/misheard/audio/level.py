@@ -67,7 +67,7 @@ def _active_samples(samples: np.ndarray, thresholds: np.ndarray) -> np.ndarray:
         rectified = np.float32(0)
         for index in range(_STEP):
             rectified += abs(steps[step, index])
-        smoothed = decay * smoothed + (1 - decay) * rectified / _STEP
+        smoothed = decay * smoothed + (1 - decay) * float(rectified) / _STEP
         envelope = decay * envelope + (1 - decay) * smoothed
         # Left to decay in digital silence, they would turn subnormal, which is very slow.
         smoothed = max(smoothed, 1e-20)

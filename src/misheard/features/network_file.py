@@ -29,5 +29,7 @@ def read_network(path: Path) -> Network:
             if stored["resynthesis_version"] > _VERSION:
                 raise InputError(f"{path} was written by a newer misheard; upgrade to use it")
             return Network(Features.model_validate_json(str(stored["features"])), stored["weights"])
+    except FileNotFoundError:
+        raise InputError(f"{path}: no such resynthesis network") from None
     except (BadZipFile, EOFError, KeyError, TypeError, ValueError):
         raise InputError(f"{path} is not a resynthesis network") from None

@@ -1,0 +1,93 @@
+"""`misheard mix` and `misheard resynthesize`."""
+
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+import soundfile
+from typer.testing import CliRunner
+
+from misheard.cli import app
+from misheard.errors import InputError
+from misheard.settings.stimuli import Noise, Recipe, Resynthesis
+from misheard.stimuli.rendering import Renderer
+
+INPUTS = Path(__file__).parents[1] / "inputs"
+NETWORK = Path(__file__).parents[1] / "features/version-1.npz"
+MASKER = INPUTS / "kaldi/audio/both.wav"
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(INPUTS / "wav/near-full-scale.wav", "u1.wav")
+    shutil.copy(INPUTS / "wav/all-zeros.wav", "silent.wav")
+
+
+def run(*arguments):
+    result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    return result.stdout
+
+
+def assert_is_a_studys_stimulus(printed, recipe, snr, signal):
+    expected = Renderer(recipe).render({"utterance": "u1", "audio": "u1.wav"}, snr, signal)
+    samples, rate_hz = soundfile.read("out.wav", dtype="int16")
+    np.testing.assert_array_equal(samples, expected.samples)
+    assert rate_hz == 16_000
+    assert printed.endswith(f"checksum {expected.checksum}\n")
+
+
+@pytest.mark.parametrize(
+    ("options", "seed", "noise"),
+    [
+        ([], 1, Noise()),
+        (["--noise", "speech-shaped", "--seed", 7], 7, Noise(type="speech-shaped")),
+        (["--level", "rms", "--hold", "mixture"], 1, Noise(level="rms", hold="mixture")),
+        (["--noise", MASKER], 1, Noise(type="recording", path=MASKER)),
+    ],
+)
+def test_mix_writes_what_a_study_would(options, seed, noise):
+    printed = run("mix", "u1.wav", "out.wav", "--snr", "-10.0", *options)
+    assert printed.startswith("out.wav: SNR -10.00 dB, checksum")
+    assert_is_a_studys_stimulus(printed, Recipe(seed=seed, noise=noise), "-10", "original")
+
+
+def test_mix_says_when_it_lowered_the_level():
+    assert "so as not to clip" in run("mix", "u1.wav", "out.wav", "--snr", -30)
+
+
+@pytest.mark.parametrize(
+    ("options", "snr", "settings"),
+    [
+        ([], "quiet", Resynthesis()),
+        (["--snr", 0, "--rounds", 0], "0", Resynthesis(rounds=0)),
+        (["--excitation", "noise"], "quiet", Resynthesis(excitation="noise")),
+    ],
+)
+def test_resynthesize_writes_what_a_study_would(options, snr, settings):
+    printed = run("resynthesize", "u1.wav", "out.wav", "--network", NETWORK, *options)
+    recipe = Recipe(seed=1, noise=Noise(), resynthesis=settings, network=NETWORK)
+    assert_is_a_studys_stimulus(printed, recipe, snr, "resynthesized")
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("mix silent.wav out.wav --snr 0", "silent.wav: the audio is silent"),
+        ("mix absent.wav out.wav --snr 0", "absent.wav: no such audio file"),
+        ("mix u1.wav out.wav --snr nan", "not 'nan'"),
+        ("mix u1.wav out.wav --snr 0 --noise pink", "--noise pink is not"),
+        ("mix u1.wav out.mp3 --snr 0", "must end in .wav"),
+        ("mix u1.wav ./u1.wav --snr 0", "u1.wav is an input"),
+        ("mix u1.wav silent.wav --snr 0 --noise silent.wav", "silent.wav is an input"),
+        ("resynthesize u1.wav out.wav --network silent.wav", "not a resynthesis network"),
+        ("resynthesize u1.wav out.wav --network absent.npz", "absent.npz: no such"),
+    ],
+)
+def test_bad_input_is_refused_and_nothing_is_written(command, message):
+    before = {path: path.read_bytes() for path in Path().iterdir()}
+    with pytest.raises(InputError, match=message):
+        run(*command.split())
+    assert {path: path.read_bytes() for path in Path().iterdir()} == before

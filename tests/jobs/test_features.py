@@ -1,0 +1,66 @@
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from misheard.errors import InputError
+from misheard.features.archives import read_archive
+from misheard.jobs.features import extract_training
+from misheard.settings.stimuli import Features, Noise, Recipe
+from misheard.tables import read_tsv, write_tsv
+
+AUDIO = Path(__file__).parents[1] / "inputs/kaldi/audio/both.wav"
+
+
+@pytest.fixture(autouse=True)
+def _corpus(tmp_path, monkeypatch):
+    """Three talkers take turns, with half a second each."""
+    monkeypatch.chdir(tmp_path)
+    rows = [
+        (f"u{number}", "abc"[number % 3], AUDIO, number / 10, number / 10 + 0.5, 0.5)
+        for number in range(18)
+    ]
+    columns = ["utterance", "speaker", "audio", "start_s", "end_s", "duration_s"]
+    write_tsv(pd.DataFrame(rows, columns=columns), Path("manifest.tsv"))
+
+
+def extract(*, shard=0, shards=1, threads=1, noise="white"):
+    extract_training(
+        manifest=Path("manifest.tsv"),
+        ark=Path("a.ark"),
+        scp=Path("a.scp"),
+        table=Path("a.tsv"),
+        features=Features(mean_subtraction="talker"),
+        recipe=Recipe(seed=1, noise=Noise(type=noise)),
+        snrs=("quiet", "0"),
+        shard=shard,
+        shards=shards,
+        threads=threads,
+    )
+    return read_tsv(Path("a.tsv")), dict(read_archive(Path("a.ark")))
+
+
+def test_each_talker_is_centred_within_each_condition():
+    table, archive = extract()
+    assert list(archive) == list(table["utterance"])
+    assert set(table["frames"]) == {"48"}
+    assert set(table["snr"]) == {"quiet", "0"}
+    for _, names in table.groupby(["speaker", "snr"])["utterance"]:
+        assert np.abs(np.vstack([archive[name] for name in names]).mean(axis=0)).max() < 1e-4
+    assert max(np.abs(statics.mean(axis=0)).max() for statics in archive.values()) > 1
+
+
+@pytest.mark.parametrize("shards", [2, 5])
+def test_shards_and_threads_change_nothing(shards):
+    _, whole = extract()
+    parts = [extract(shard=shard, shards=shards, threads=2)[1] for shard in range(shards)]
+    assert [name for part in parts for name in part] == list(whole)
+    for part in parts:
+        for name, statics in part.items():
+            np.testing.assert_array_equal(statics, whole[name])
+
+
+def test_premixed_noise_cannot_be_added_to_training_speech():
+    with pytest.raises(InputError, match="no `snr` column"):
+        extract(noise="premixed")

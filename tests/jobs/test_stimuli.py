@@ -1,0 +1,95 @@
+"""A trial, its WAV file and its features are all of the very same samples."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+import soundfile
+
+from misheard.errors import InputError
+from misheard.features.archives import read_archive
+from misheard.features.mfcc import mfcc
+from misheard.jobs.features import extract_test
+from misheard.jobs.stimuli import write_spectrum, write_stimulus, write_trials
+from misheard.settings.stimuli import Design, Features, Noise, Recipe, Resynthesis
+from misheard.stimuli.rendering import Renderer, Stimulus
+from misheard.tables import read_tsv, write_tsv
+
+TESTS = Path(__file__).parents[1]
+MANIFEST, TRIALS, WAV = Path("manifest.tsv"), Path("trials.tsv"), Path("stimulus.wav")
+RECIPE = Recipe(
+    seed=1, noise=Noise(), resynthesis=Resynthesis(), network=TESTS / "features/version-1.npz"
+)
+
+
+@pytest.fixture(autouse=True)
+def _corpus(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = ["kites", "bread", "both"]
+    audio = [TESTS / f"inputs/kaldi/audio/{name}.wav" for name in names]
+    write_tsv(pd.DataFrame({"utterance": names, "speaker": "Ann", "audio": audio}), MANIFEST)
+
+
+@pytest.mark.parametrize("signal", ["original", "resynthesized"])
+@pytest.mark.parametrize("layout", ["crossed", "assigned"])
+def test_listeners_and_recognizers_get_the_same_samples(layout, signal):
+    design = Design(design=layout, snrs=["-10", "quiet"], signals=[signal])
+    write_trials(manifest=MANIFEST, trials=TRIALS, design=design, recipe=RECIPE, threads=2)
+    trials = read_tsv(TRIALS).query("snr == '-10'").set_index("utterance")
+    assert trials["achieved_snr_db"].astype(float).between(-10.1, -9.9).all()
+
+    features = Features(mean_subtraction="none")
+    stimulus = {"manifest": MANIFEST, "recipe": RECIPE, "snr": "-10", "signal": signal}
+    files = {"ark": Path("a.ark"), "scp": Path("a.scp"), "table": Path("a.tsv")}
+    among = design.snrs if design.assigns_snrs else None
+    extract_test(**stimulus, **files, features=features, assigned_among=among, threads=1)
+    archive = dict(read_archive(files["ark"]))
+    assert list(archive) == list(trials.index)
+    assert list(read_tsv(files["table"])["checksum"]) == list(trials["checksum"])
+    for utterance, checksum in trials["checksum"].items():
+        write_stimulus(**stimulus, wav=WAV, utterance=utterance)
+        samples = soundfile.read(WAV, dtype="int16")[0]
+        assert Stimulus(samples).checksum == checksum
+        np.testing.assert_array_equal(archive[utterance], mfcc(samples, features))
+
+
+def test_noise_follows_a_corpus_within_a_decibel_in_each_third_octave():
+    def third_octaves_db(samples):
+        powers = np.abs(np.fft.rfft(samples)) ** 2
+        edges_hz = 1000 * 10 ** (np.arange(-12.5, 9) / 10)
+        bands = np.histogram(np.fft.rfftfreq(len(samples), 1 / 16_000), edges_hz, weights=powers)[0]
+        return 10 * np.log10(bands / bands.sum())
+
+    write_spectrum(manifest=MANIFEST, spectrum=Path("spectrum.tsv"), threads=2)
+    noise = Noise(type="speech-shaped", spectrum="corpus")
+    renderer = Renderer(Recipe(seed=1, noise=noise, spectrum="spectrum.tsv"))
+    speech = [
+        renderer.render(row, "quiet").samples for row in read_tsv(MANIFEST).to_dict("records")
+    ]
+    np.testing.assert_allclose(
+        third_octaves_db(renderer.calibration_noise(60)),
+        third_octaves_db(np.concatenate(speech)),
+        atol=1,
+    )
+
+
+def test_a_test_talker_who_was_trained_on_is_named():
+    with pytest.raises(InputError, match="Ann"):
+        write_trials(
+            manifest=MANIFEST,
+            trials=TRIALS,
+            design=Design(),
+            recipe=RECIPE,
+            threads=1,
+            training_manifests=(MANIFEST,),
+        )
+
+
+def test_premixed_audio_is_not_written_under_another_snr():
+    write_tsv(read_tsv(MANIFEST).assign(snr="10"), MANIFEST)
+    recipe = Recipe(seed=1, noise=Noise(type="premixed"))
+    with pytest.raises(InputError, match="premixed at SNR 10, not 0"):
+        write_stimulus(
+            manifest=MANIFEST, wav=WAV, recipe=recipe, utterance="kites", snr="0", signal="original"
+        )
