@@ -144,7 +144,7 @@ def test_a_recognizer_must_answer_every_trial():
     trials = trials_of()
     small = answers(trials[trials["vocabulary"] == "10"])
     assert len(collect(trials, decoded=small)) == 4
-    with pytest.raises(InputError, match="'triphone' has no response to 'u1', 'u2'.* snr 0"):
+    with pytest.raises(InputError, match=r"'triphone' has no response to 'u1', 'u2'.* snr 0"):
         collect(trials, decoded=small[small["snr"] == "quiet"])
     assert len(collect(trials, "utterance,response\nu1,a\nu2,\n", kind="recognizer")) == 2
     with pytest.raises(InputError, match="'theirs' has no response to 'u2'"):

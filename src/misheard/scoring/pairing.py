@@ -27,7 +27,8 @@ def pair_with_trials(
     Every row has a `place` for messages.
     """
     tables = [table.assign(decoded="yes") for table in decoded] + others
-    columns = [*COLUMNS, *(name for name in OPTIONAL_COLUMNS if any(name in one for one in tables))]
+    given = {name for table in tables if len(table) for name in table}
+    columns = [*COLUMNS, *(name for name in OPTIONAL_COLUMNS if name in given)]
     working = [*columns, "place", "decoded", "repetition"]
     responses = pd.concat([pd.DataFrame(columns=working, dtype=str), *tables], ignore_index=True)
     responses = responses[working].fillna("").astype(str)
