@@ -43,14 +43,14 @@ def test_the_test_talkers_and_style_are_settings(root):
     assert set(zip(test["speaker"], test["style"], strict=True)) == {("S03F", "V1"), ("S06M", "V1")}
     train = manifest("ollo", root, part="train", test_speakers=["S03F"])
     assert set(train["speaker"]) == {"S01F", "S02M", "S04M", "S05F", "S06M"}
-    assert "no test talker S40M" in problems("ollo", root, part="train", test_speakers="S40M")[0]
-    assert "no style V2 for S01F" in problems("ollo", root, part="test", test_style=2)[0]
+    assert "no test talker 'S40M'" in problems("ollo", root, part="train", test_speakers="S40M")[0]
+    assert "no style V2 for 'S01F'" in problems("ollo", root, part="test", test_style=2)[0]
 
 
 def test_dialects_come_from_any_suffix_or_from_a_table(root, tmp_path):
     for folder, name in [("S01F_NO", "s01f_xy"), ("S02M_NO", "S02M")]:
         shutil.copytree(root / "OLLO2.0_NO" / folder, tmp_path / name)
-    assert "dialect of S02M" in problems("ollo", tmp_path, part="test")[0]
+    assert "dialect of 'S02M'" in problems("ollo", tmp_path, part="test")[0]
     (tmp_path / "talkers.csv").write_text("speaker,dialect\nS02,EF\n")
     test = manifest("ollo", tmp_path, part="test", speaker_table=tmp_path / "talkers.csv")
     assert set(test["dialect"]) == {"XY", "East Frisian"}

@@ -68,7 +68,7 @@ def test_segment_columns_are_never_passed_over(table):
 
 def test_rows_are_not_lost_to_a_capital_letter(table):
     path = table("audio,text,speaker,sex", "kites.wav,red,A,male", "bread.wav,warm,B,Male")
-    assert "spell their sex Male" in problems("table", path, where={"sex": "male"})[0]
+    assert "spell their sex 'Male'" in problems("table", path, where={"sex": "male"})[0]
 
 
 def test_text_is_normalised_in_the_studys_language(table):
@@ -120,7 +120,7 @@ def test_all_problems_are_named_at_once_and_nothing_is_written(table, folder):
 
 def test_telephone_speech_is_warned_of(table, caplog):
     manifest("table", table("audio,text,speaker", f"{INPUTS}/wav/telephone-8000.wav,otter,A"))
-    assert "upper band is empty: telephone-8000" in caplog.text
+    assert "upper band is empty: 'telephone-8000'" in caplog.text
 
 
 @pytest.mark.parametrize(
@@ -140,8 +140,8 @@ def test_selection(three_rows, keys, utterances):
 @pytest.mark.parametrize(
     ("keys", "message"),
     [
-        ({"exclude_speakers": ["07"]}, "no speaker 07; it has 007, 7, NA"),
-        ({"utterances": ["a", "z"]}, "no utterance z"),
+        ({"exclude_speakers": ["07"]}, "no speaker '07'; it has '007', '7', 'NA'"),
+        ({"utterances": ["a", "z"]}, "no utterance 'z'"),
         ({"where": {"gender": "male"}}, "no column 'gender'"),
         ({"where": {"sex": "male", "snr": "quiet"}}, "no utterance of the corpus meets"),
     ],

@@ -101,4 +101,4 @@ def test_a_real_copy_must_be_whole_but_an_extract_is_only_noted(root, tmp_path, 
             for path in root.glob("timit/test/*/mdab0/si3.*"):
                 (folder / f"si{number}{path.suffix}").symlink_to(path)
     (problem,) = problems("timit", tmp_path, set="core")
-    assert "184 of the 192 utterances" in problem and "missing are mdab0" in problem
+    assert "184 of the 192 utterances" in problem and "missing are 'mdab0'" in problem

@@ -31,7 +31,7 @@ def test_probabilities_go_and_tones_stay():
 
 
 def test_a_word_without_phones_is_refused():
-    with pytest.raises(InputError, match="no-phones.txt, line 2: 'plum'"):
+    with pytest.raises(InputError, match=r"no-phones\.txt, line 2: 'plum'"):
         read_lexicon(INPUTS / "no-phones.txt")
 
 

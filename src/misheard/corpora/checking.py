@@ -6,15 +6,16 @@ from dataclasses import replace
 from itertools import chain
 
 import pandas as pd
-from tqdm import tqdm
 
 from misheard.audio.reading import inspect_audio
 from misheard.corpora import closed_sets
-from misheard.corpora.entries import Entry, some
+from misheard.corpora.entries import Entry
 from misheard.corpora.manifest import COLUMNS, segment
 from misheard.errors import InputError
 from misheard.language.normalise import normalise
+from misheard.messages import some_of
 from misheard.parallel import map_in_order
+from misheard.progress import progress
 from misheard.settings.base import SAMPLE_RATE_HZ, Language
 from misheard.settings.corpora import Corpus, Kaldi, OwnCorpus
 
@@ -76,11 +77,9 @@ def _with_words(entry: Entry, language: Language, *, needed: bool) -> Entry:
 def _with_durations(entries: Sequence[Entry], threads: int) -> list[Entry]:
     tasks = (entries[at : at + _FILES_PER_TASK] for at in range(0, len(entries), _FILES_PER_TASK))
     done = map_in_order(lambda task: list(map(_inspect, task)), tasks, threads=threads)
-    results = list(
-        tqdm(chain.from_iterable(done), "Checking audio", len(entries), unit="file", delay=3)
-    )
+    results = list(progress(chain.from_iterable(done), "Checking audio", len(entries)))
     if narrow := [entry.utterance for entry, rate_hz in results if 0 < rate_hz < SAMPLE_RATE_HZ]:
-        log.warning("Sampled below 16 kHz, so the upper band is empty: %s", some(narrow))
+        log.warning("Sampled below 16 kHz, so the upper band is empty: %s", some_of(narrow))
     return [entry for entry, _ in results]
 
 

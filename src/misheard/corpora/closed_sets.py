@@ -2,9 +2,9 @@
 
 import pandas as pd
 
-from misheard.corpora.entries import some
 from misheard.errors import InputError
 from misheard.language.pronunciation import pronounce
+from misheard.messages import some_of
 from misheard.settings.base import Language
 
 
@@ -27,7 +27,7 @@ def complete(manifest: pd.DataFrame, language: Language) -> pd.DataFrame:
     sizes = manifest.groupby("closed_set")["target"].nunique()
     if (sizes < 2).all():
         raise InputError(
-            f"a closed set needs two or more targets, but each has one: {some(sizes.index)}"
+            f"a closed set needs two or more targets, but each has one: {some_of(sizes.index)}"
         )
     return manifest
 
@@ -37,7 +37,7 @@ def _spell(texts: set[str], language: Language) -> dict[str, str]:
     lexicon, _ = pronounce(words, language)
     if unknown := [word for word in words if word not in lexicon]:
         raise InputError(
-            f"no pronunciation for {some(unknown)}: add a `phones` column or a lexicon"
+            f"no pronunciation for {some_of(unknown)}: add a `phones` column or a lexicon"
         )
     return {
         text: " ".join(phone for word in text.split() for phone in lexicon[word][0])

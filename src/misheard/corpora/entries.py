@@ -59,13 +59,6 @@ def names_of_files(paths: Iterable[Path]) -> dict[Path, str]:
     }
 
 
-def some(names: Iterable[str], *, most: int = 10) -> str:
-    """List names for a message, and count those that do not fit."""
-    listed = list(names)
-    rest = f" and {len(listed) - most:,} more" if len(listed) > most else ""
-    return ", ".join(listed[:most]) + rest
-
-
 def refuse(problems: Sequence[str], *, most: int = 50) -> None:
     """Raise all of a corpus's problems as one error, if it has any."""
     problems = list(dict.fromkeys(problems))

@@ -4,10 +4,11 @@ import logging
 import re
 from pathlib import Path
 
-from misheard.corpora.entries import Entry, files_below, names_of_files, some
+from misheard.corpora.entries import Entry, files_below, names_of_files
 from misheard.errors import InputError
+from misheard.messages import some_of
 from misheard.settings.corpora import Folder
-from misheard.tables import read_text
+from misheard.text_files import read_text
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +31,7 @@ def read(corpus: Folder) -> list[Entry]:
             transcripts.setdefault(stem, []).append(path)
 
     if spare := sorted(transcripts.keys() - {audio.with_suffix("") for audio in recordings}):
-        log.warning("Text files without audio: %s", some(str(transcripts[s][0]) for s in spare))
+        log.warning("Text files without audio: %s", some_of(transcripts[one][0] for one in spare))
     names = names_of_files(recordings)
     entries = []
     for audio in recordings:
@@ -48,7 +49,9 @@ def _transcript(audio: Path, paths: list[Path]) -> str:
     if not texts:
         raise InputError(f"{audio} has no transcript {audio.stem}.txt beside it")
     if len(texts) > 1:
-        raise InputError(f"{audio} has transcripts that differ: {some(map(str, paths))}")
+        raise InputError(
+            f"{audio} has transcripts that differ: {some_of(path.name for path in paths)}"
+        )
     text = texts.pop()
     # The times would be taken for spoken numbers.
     if re.match(r"\d+([.,]\d+)? \d+([.,]\d+)? \D", text):

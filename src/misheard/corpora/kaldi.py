@@ -9,7 +9,7 @@ from misheard.corpora.entries import SEXES, Entry
 from misheard.errors import InputError
 from misheard.language.lexicon import SPOKEN_NOISE
 from misheard.settings.corpora import Kaldi
-from misheard.tables import read_text
+from misheard.text_files import read_text
 
 _MIN_SEGMENT_S = 0.1
 _SPH2PIPE = re.compile(
@@ -74,9 +74,8 @@ def _recording(recording: str, line: _Line) -> tuple[str, dict[str, str]]:
             f"{line.source}: {recording} is the output of a command, and misheard runs none. "
             "Save that output as an audio file, and give its path"
         )
-    return command["path"].strip("\"'"), {"channel": command["channel"]} if command[
-        "channel"
-    ] else {}
+    channel = {"channel": command["channel"]} if command["channel"] else {}
+    return command["path"].strip("\"'"), channel
 
 
 def _segment(utterance: str, line: _Line) -> tuple[str, dict[str, str]]:

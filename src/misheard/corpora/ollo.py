@@ -5,9 +5,10 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from misheard.corpora.entries import SEXES, Entry, files_below, some
+from misheard.corpora.entries import SEXES, Entry, files_below
 from misheard.corpora.logatomes import LOGATOMES
 from misheard.errors import InputError
+from misheard.messages import some_of
 from misheard.settings.corpora import Ollo
 from misheard.tables import read_table
 
@@ -44,7 +45,7 @@ def read(corpus: Ollo) -> list[Entry]:
     if corpus.part == "train":
         chosen = {path: name for path, name in named.items() if name["speaker"] not in tested}
         if not chosen:
-            raise InputError(f"{corpus.path} has only test talkers: {some(sorted(tested))}")
+            raise InputError(f"{corpus.path} has only test talkers: {some_of(sorted(tested))}")
     else:
         style = f"V{corpus.test_style}"
         chosen = {
@@ -53,7 +54,7 @@ def read(corpus: Ollo) -> list[Entry]:
             if name["speaker"] in tested and name["style"] == style
         }
         if absent := tested - {name["speaker"] for name in chosen.values()}:
-            raise InputError(f"{corpus.path} has no style {style} for {some(sorted(absent))}")
+            raise InputError(f"{corpus.path} has no style {style} for {some_of(sorted(absent))}")
     entries = [_entry(path, name, dialects[name["speaker"]]) for path, name in chosen.items()]
     return sorted(entries, key=lambda entry: entry.utterance)
 
@@ -82,7 +83,7 @@ def _dialects(recordings: Mapping[str, Path], corpus: Ollo) -> dict[str, str]:
         dialects[speaker] = _DIALECTS.get(group.upper(), group)
     if unknown := [speaker for speaker, dialect in dialects.items() if not dialect]:
         raise InputError(
-            f"{corpus.path}: no folder such as S01F_NO tells the dialect of {some(unknown)}. "
+            f"{corpus.path}: no folder such as S01F_NO tells the dialect of {some_of(unknown)}. "
             "Name a `speaker_table` with the columns speaker and dialect"
         )
     return dialects
@@ -96,7 +97,7 @@ def _test_speakers(dialects: Mapping[str, str], corpus: Ollo) -> set[str]:
         return set(first.values())
     speakers = {_number(speaker): speaker for speaker in dialects}
     if absent := [name for name in corpus.test_speakers if _number(name) not in speakers]:
-        raise InputError(f"{corpus.path} has no test talker {some(absent)}")
+        raise InputError(f"{corpus.path} has no test talker {some_of(absent)}")
     return {speakers[_number(name)] for name in corpus.test_speakers}
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from misheard.corpora.entries import Entry, some
+from misheard.corpora.entries import Entry
+from misheard.messages import some_of
 from misheard.settings.base import snr_label
 from misheard.settings.corpora import BaseCorpus
 
@@ -27,16 +28,19 @@ def select(entries: Sequence[Entry], corpus: BaseCorpus) -> tuple[list[Entry], l
         wanted = {_as_in_manifest(column, value) for value in values}
         present = {cell for cell in cells if cell is not None}
         if not present:
-            columns = some(entries[0].row(), most=30)
+            columns = some_of(entries[0].row(), most=30)
             problems.append(f"{key}: the corpus has no column {column!r}, only {columns}")
         elif unknown := sorted(wanted - present):
             problems.append(
-                f"{key}: the corpus has no {column} {some(unknown)}; it has {some(sorted(present))}"
+                f"{key}: the corpus has no {column} {some_of(unknown)}; "
+                f"it has {some_of(sorted(present))}"
             )
         elif key == "where" and column not in _CASE_MATTERS:
             folded = {value.casefold() for value in wanted}
             if twins := sorted(cell for cell in present - wanted if cell.casefold() in folded):
-                problems.append(f"where: some rows spell their {column} {some(twins)}; list it too")
+                problems.append(
+                    f"where: some rows spell their {column} {some_of(twins)}; list it too"
+                )
         chosen = [was and (cell in wanted) == keep for was, cell in zip(chosen, cells, strict=True)]
     if not any(chosen) and not problems:
         problems.append("no utterance of the corpus meets all that the config selects by")

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 
 import numpy as np
-from tqdm import tqdm
 
 from misheard.audio.reading import write_wav
 from misheard.corpora.entries import Entry
@@ -14,6 +13,7 @@ from misheard.errors import InputError
 from misheard.language.espeak import Request, check_voice, speak_all
 from misheard.language.espeak_library import variant_sex
 from misheard.parallel import map_in_order
+from misheard.progress import progress
 from misheard.seeds import generator
 from misheard.settings.base import SAMPLE_RATE_HZ
 from misheard.settings.corpora import Synthetic
@@ -88,8 +88,7 @@ def record(lines: Sequence[Line], folder: Path, *, threads: int) -> list[Entry]:
             own[at : at + _LINES_PER_PROCESS] for at in range(0, len(own), _LINES_PER_PROCESS)
         ]
     done = map_in_order(lambda batch: _record(batch, folder), batches, threads=threads)
-    progress = tqdm(done, "Synthesizing speech", len(batches), delay=3)
-    return [entry for entries in progress for entry in entries]
+    return list(progress(chain.from_iterable(done), "Synthesizing speech", len(lines)))
 
 
 def _record(lines: Sequence[Line], folder: Path) -> list[Entry]:

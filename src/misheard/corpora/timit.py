@@ -7,8 +7,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from misheard.corpora.entries import SEXES, Entry, files_below, some
+from misheard.corpora.entries import SEXES, Entry, files_below
 from misheard.errors import InputError
+from misheard.messages import some_of
 from misheard.settings.base import SAMPLE_RATE_HZ
 from misheard.settings.corpora import Timit
 
@@ -102,7 +103,7 @@ def _entry(files: dict[str, Path], speaker: str, sentence: str, region: str) -> 
 def _phone_labels(path: Path) -> str:
     labels = [label._replace(text=label.text.lower()) for label in _read_labels(path)]
     if unknown := {label.text for label in labels} - {*_PHONES, _GLOTTAL_STOP}:
-        raise InputError(f"{path} has phones that TIMIT lacks: {some(sorted(unknown))}")
+        raise InputError(f"{path} has phones that TIMIT lacks: {some_of(sorted(unknown))}")
     return " ".join(
         f"{phone}:{start / SAMPLE_RATE_HZ:.4f}:{end / SAMPLE_RATE_HZ:.4f}"
         for start, end, phone in cmudict_labels(labels)
@@ -133,7 +134,7 @@ def _shortfall(entries: list[Entry], corpus: Timit) -> list[Entry]:
         f"{corpus.set} set, by {len(speakers)} of its {talkers} talkers"
     )
     if absent := sorted(set(SPEAKERS.get(corpus.set, "").split()) - speakers):
-        problem += f"; missing are {some(absent)}"
+        problem += f"; missing are {some_of(absent)}"
     if len(entries) <= published / 2:
         log.warning("This is only an extract: %s.", problem)
         return []

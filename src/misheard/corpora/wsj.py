@@ -12,7 +12,7 @@ from functools import cache
 from pathlib import Path
 from typing import Literal
 
-from misheard.corpora.entries import Entry, files_below, some
+from misheard.corpora.entries import Entry, files_below
 from misheard.corpora.wsj_transcripts import read_dot, spoken_words
 from misheard.errors import InputError
 from misheard.settings.corpora import Wsj
@@ -62,7 +62,7 @@ def read(corpus: Wsj) -> list[Entry]:
     if unusable:
         log.info("Left out as bad or empty recordings: %s.", ", ".join(unusable))
     if not entries:
-        raise InputError(f"{_roots(corpus)}: the index of {corpus.set} lists no utterance")
+        raise InputError(f"{_listed(corpus.path)}: the index of {corpus.set} lists no utterance")
     return _blame_discs(entries, discs, files, corpus)
 
 
@@ -73,8 +73,7 @@ def language_file(roots: tuple[Path, ...], kind: Literal["bigram", "vocabulary"]
     found = [path for path in files_below(*roots) if path.name.lower() in names]
     if not found:
         raise InputError(
-            f"{some(map(str, roots))} has no {names[0]}, which is under lng_modl on "
-            "WSJ0's disc 11-13.1"
+            f"{_listed(roots)} has no {names[0]}, which is under lng_modl on WSJ0's disc 11-13.1"
         )
     return max(found, key=lambda path: "wsj0" in path.as_posix().lower().split("/"))
 
@@ -93,8 +92,8 @@ def _find_index(published: str, files: Files, corpus: Wsj) -> Path:
     found = [path for path in files.get(name, []) if path.as_posix().lower().endswith(ending)]
     if not found:
         raise InputError(
-            f"{_roots(corpus)} lacks disc {disc}, with the index of {corpus.set} ({published}). "
-            "Put your copy of WSJ there, or set `path`"
+            f"{_listed(corpus.path)} lacks disc {disc}, with the index of {corpus.set} "
+            f"({published}). Put your copy of WSJ there, or set `path`"
         )
     return max(found, key=lambda path: disc in path.parts)
 
@@ -133,7 +132,8 @@ def _blame_discs(
         # The indexes of eval93 name the disc before the one that holds their audio.
         name = "13-33.1" if corpus.set.startswith("eval93") and disc == "13-32.1" else disc
         problems[disc] = (
-            f"{_roots(corpus)} lacks disc {name}, with {listed[disc]:,} utterances of {corpus.set}"
+            f"{_listed(corpus.path)} lacks disc {name}, "
+            f"with {listed[disc]:,} utterances of {corpus.set}"
         )
     return [
         replace(entry, problem=problems.get(discs[entry.utterance], entry.problem))
@@ -145,5 +145,5 @@ def _dot_name(utterance: str) -> str:
     return f"{utterance[:6]}00.dot"
 
 
-def _roots(corpus: Wsj) -> str:
-    return some(map(str, corpus.path))
+def _listed(roots: tuple[Path, ...]) -> str:
+    return ", ".join(map(str, roots))

@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 import soundfile
 from scipy.signal import fftconvolve, firwin2
-from tqdm import tqdm
 
 from misheard.audio.mixing import as_float
 from misheard.errors import InputError
 from misheard.files import whole_file
+from misheard.progress import progress
 from misheard.settings.base import SAMPLE_RATE_HZ
 from misheard.stimuli.rendering import Renderer, Stimulus
 
@@ -47,7 +47,7 @@ class FrozenAudio:
     def freeze(self, trials: pd.DataFrame) -> None:
         """Store the trials' stimuli, unless they are there already and undamaged."""
         rows = trials.drop_duplicates("checksum").to_dict("records")
-        for row in tqdm(rows, desc="Freezing stimuli", unit=" stimuli", delay=1, disable=None):
+        for row in progress(rows, "Freezing stimuli"):
             path = self._folder / _name(row["checksum"])
             if _checksum_of(path) == row["checksum"]:
                 continue

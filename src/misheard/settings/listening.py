@@ -2,18 +2,11 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, NonNegativeInt, PositiveInt, field_validator
+from pydantic import Field, NonNegativeInt, PositiveInt, field_validator
 
 from misheard.settings.base import QUIET, Settings, Signal, Snr
+from misheard.settings.corpora import Values
 
-
-def _as_texts(value: Any) -> Any:
-    # YAML reads a bare `yes` as a Boolean, while a manifest holds it as text.
-    values = value if isinstance(value, list | tuple) else [value]
-    return [("yes" if one else "no") if isinstance(one, bool) else one for one in values]
-
-
-Values = Annotated[tuple[str, ...], BeforeValidator(_as_texts), Field(min_length=1)]
 FrequencyHz = Annotated[float, Field(gt=0)]
 GainDb = Annotated[float, Field(ge=-40, le=40)]
 
