@@ -1,5 +1,6 @@
 """Writing files whole or not at all, and noticing when they change."""
 
+import glob
 import hashlib
 import os
 from collections.abc import Iterable, Iterator
@@ -17,6 +18,13 @@ def whole_file(path: Path) -> Iterator[Path]:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def remove_partials(path: Path) -> None:
+    """Delete what killed writers of a file have left."""
+    for partial in path.parent.glob(f".partial-*-{glob.escape(path.name)}"):
+        if partial.name.split("-", 2)[2] == path.name:
+            partial.unlink(missing_ok=True)
 
 
 def stamp(paths: Iterable[Path]) -> str:

@@ -24,8 +24,9 @@ include: PROJECT / "Snakefile"
 def init(
     folder: Annotated[Path, typer.Argument(help="The folder to write; it may exist.")],
 ) -> None:
-    """Write a working folder: a Snakefile, the shipped configs and the Slurm profile."""
-    shipped = [*PROJECT.glob("config/*.yaml"), *PROJECT.glob("workflow/profiles/*/*.yaml")]
+    """Write a working folder: a Snakefile, the shipped configs and Snakemake's profiles."""
+    patterns = ("config/*.yaml", "profiles/*/*.yaml", "workflow/profiles/*/*.yaml")
+    shipped = [path for pattern in patterns for path in PROJECT.glob(pattern)]
     copies = {folder / source.relative_to(PROJECT): source for source in shipped}
     if taken := [path for path in (folder / "Snakefile", *copies) if path.exists()]:
         raise InputError(f"{taken[0]} exists already, so nothing was written. Choose a new folder.")

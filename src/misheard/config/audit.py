@@ -90,7 +90,7 @@ class Audit:
                 trials = f"{len(build_trials(tested, experiment)):,} trials"
             for corpus in self.manifests.keys() & self.study.training_corpora(name):
                 with self._noting(where):
-                    refuse_shared_talkers(tested, self.manifests[corpus])
+                    refuse_shared_talkers(tested["speaker"], self.manifests[corpus]["speaker"])
             if columns := [column for column in experiment.analysis.by if column not in tested]:
                 self.problems.append(
                     f"{where}: `analysis.by` names {some_of(columns)}, which the corpus lacks."

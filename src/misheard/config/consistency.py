@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
+from misheard.analysis.checks import analysis_problems
 from misheard.config.study import Study
 from misheard.messages import some_of
 from misheard.settings.analysis import LISTENERS
@@ -73,6 +74,10 @@ def _in_experiment(study: Study, name: str) -> Mistakes:
             (*here, "signals"),
             "needs `resynthesis.recognizer` to name a GMM-HMM with a training corpus.",
         )
+
+    for problem in analysis_problems(experiment):
+        place, _, message = problem.partition(": ")
+        yield (*here, *place.split(".")), f"is wrong: {message}"
 
     for responder, entry in experiment.recognizers.items():
         key, used = (*here, "recognizers", responder), entry.recognizer or responder

@@ -4,10 +4,27 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from misheard.config.study import Study
-from misheard.corpora.formats import corpus_file
+from misheard.corpora.formats import Survey, corpus_file, survey
 from misheard.errors import InputError
 from misheard.recognizers.pretrained import require_extra
 from misheard.settings.gmm_hmm import GmmHmm
+from misheard.stimuli.talkers import refuse_shared_talkers
+
+
+def survey_study(study: Study) -> dict[str, Survey]:
+    """Survey each corpus that a study uses, or say in one error why it cannot run."""
+    problems, surveys = list(absences(study)), {}
+    for name in study.used_corpora():
+        try:
+            surveys[name] = survey(study.corpora[name])
+        except InputError as error:
+            problems.append(str(error))
+    if problems:
+        raise InputError("\n".join(dict.fromkeys(problems)))
+    for name, experiment in study.experiments.items():
+        for corpus in study.training_corpora(name):
+            refuse_shared_talkers(surveys[experiment.corpus].talkers, surveys[corpus].talkers)
+    return surveys
 
 
 def absences(study: Study) -> Iterator[str]:

@@ -16,7 +16,7 @@ from misheard.config.study import Study
 from misheard.errors import InputError
 from misheard.settings.base import Settings
 from misheard.shipped import default_config
-from misheard.tables import read_text
+from misheard.text_files import read_text
 
 
 class _Loader(yaml.SafeLoader):

@@ -10,7 +10,7 @@ import os
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from misheard.corpora.entries import MAX_UTTERANCES, Entry, refuse
 from misheard.corpora.selection import select
@@ -78,20 +78,35 @@ def corpus_problems(
     return manifest if len(manifest) else None, list(dict.fromkeys(unmatched + problems))
 
 
-def corpus_stamp(corpus: Corpus) -> str:
-    """Digest a corpus's reader, its chosen transcripts, and the sizes and times of their audio."""
-    reader = _reader(corpus)
-    code = fingerprint(reader.__name__)
+class Survey(NamedTuple):
+    stamp: str
+    """Digests the reader, the chosen transcripts, and the sizes and times of their audio."""
+    talkers: set[str]
+    """Empty if the speech is yet to be synthesized or downloaded."""
+
+
+def survey(corpus: Corpus) -> Survey:
+    """Look at a corpus without opening its audio, and refuse one that is missing."""
+    code = fingerprint(_reader_name(corpus))
     if isinstance(corpus, Synthetic):
-        return code
-    if isinstance(corpus, LibriSpeech) and reader.is_as_published(corpus):
-        return code
+        return Survey(code, set())
+    reader = _reader(corpus)
+    if isinstance(corpus, LibriSpeech) and reader.awaits_download(corpus):
+        return Survey(code, set())
     chosen, unmatched = _choose(reader.read(corpus), corpus)
     refuse(unmatched + [entry.problem for entry in chosen if entry.problem])
+    talkers = {entry.speaker for entry in chosen}
+    # A download must not count as a change, or the run after it would train again.
+    if isinstance(corpus, LibriSpeech) and reader.is_as_published(corpus):
+        return Survey(code, talkers)
     digest = hashlib.sha256(stamp({entry.audio for entry in chosen}).encode())
     for entry in chosen:
         digest.update(repr(entry.row()).encode())
-    return f"{code}-{digest.hexdigest()[:16]}"
+    return Survey(f"{code}-{digest.hexdigest()[:16]}", talkers)
+
+
+def corpus_stamp(corpus: Corpus) -> str:
+    return survey(corpus).stamp
 
 
 def corpus_file(corpus: Corpus, kind: Literal["bigram", "vocabulary"]) -> Path:
@@ -101,8 +116,12 @@ def corpus_file(corpus: Corpus, kind: Literal["bigram", "vocabulary"]) -> Path:
     return _reader(corpus).language_file(corpus.path, kind)
 
 
+def _reader_name(corpus: Corpus) -> str:
+    return f"misheard.corpora.{corpus.format.replace('-', '_')}"
+
+
 def _reader(corpus: Corpus) -> ModuleType:
-    return import_module(f"misheard.corpora.{corpus.format.replace('-', '_')}")
+    return import_module(_reader_name(corpus))
 
 
 def _choose(entries: list[Entry], corpus: Corpus) -> tuple[list[Entry], list[str]]:

@@ -4,12 +4,12 @@ from collections import defaultdict
 from pathlib import Path
 
 import pandas as pd
-from tqdm import tqdm
 
 from misheard.acoustic.model import AcousticModel
 from misheard.acoustic.storage import StoredModel, save_model
 from misheard.errors import InputError
 from misheard.parallel import map_in_order
+from misheard.progress import progress
 from misheard.settings.gmm_hmm import Training
 from misheard.settings.stimuli import Features
 from misheard.tables import write_tsv
@@ -42,9 +42,7 @@ def train(
         return train_in_memory(sets[name], own, settings, threads=max(threads // len(sets), 1))
 
     systems, lost = {}, {}
-    trained = tqdm(
-        map_in_order(train_one, sets, threads=threads), "Training", len(sets), unit=" sets", delay=2
-    )
+    trained = progress(map_in_order(train_one, sets, threads=threads), "Training", len(sets))
     for name, (systems[name], aligned) in zip(sets, trained, strict=True):
         lost |= {u.name: reason_unaligned(u, lexicon) for u in aligned if not len(u.contexts)}
     refuse_many_losses(lost, len(corpus.table), settings.max_lost)

@@ -7,13 +7,13 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from tqdm import tqdm
 
 from misheard.errors import InputError
 from misheard.features.archives import write_archive
 from misheard.features.mfcc import mfcc
 from misheard.features.normalisation import subtract_means
 from misheard.parallel import map_in_order
+from misheard.progress import progress
 from misheard.seeds import generator
 from misheard.settings.base import Signal, Snr
 from misheard.settings.stimuli import Features, Recipe
@@ -85,9 +85,9 @@ def extract(
 
     def matrices() -> Iterator[tuple[str, np.ndarray]]:
         computed = map_in_order(compute, rows.to_dict("records"), threads=threads)
-        progress = tqdm(computed, "Features", len(rows), delay=2, mininterval=1)
+        shown = progress(computed, "Features", len(rows))
         # Only one talker's features are in memory at a time.
-        for _, group in groupby(progress, key=lambda item: item[0]["speaker"]):
+        for _, group in groupby(shown, key=lambda item: item[0]["speaker"]):
             talker, talkers_checksums, statics = zip(*group, strict=True)
             subtract_means(statics, [row["snr"] for row in talker], over=features.mean_subtraction)
             checksums.extend(talkers_checksums)

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from tqdm import tqdm
 
 from misheard.language.lexicon import read_lexicon
 from misheard.language.normalise import normalise
 from misheard.parallel import map_in_order
+from misheard.progress import progress
 from misheard.recognizers.ctc import CtcModel
 from misheard.recognizers.pretrained import pieces
 from misheard.recognizers.whisper import WhisperModel, runs_away
@@ -69,7 +69,7 @@ def answer(
         ]
 
     stimuli = [rows.to_dict("records") for _, rows in trials.groupby(["utterance", "signal"])]
-    answered = tqdm(map_in_order(respond, stimuli, threads=threads), responder, len(stimuli))
+    answered = progress(map_in_order(respond, stimuli, threads=threads), responder, len(stimuli))
     table = pd.DataFrame([row for rows in answered for row in rows], columns=_RESPONSE)
     log.info("%d responses, of which %d are flagged.", len(table), (table["flag"] != "").sum())
     write_tsv(pd.DataFrame(missing, columns=["vocabulary", "word"]), unspellable)

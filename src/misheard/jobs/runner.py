@@ -1,5 +1,6 @@
 """How a rule describes a job, and how the job is then run."""
 
+import gc
 import inspect
 import logging
 import os
@@ -13,7 +14,7 @@ from pydantic import BaseModel, validate_call
 from pydantic_core import to_jsonable_python
 
 from misheard.errors import InputError
-from misheard.files import stamp
+from misheard.files import remove_partials, stamp
 from misheard.fingerprint import fingerprint
 from misheard.layout import RESULTS
 
@@ -53,7 +54,15 @@ def run(snakemake: Any) -> None:
 
     described = snakemake.params.job
     module, name = described["function"].rsplit(".", 1)
+    log.info("%s on %d threads.", described["function"], snakemake.threads)
+    for path in snakemake.output:
+        remove_partials(Path(path))
+    # Imports make a million lasting objects, and scanning them is a fifth of a short job's time.
+    gc.disable()
     function = getattr(import_module(f"misheard.jobs.{module}"), name)
+    gc.freeze()
+    gc.set_threshold(100_000)
+    gc.enable()
     arguments = {**dict(snakemake.input.items()), **dict(snakemake.output.items())}
     arguments.pop("needs", None)
     if "threads" in inspect.signature(function).parameters:
@@ -66,6 +75,7 @@ def run(snakemake: Any) -> None:
     except Exception:
         log.exception("The job failed.")
         raise
+    gc.freeze()
 
 
 def _is_users_file(path: Path) -> bool:

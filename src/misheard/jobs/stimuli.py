@@ -5,16 +5,17 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from tqdm import tqdm
 
 from misheard.audio.mixing import as_float
 from misheard.audio.noise import SPECTRUM_HZ, energy_spectrum
 from misheard.audio.reading import write_wav
 from misheard.errors import InputError
 from misheard.parallel import map_in_order
+from misheard.progress import progress
 from misheard.settings.base import QUIET, Signal, Snr
 from misheard.settings.stimuli import Design, Noise, Recipe
 from misheard.stimuli.rendering import Renderer
+from misheard.stimuli.talkers import refuse_shared_talkers
 from misheard.stimuli.trials import assign_snrs, build_trials
 from misheard.tables import read_tsv, write_tsv
 
@@ -36,12 +37,7 @@ def write_trials(
     """Write an experiment's trials, each with the checksum and the achieved SNR of its stimulus."""
     utterances = read_tsv(manifest)
     for training in training_manifests:
-        if shared := sorted(set(utterances["speaker"]) & set(read_tsv(training)["speaker"])):
-            raise InputError(
-                f"the test corpus {manifest.parent.name} and the training corpus "
-                f"{training.parent.name} share the talker{'s' * (len(shared) > 1)} "
-                f"{', '.join(shared)}. Test talkers must be new to a recognizer."
-            )
+        refuse_shared_talkers(utterances["speaker"], read_tsv(training)["speaker"])
     table = build_trials(utterances, design).drop(columns=_MEASURED, errors="ignore")
     log.info("%d of %d utterances are tested.", table["utterance"].nunique(), len(utterances))
     renderer = Renderer(recipe)
@@ -51,9 +47,7 @@ def write_trials(
         return [row[key] for key in _STIMULUS] + [getattr(stimulus, key) for key in _MEASURED]
 
     stimuli = table.drop_duplicates(_STIMULUS).to_dict("records")
-    measured = tqdm(
-        map_in_order(measure, stimuli, threads=threads), "Stimuli", len(stimuli), delay=2
-    )
+    measured = progress(map_in_order(measure, stimuli, threads=threads), "Stimuli", len(stimuli))
     write_tsv(table.merge(pd.DataFrame(list(measured), columns=_STIMULUS + _MEASURED)), trials)
 
 
@@ -66,7 +60,7 @@ def write_spectrum(*, manifest: Path, spectrum: Path, threads: int) -> None:
         rows,
         threads=threads,
     )
-    energy = np.asarray(sum(tqdm(spectra, "Spectrum", len(rows), delay=2, mininterval=1)))
+    energy = np.asarray(sum(progress(spectra, "Spectrum", len(rows))))
     density_db = 10 * np.log10(energy / energy.sum() / SPECTRUM_HZ[1] + 1e-20)
     write_tsv(pd.DataFrame({"frequency_hz": SPECTRUM_HZ, "density_db": density_db}), spectrum)
 

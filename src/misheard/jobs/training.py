@@ -7,12 +7,12 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from tqdm import tqdm
 
 from misheard.acoustic.storage import SENTENCES, StoredModel, load_model, save_model
 from misheard.features.archives import write_vectors
 from misheard.language.lexicon import read_lexicon
 from misheard.language.phones import phone_classes
+from misheard.progress import progress
 from misheard.settings.base import Language
 from misheard.settings.gmm_hmm import Training
 from misheard.tables import read_tsv, write_tsv
@@ -41,7 +41,7 @@ def align(
     reasons = []
 
     def alignments() -> Iterator[tuple[str, np.ndarray]]:
-        for utterance in tqdm(aligned, "Aligning", len(corpus.table), unit=" utterances", delay=2):
+        for utterance in progress(aligned, "Aligning", len(corpus.table)):
             if not len(utterance.contexts):
                 reasons.append((utterance.name, reason_unaligned(utterance, pronunciations)))
             yield utterance.name, utterance.contexts

@@ -3,7 +3,6 @@
 from contextlib import suppress
 from decimal import Decimal
 
-import ftfy
 import regex
 from num2words import CONVERTER_CLASSES, num2words
 
@@ -58,6 +57,8 @@ def _repaired(text: str) -> str:
     """Straighten apostrophes, compose accents, and drop what is invisible."""
     if text.isascii() and text.isprintable() and "&" not in text and "`" not in text:
         return text
+    import ftfy  # Slow to import, and most jobs meet only plain text.
+
     text = ftfy.fix_text(text, unescape_html=True)
     return regex.sub(r"[\u00ad\u2060\u200e\u200f]", "", regex.sub("[`´′]", "'", text))
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from tqdm import tqdm
 
 from misheard.acoustic.likelihood import Densities
 from misheard.acoustic.model import AcousticModel
@@ -14,6 +13,7 @@ from misheard.features.dynamics import with_dynamics
 from misheard.language.arpa import Bigram
 from misheard.language.lexicon import Lexicon
 from misheard.parallel import map_in_order
+from misheard.progress import progress
 from misheard.search.decoder import Decoder
 from misheard.search.grammars import bigram_graph, null_grammar_graph, transcript_graph
 from misheard.search.network import compile_network
@@ -77,7 +77,7 @@ class SentenceRecognizer:
             return Hypothesis([words[n] for n in decoder.words(path)], score, decoder.states(path))
 
         found = map_in_order(recognize_one, range(len(statics)), threads=self.threads)
-        return list(tqdm(found, "Decoding", len(statics), unit=" utterances", delay=5))
+        return list(progress(found, "Decoding", len(statics)))
 
     def search_errors(
         self,

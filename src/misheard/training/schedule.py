@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from misheard.acoustic.model import AcousticModel
 from misheard.errors import InputError
 from misheard.language.lexicon import Lexicon
+from misheard.progress import progress
 from misheard.settings.gmm_hmm import Training
 from misheard.training.alignment import align_all
 from misheard.training.corpus import Corpus, Utterance
@@ -42,7 +43,8 @@ def train_round(
     if number == 1 and settings.context == "triphone":
         model = tie_triphones(model, corpus, classes, settings, threads=threads)
     growing_passes = max(round(GROWING_SHARE * settings.rounds * settings.passes), 1)
-    for done in range((number - 1) * settings.passes, number * settings.passes):
+    passes = range((number - 1) * settings.passes, number * settings.passes)
+    for done in progress(passes, "Re-estimating"):
         growth = (done + 1) / growing_passes if done < growing_passes else None
         model = reestimate(model, gather(model, corpus, threads=threads), settings, growth=growth)
     return model

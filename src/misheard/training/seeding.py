@@ -9,6 +9,7 @@ from misheard.acoustic.mixtures import single_gaussians
 from misheard.acoustic.model import AcousticModel, monophone_tying
 from misheard.language.lexicon import Lexicon, phones_of
 from misheard.parallel import map_in_order
+from misheard.progress import progress
 from misheard.settings.gmm_hmm import Training
 from misheard.training.alignment import align_batch, transcript_network
 from misheard.training.corpus import Utterance, batches, frames_and_contexts
@@ -84,7 +85,7 @@ def seed_monophones(
         realigned = [utterance for batch in done for utterance in batch]
         return realigned if any(len(u.contexts) for u in realigned) else list(utterances)
 
-    for done in range(settings.seed_passes):
+    for done in progress(range(settings.seed_passes), "First monophones"):
         if done and lexicon:
             utterances = realign(model)
         # Single Gaussians for the first half: mixtures would learn a poor alignment by heart.
