@@ -1,37 +1,7 @@
 """From scored responses to the tables of statistics."""
 
-import sys
 
-from misheard.analysis.checks import analysis_problems
-
-# A misspelt contrast would otherwise show only after all the decoding.
-for name, experiment in STUDY.experiments.items():
-    for problem in analysis_problems(experiment):
-        sys.exit(f"Error: experiments.{name}.{problem}")
-
-SCORE_TABLES = ("scores", "breakdown", "contrasts", "psychometric", "gaps")
-PROPAGATION_TABLES = ("propagation", "carryover", "carryover_contrasts", "distance")
-
-
-def analysis_tables(experiment):
-    """The files that the analysis of an experiment writes."""
-    sentences = STUDY.experiments[experiment].type == "sentences"
-    names = SCORE_TABLES + (PROPAGATION_TABLES if sentences else ())
-    return [ROOT / experiment / f"{name}.tsv" for name in names]
-
-
-def scores_job(wildcards):
-    experiment = STUDY.experiments[wildcards.experiment]
-    return job(
-        "analysis.write_scores",
-        analysis=experiment.analysis,
-        sentences=experiment.type == "sentences",
-        awaiting_recognizers=any(
-            brought.kind == "recognizer" and not brought.path.exists()
-            for brought in experiment.responses
-        ),
-        seed=STUDY.seed,
-    )
+include: "../wiring/analysis.smk"
 
 
 rule scores:

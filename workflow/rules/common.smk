@@ -2,43 +2,23 @@
 
 import re
 import sys
-from functools import cache
 from pathlib import Path
 
 from misheard.config import read_study
-from misheard.config.presence import absences
-from misheard.corpora.formats import corpus_stamp
+from misheard.config.presence import survey_study
 from misheard.errors import InputError
 from misheard.jobs.runner import job, made_files
 
-
-def checked_study():
-    """Read the study, and stop before any work if its config is wrong or a file is missing.
-
-    The files are read here because a `configfile:` directive would merge the demo's experiments
-    into every other study, and because a mistake should be named by its line.
-    """
+# The config is read here because a `configfile:` directive would merge the demo's experiments into
+# every other study, and because a mistake should be named by its line.
+try:
     given = workflow.config_settings
-    try:
-        study = read_study(*map(Path, given.configfiles), overrides=given.config)
-    except InputError as error:
-        sys.exit(f"Error: {error}")
-    problems = []
-    if workflow.is_main_process:
-        problems += absences(study)
-        for name in study.used_corpora():
-            try:
-                STAMPS[name] = corpus_stamp(study.corpora[name])
-            except InputError as error:
-                problems.append(str(error))
-    if problems:
-        sys.exit("Error: " + "\n".join(dict.fromkeys(problems)))
-    return study
+    STUDY = read_study(*map(Path, given.configfiles), overrides=given.config)
+    SURVEYS = survey_study(STUDY) if workflow.is_main_process else {}
+except InputError as error:
+    # Snakemake would wrap any other exception in a traceback.
+    sys.exit(f"Error: {error}")
 
-
-STAMPS = {}
-"""A digest of each corpus's files, so that changed audio is noticed."""
-STUDY = checked_study()
 LAYOUT = STUDY.layout
 ROOT = LAYOUT.root
 LOGS = ROOT / "logs"

@@ -1,24 +1,7 @@
 """The confusion analyses, and the report that shows every table."""
 
-from misheard.files import stamp
-from misheard.fingerprint import PACKAGE
 
-CONFUSION_TABLES = ("confusions", "confusion_differences", "attribution", "information", "agreement")
-SOURCE_TABLES = ("trials", "scored", "generated_words", "search_errors", "adaptation", "tuning")
-
-
-def reported_tables(experiment):
-    names = CONFUSION_TABLES + SOURCE_TABLES
-    return analysis_tables(experiment) + [ROOT / experiment / f"{name}.tsv" for name in names]
-
-
-def reported_corpora():
-    """The corpora that the study tests on, and those that its responders learn from."""
-    corpora = set()
-    for name, experiment in STUDY.experiments.items():
-        learners = [STUDY.recognizer(name, responder) for responder in experiment.recognizers]
-        corpora |= {experiment.corpus, *(getattr(one, "corpus", None) for one in learners)}
-    return sorted(corpora - {None})
+include: "../wiring/report.smk"
 
 
 rule confusions:
@@ -51,7 +34,7 @@ rule confusions:
 rule report:
     input:
         tables=[path for name in STUDY.experiments for path in reported_tables(name)],
-        manifests=[LAYOUT.manifest(corpus) for corpus in reported_corpora()],
+        manifests=[LAYOUT.manifest(corpus) for corpus in STUDY.used_corpora()],
         needs=made_files([STUDY.recipe(name) for name in STUDY.experiments]),
     output:
         report=ROOT / "report.html",
