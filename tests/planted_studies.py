@@ -1,4 +1,4 @@
-"""A small study of simulated responders, taken from scored responses to its report."""
+"""A small study of simulated responders, taken from scored responses to the report's inputs."""
 
 from pathlib import Path
 
@@ -8,7 +8,7 @@ from planted_choices import VOWELS, answer, tokens
 
 from misheard.audio.reading import write_wav
 from misheard.config.study import Study
-from misheard.jobs import analysis, confusions, diagnostics, report
+from misheard.jobs import analysis, confusions, diagnostics
 from misheard.language.lexicon import write_lexicon
 from misheard.scoring.sentences import score_sentences
 from misheard.tables import write_tsv
@@ -32,7 +32,7 @@ _CONFUSION_TABLES = (
 )
 
 
-def study(kind: str, **experiment: object) -> Study:
+def study(kind: str, machine: dict | None = None, **experiment: object) -> Study:
     """Configure one experiment, `test`, with the recognizer `machine`."""
     sizes = {"vocabularies": [len(LEXICON)]} if kind == "sentences" else {}
     settings = {"type": kind, "corpus": "speech", "snrs": list(SNRS), "recognizers": ["machine"]}
@@ -40,7 +40,7 @@ def study(kind: str, **experiment: object) -> Study:
         "study": "planted",
         "seed": 4711,
         "corpora": {"speech": {"format": "librispeech", "subset": "test-clean"}},
-        "recognizers": {"machine": {"corpus": "speech"}},
+        "recognizers": {"machine": machine or {"corpus": "speech"}},
         "experiments": {"test": settings | sizes | experiment},
     }
     return Study.model_validate(config)
@@ -72,8 +72,11 @@ def sentences(listeners: list[str]) -> tuple[pd.DataFrame, pd.DataFrame]:
     answers = [
         respond(
             np.repeat(rng.random((40, 5)) < guess, 2, axis=1),
-            **{"responder": "machine", "kind": "recognizer", "vocabulary": str(len(words))},
-            **{"snr": snr, "adaptation": adaptation},
+            responder="machine",
+            kind="recognizer",
+            vocabulary=str(len(words)),
+            snr=snr,
+            adaptation=adaptation,
         )
         for adaptation in ("none", "mllr")
         for snr, guess in SNRS.items()
@@ -87,14 +90,14 @@ def sentences(listeners: list[str]) -> tuple[pd.DataFrame, pd.DataFrame]:
     )
 
 
-def write_report(
+def analyse(
     folder: Path,
     settings: Study,
     manifest: pd.DataFrame,
     scored: pd.DataFrame,
     **tables: list[dict],
-) -> Path:
-    """Run the jobs after scoring. `tables` gives rows for what the recognizers say of their work."""
+) -> dict[str, list[Path]]:
+    """Run the analyses, and return the report's inputs. `tables` gives rows of diagnostics."""
     experiment, here = settings.experiments["test"], folder / "test"
     is_sentences = experiment.type == "sentences"
 
@@ -140,11 +143,4 @@ def write_report(
         attributions=named.attributions,
         language=settings.language_settings,
     )
-    report.write_report(
-        tables=sorted(here.glob("*.tsv")),
-        manifests=[folder / "speech" / "manifest.tsv"],
-        report=folder / "report.html",
-        figures=folder / "figures",
-        study=settings,
-    )
-    return folder / "report.html"
+    return {"tables": sorted(here.glob("*.tsv")), "manifests": [folder / "speech" / "manifest.tsv"]}

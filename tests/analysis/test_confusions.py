@@ -53,8 +53,12 @@ def test_sentences_count_deletions_and_leave_out_insertions():
     scored = score_sentences(table, lexicon, forgive_homophones=True)
     found = confusion_table(from_sentences(observations(scored, table), str.lower), seed=1)
     assert {(row.presented, row.answered): row.count for row in found.itertuples()} == {
-        **{("P", "B"): 1, ("P", ""): 3},
-        **{("A", "A"): 3, ("A", ""): 2, ("T", "T"): 3, ("T", ""): 2},
+        ("P", "B"): 1,
+        ("P", ""): 3,
+        ("A", "A"): 3,
+        ("A", ""): 2,
+        ("T", "T"): 3,
+        ("T", ""): 2,
     }
     assert set(found.query("presented == 'A'")["category"]) == {"vowel"}
 

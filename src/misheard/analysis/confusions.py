@@ -59,7 +59,7 @@ def difference_table(
 def difference_matrix(
     of: pd.DataFrame, against: pd.DataFrame, phones: list[Phone], *, seed: int
 ) -> pd.DataFrame:
-    """Compare two sets of responses on the utterances that they share; mark cells by `CRITERION`."""
+    """Compare two sets of responses on their shared utterances; mark cells by `CRITERION`."""
     of, against, pairing = paired_if_possible(of, against)
     rows = pd.concat([of, against])
     presented, answered, counts = _counts(rows, len(phones))
@@ -121,7 +121,7 @@ def _matrix(rows: pd.DataFrame, phones: list[Phone], seed: int) -> pd.DataFrame:
 
 
 def _counts(rows: pd.DataFrame, phones: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Return the presented and answered phones (cells,), and each response's counts (rows, cells)."""
+    """Return the presented and answered phones (cells,), and the counts (responses, cells)."""
     row, presented, answered = flattened(rows)
     kinds, counts = tally(row, presented * phones + answered, len(rows))
     return kinds // phones, kinds % phones, counts
@@ -143,7 +143,7 @@ def _variance_if_alike(
     """
     counts = [merged(side, strata)[0].T for side in (mine, theirs)]
     n_mine, n_theirs = (_row_totals(side, presented) for side in counts)
-    responses = merged(mine.any(axis=1), strata)[0]
+    responses = merged(mine.sum(axis=1) > 0, strata)[0]
     weight = n_mine / responses
     weight /= weight.sum(axis=1, keepdims=True)
     total = n_mine + n_theirs

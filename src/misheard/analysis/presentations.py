@@ -32,7 +32,7 @@ class Presentations(NamedTuple):
 
 
 def from_choices(pooled: pd.DataFrame, trials: pd.DataFrame) -> Presentations:
-    """Take a closed set's phones from the `closed_set`, `target`, `ipa` and `category` of trials."""
+    """Take the phones from the `closed_set`, `target`, `ipa` and `category` of trials."""
     items = trials[["closed_set", "category", "target", "ipa"]].drop_duplicates().to_numpy()
     in_set = {
         (closed_set, label): Phone(kind, label, ipa) for closed_set, kind, label, ipa in items
@@ -82,7 +82,7 @@ def tally(row: np.ndarray, kind: np.ndarray, rows: int) -> tuple[np.ndarray, np.
 
 
 def merged(counts: np.ndarray, group: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Add up the kinds (kinds, ...) of each group. Return the sums, and each kind's place in them."""
+    """Add up the kinds (kinds, ...) of each group. Return the sums, and each kind's place."""
     groups, place = np.unique(group, return_inverse=True)
     kinds = np.arange(len(place))
     members = csr_array((np.ones(len(kinds)), (place, kinds)), shape=(len(groups), len(kinds)))

@@ -124,32 +124,44 @@ def _read_fit(
 ) -> dict[str, Any]:
     """Report of a fit only what lies within the measured SNRs."""
     midpoint, log_spread, ceiling, log_slope = fitted.value[:4]
-    half = fitted.quantile * np.sqrt(fitted.variance)
+    midpoint_margin, _, _, log_slope_margin = (fitted.quantile * np.sqrt(fitted.variance))[:4]
     result = {
         "ceiling": 100 * (chance + (1 - chance) * expit(ceiling)),
         "midpoint_db": midpoint,
         "spread_db": np.exp(log_spread),
     }
+    rise = expit((measured - midpoint) / np.exp(log_spread))
+    is_step = np.sum((rise > 0.01) & (rise < 0.99)) < 2
+
+    def reported(place: Interval) -> Interval:
+        return _between_neighbours(place, measured) if is_step else place
+
     notes = []
     lead = Estimate(fitted.value[4:], fitted.variance[4:], fitted.quantile[4:])
     if lead.value[0] <= 0 <= lead.value[-1]:
         srt_db = float(np.interp(0, lead.value, grid))
-        result |= crossing_interval(srt_db, grid, lead, events=tokens).columns("srt_db")
+        result |= reported(crossing_interval(srt_db, grid, lead, events=tokens)).columns("srt_db")
     else:
-        notes.append(
-            f"threshold not reached: accuracy stays {'above' if lead.value[0] > 0 else 'below'} 50%"
-        )
+        side = "above" if lead.value[0] > 0 else "below"
+        notes.append(f"threshold not reached: accuracy stays {side} 50%")
 
     if not grid[0] <= midpoint <= grid[-1]:
         return result | {"note": "; ".join([*notes, "midpoint not reached, so there is no slope"])}
-    low, high = (
-        x if grid[0] <= x <= grid[-1] else np.nan for x in midpoint + half[0] * np.array([-1, 1])
-    )
-    result |= Interval(midpoint, low, high).columns("midpoint_db")
-    rise = expit((measured - midpoint) / np.exp(log_spread))
-    if np.sum((rise > 0.01) & (rise < 0.99)) >= 2:
-        slope = Interval(*np.exp(log_slope + half[3] * np.array([0, -1, 1])))
-        result |= slope.columns("slope", scale=100)
-    else:
+    limits = (midpoint - midpoint_margin, midpoint + midpoint_margin)
+    low, high = (limit if grid[0] <= limit <= grid[-1] else np.nan for limit in limits)
+    result |= reported(Interval(midpoint, low, high)).columns("midpoint_db")
+    if is_step:
         notes.append("the SNRs are too far apart to measure so steep a slope")
+    else:
+        slope = Interval(*np.exp(log_slope + log_slope_margin * np.array([0, -1, 1])))
+        result |= slope.columns("slope", scale=100)
     return result | {"note": "; ".join(notes)}
+
+
+def _between_neighbours(place: Interval, measured: np.ndarray) -> Interval:
+    """Stretch an interval to the measured SNRs on either side of its value.
+
+    Where a step lies between them, only the fit's priors decide, and no resampling shows that.
+    """
+    below, above = measured[measured <= place.value].max(), measured[measured >= place.value].min()
+    return Interval(place.value, np.minimum(place.low, below), np.maximum(place.high, above))

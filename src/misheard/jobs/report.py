@@ -6,6 +6,7 @@ from pathlib import Path
 
 from misheard.config.study import Study
 from misheard.files import whole_file
+from misheard.report.blocks import Report
 from misheard.report.contents import compose
 from misheard.report.page import render
 from misheard.report.results import Results, Setup, with_numbers
@@ -18,10 +19,16 @@ log = logging.getLogger(__name__)
 def write_report(
     *, tables: list[Path], manifests: list[Path], report: Path, figures: Path, study: Study
 ) -> None:
-    """Write the page, and each of its figures as PNG, PDF and TSV.
+    """Write the page, and each of its figures as PNG, PDF and TSV."""
+    figures.mkdir(parents=True, exist_ok=True)
+    page = render(read_report(tables, manifests, study), figures).encode()
+    with whole_file(report) as scratch:
+        scratch.write_bytes(page)
+    log.info("The report has %.1f MB.", len(page) / 1e6)
 
-    A table lies in its experiment's folder, and a manifest in its corpus's.
-    """
+
+def read_report(tables: list[Path], manifests: list[Path], study: Study) -> Report:
+    """A table lies in its experiment's folder, and a manifest in its corpus's."""
     setup = Setup(
         study=study.study,
         seed=study.seed,
@@ -44,8 +51,4 @@ def write_report(
         )
         for name, settings in study.experiments.items()
     ]
-    figures.mkdir(parents=True, exist_ok=True)
-    page = render(compose(setup, experiments), figures).encode()
-    with whole_file(report) as scratch:
-        scratch.write_bytes(page)
-    log.info("The report has %.1f MB.", len(page) / 1e6)
+    return compose(setup, experiments)

@@ -9,7 +9,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from misheard.report.results import Row, easiest_first, records
-from misheard.report.wording import ABSENT, limits, number, snr_name
+from misheard.report.wording import ABSENT, limits, number, snr_name, who
 
 
 @dataclass(frozen=True)
@@ -118,6 +118,11 @@ def figure(row: Row, column: str, digits: int = 1) -> Value:
     return Value(number(row[column], digits), interval)
 
 
+def condition(row: Row) -> Cells:
+    """The leading cells of a row about one responder at one SNR."""
+    return {"Responder": who(row), "SNR": snr_name(row["snr"])}
+
+
 def listing(rows: pd.DataFrame, cells: Callable[[Row], Cells]) -> list[Cells]:
     """Make a table's row of each row. Columns that are blank throughout are dropped."""
     made = [cells(row) for row in records(rows)]
@@ -138,5 +143,6 @@ def across_snrs(
 ) -> list[Cells]:
     """Make a table with a column for each SNR, easiest first."""
     blank: Cells = {snr_name(snr): Value(ABSENT) for snr in easiest_first(rows)["snr"]}
+    made: list[tuple[Mapping[str, str], Cells]]
     made = [(labels(row), {snr_name(row["snr"]): cell(row)}) for row in records(rows)]
     return spread([*((leading, blank) for leading, _ in made), *made])

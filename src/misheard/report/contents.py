@@ -1,5 +1,6 @@
 """What a report holds, in order, and what its reader must be told first."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from misheard.analysis.bootstrap import HANDFUL
@@ -24,6 +25,10 @@ from misheard.settings.neural import Ctc
 SOUND_S = 160
 """How much sound a report may hold. As text in the page, noise takes up to 40 kB a second."""
 _GRAMMATICAL = ("librispeech", "timit", "wsj")
+_NO_RESPONSES = (
+    f"Nobody has answered yet. {accuracy.GET_LISTENERS} Or name some `recognizers` in the "
+    "experiment."
+)
 
 
 def compose(setup: Setup, experiments: Sequence[Results]) -> Report:
@@ -36,63 +41,41 @@ def compose(setup: Setup, experiments: Sequence[Results]) -> Report:
 def _chapter(results: Results, sound_s: float) -> Chapter:
     trials = results.tables["trials"]
     task = "Sentences" if results.sentences else "Closed set"
-    summary = f"{task}: {counted(trials['utterance'].nunique(), 'utterance')} from {counted(trials['speaker'].nunique(), 'talker')}."
+    utterances = counted(trials["utterance"].nunique(), "utterance")
+    summary = f"{task}: {utterances} from {counted(trials['speaker'].nunique(), 'talker')}."
     stimuli = examples.stimuli_section(results, seconds=sound_s)
     if results.tables["scores"].empty:
-        advice = f"Nobody has answered yet. {accuracy.GET_LISTENERS} Or name some `recognizers` in the experiment."
-        return Chapter(
-            results.name,
-            summary,
-            ["There are no responses yet."],
-            [],
-            [Section("Results", [Missing(advice)]), stimuli],
-        )
+        sections = [Section("Results", [Missing(_NO_RESPONSES)]), stimuli]
+        return Chapter(results.name, summary, ["There are no responses yet."], [], sections)
 
-    topics = [accuracy, contrasts, thresholds, confusions, information]
-    if results.sentences:
-        topics.insert(0, propagation)
+    topics = [accuracy, propagation, contrasts, thresholds, confusions, information]
+    if not results.sentences:
+        topics.remove(propagation)
     findings = [finding for topic in topics for finding in topic.findings(results)]
-    if results.sentences:
-        topics[:2] = accuracy, propagation
+    caveats = [*_context(results), *_provenance(results), *_scope(results)]
     sections = [topic.section(results) for topic in topics]
-    sections += [
-        examples.worst_section(results),
-        stimuli,
-        *[checks.section(results)] * results.sentences,
-    ]
-    caveats = [
-        *_context(results),
-        *_provenance(results),
-        *_scope(results),
-        *checks.caveats(results),
-    ]
-    return Chapter(
-        results.name,
-        f"{summary} Ranges in brackets are 95% intervals.",
-        findings,
-        caveats,
-        sections,
-    )
+    sections += [examples.worst_section(results), stimuli]
+    if results.sentences:
+        caveats += checks.caveats(results)
+        sections.append(checks.section(results))
+    summary += " Ranges in brackets are 95% intervals."
+    return Chapter(results.name, summary, findings, caveats, sections)
 
 
 def _warnings(setup: Setup, experiments: Sequence[Results]) -> Iterator[str]:
-    tested = [
-        results.name for results in experiments if setup.is_synthetic(results.settings.corpus)
-    ]
+    tested = [one.name for one in experiments if setup.is_synthetic(one.settings.corpus)]
     if tested:
         where = "this study" if len(tested) == len(experiments) else listed(tested)
         yield (
-            f"The speech in {where} is synthetic. Its figures show that the methods run, and are no "
-            "evidence about how people or machines recognize real speech."
+            f"The speech in {where} is synthetic. Its figures show that the methods run, and are "
+            "no evidence about how people or machines recognize real speech."
         )
     trained = {
         name
         for results in experiments
-        for name, one in results.recognizers.items()
         if results.name not in tested
-        and isinstance(one, GmmHmm)
-        and one.corpus
-        and setup.is_synthetic(one.corpus)
+        for name, one in results.recognizers.items()
+        if isinstance(one, GmmHmm) and one.corpus and setup.is_synthetic(one.corpus)
     }
     if trained:
         yield f"The training speech of {listed(sorted(trained))} is synthetic."
@@ -102,32 +85,31 @@ def _context(results: Results) -> Iterator[str]:
     """Say where listeners and recognizers did not have the same help from the language."""
     if not isinstance(results.settings, Sentences) or results.listeners.empty:
         return
-    corpus = results.setup.corpora[results.settings.corpus].format
-    free = (results.listeners["vocabulary"] == "").sum()
+    answers, free = len(results.listeners), (results.listeners["vocabulary"] == "").sum()
+    if free == answers:
+        yield "The listeners were given no vocabulary, and could answer any words."
+    elif free:
+        yield f"The listeners gave {free:,} of their {answers:,} answers without a vocabulary."
+
     unaided = [
         name
         for name, one in results.recognizers.items()
         if (isinstance(one, GmmHmm) and not results.settings.bigram)
-        or (isinstance(one, Ctc) and one.grammar == "null")
+        or (isinstance(one, Ctc) and one.grammar == "vocabulary")
     ]
-    sentences = []
-    if free:
-        share = "All" if free == len(results.listeners) else f"{free:,} of the"
-        sentences.append(
-            f"{share} {counted(len(results.listeners), 'answer')} from listeners were given without a vocabulary."
+    corpus = results.setup.corpora[results.settings.corpus].format
+    if corpus in _GRAMMATICAL:
+        premise = "The sentences are real ones, so"
+    elif free and corpus != "synthetic-sentences":
+        premise = "So far as the sentences make sense,"
+    else:
+        return
+    if unaided:
+        yield (
+            f"{premise} the listeners had grammar to help them, and {listed(unaided)} had none: "
+            "under a null grammar any word may follow any other. The gap between them is "
+            "therefore not all acoustic."
         )
-    if unaided and (corpus in _GRAMMATICAL or (free and corpus != "synthetic-sentences")):
-        condition = (
-            "The sentences are real ones, so"
-            if corpus in _GRAMMATICAL
-            else "So far as the sentences make sense,"
-        )
-        sentences.append(
-            f"{condition} these listeners had grammar to help them, and {listed(unaided)} had none: under "
-            "a null grammar any word may follow any other. The gap between them is therefore not all acoustic."
-        )
-    if sentences:
-        yield " ".join(sentences)
 
 
 def _provenance(results: Results) -> Iterator[str]:
@@ -138,15 +120,13 @@ def _provenance(results: Results) -> Iterator[str]:
     trained = [
         name
         for name, one in results.recognizers.items()
-        if isinstance(one, Ctc) and "wav2vec2" in one.model.lower() and "960h" in one.model.lower()
+        if isinstance(one, Ctc) and re.search("wav2vec2.*960h", str(one.model), re.IGNORECASE)
     ]
     if trained:
-        same = results.setup.corpora[results.settings.corpus].format == "librispeech"
-        yield f"The wav2vec 2.0 model behind {listed(trained)} was trained on LibriSpeech" + (
-            ", the corpus that these sentences come from, so it knows their kind of speech and text."
-            if same
-            else "."
-        )
+        fact = f"The wav2vec 2.0 model behind {listed(trained)} was trained on LibriSpeech"
+        if results.setup.corpora[results.settings.corpus].format == "librispeech":
+            fact += ", which these sentences come from, so it knows their kind of speech and text"
+        yield f"{fact}."
 
 
 def _scope(results: Results) -> Iterator[str]:
@@ -155,6 +135,9 @@ def _scope(results: Results) -> Iterator[str]:
         "listener": len(results.people),
     }
     if few := [counted(count, person) for person, count in counts.items() if 0 < count <= HANDFUL]:
-        yield f"With just {listed(few)}, the intervals hold for these people only. Each is also shown alone."
+        yield (
+            f"With just {listed(few)}, the intervals hold for these people only. Each is also "
+            "shown alone."
+        )
     if len(results.listeners) and not results.people:
         yield "The listeners are not told apart, so their intervals hold for these listeners only."

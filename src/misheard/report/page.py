@@ -42,7 +42,8 @@ def render(report: Report, figures: Path, *, max_bytes: int = MAX_BYTES) -> str:
             if isinstance(block, Picture):
                 stem = f"{chapter.name}-{block.name}"
                 used[stem.casefold()] += 1
-                stem += f"-{count}" if (count := used[stem.casefold()]) > 1 else ""
+                if (count := used[stem.casefold()]) > 1:
+                    stem += f"-{count}"
             macro = macros[type(block).__name__.lower()]
             html[id(block)] = macro(block, **_details(block, figures / stem))
             if not isinstance(block, Text | Missing):

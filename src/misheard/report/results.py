@@ -23,9 +23,9 @@ SERIES = ["responder", "vocabulary", "signal", "adaptation"]
 
 _TEXT = {
     *(*CELL, *(f"against_{column}" for column in CELL), "original_snr", "resynthesized_snr"),
-    *("contrast", "attribution", "by", "level", "speaker", "condition", "word", "chosen"),
+    *("contrast", "attribution", "by", "level", "speaker", "condition", "word", "phones"),
     *("category", "presented", "answered", "presented_ipa", "answered_ipa"),
-    *("scope", "note", "reason", "cause"),
+    *("scope", "note", "reason", "cause", "chosen"),
 }
 
 

@@ -65,12 +65,29 @@ def who(row: Row, prefix: str = "", *, vocabulary: bool = True) -> str:
         "MLLR" if row.get(f"{prefix}adaptation") == "mllr" else "",
         vocabulary_name(size) if size else "",
     ]
-    return row[f"{prefix}responder"] + (f" ({', '.join(filter(None, details))})" * any(details))
+    name = row[f"{prefix}responder"]
+    return f"{name} ({', '.join(filter(None, details))})" if any(details) else name
 
 
 def who_at(row: Row, prefix: str = "") -> str:
     snr = row[f"{prefix}snr"]
     return who(row, prefix) + (f" {at(snr)}" if snr else "")
+
+
+def opening(snr: str) -> str:
+    """Such as `At 10 dB`, to begin a sentence."""
+    return "In quiet" if snr == QUIET else f"At {snr_name(snr)}"
+
+
+def versus(row: Row) -> tuple[str, str, str]:
+    """Return how a sentence about a contrast begins, and the names of its two sides."""
+    if row["snr"] == row["against_snr"]:
+        return opening(row["snr"]), who(row), who(row, "against_")
+    return "Across SNRs", who_at(row), who_at(row, "against_")
+
+
+def credit(paper: str) -> str:
+    return f"Figures in italics are not this run's: they are published in {paper}."
 
 
 def phone(ipa: str) -> str:

@@ -34,8 +34,11 @@ def wer_by_vocabulary(scores: pd.DataFrame, responders: Sequence[str]) -> Figure
     styles = {}
     for shift, ((_, _, free), rows) in zip(offsets(series.ngroups, 0.3), series, strict=True):
         first = rows.iloc[0]
-        style = look(first, responders) | ({"marker": ""} if free else {})
-        styles[who(first, vocabulary=False) + ", any words" * free] = style
+        style = look(first, responders)
+        if free:
+            style["marker"] = ""
+        name = who(first, vocabulary=False)
+        styles[f"{name}, any words" if free else name] = style
         for snr, points in rows.groupby("snr"):
             panel = axes[snrs.index(snr)]
             if free:
@@ -82,11 +85,8 @@ def psychometric(points: pd.DataFrame, responders: Sequence[str], *, label: str)
         if fitted:
             grid = np.linspace(first["lowest_snr_db"], first["highest_snr_db"], 200)
             rise = expit((grid - first["midpoint_db"]) / first["spread_db"])
-            axes.plot(
-                grid,
-                first["chance"] + (first["ceiling"] - first["chance"]) * rise,
-                **style | {"marker": ""},
-            )
+            curve = first["chance"] + (first["ceiling"] - first["chance"]) * rise
+            axes.plot(grid, curve, color=style["color"], linestyle=style["linestyle"])
     axes.axhline(50, color=GREY, linewidth=0.8, linestyle=":", zorder=1)
     ticks = {db: f"{db:g}".replace("-", "−") for db in measured[:: len(measured) // 14 + 1]}
     if (points["snr"] == QUIET).any():

@@ -73,7 +73,7 @@ def _matrix(
     axes.spines[:].set_visible(False)
     if len(presented) > MAX_LABELLED:
         return
-    turned = 90 * (max(map(len, answered)) > 2)
+    turned = 90 if max(map(len, answered)) > 2 else 0
     axes.set_xticks(range(len(answered)), answered, rotation=turned)
     axes.set_yticks(range(len(presented)), presented)
     axes.tick_params(length=0, labelsize=font_pt + 1)

@@ -3,6 +3,7 @@
 import io
 import warnings
 from pathlib import Path
+from typing import Any
 
 from matplotlib import rc_context
 from PIL import Image
@@ -14,7 +15,7 @@ from misheard.tables import write_tsv
 DOTS_PER_INCH = 200
 SCREEN_PIXELS_PER_INCH = 100
 
-_STYLE = {
+_STYLE: dict[Any, Any] = {
     "font.family": "DejaVu Sans",  # It comes with matplotlib, and has the IPA.
     "font.size": 8.5,
     "axes.titlesize": 9,
@@ -34,7 +35,7 @@ _STYLE = {
 
 
 def save(picture: Picture, stem: Path) -> tuple[bytes, int]:
-    """Write a picture's PNG, PDF and TSV. Return a lighter PNG for the page, and its width there."""
+    """Write a picture's PNG, PDF and TSV. Return a lighter PNG, and its width in the page."""
     write_tsv(picture.data, Path(f"{stem}.tsv"))
     with rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")

@@ -17,13 +17,25 @@ from misheard.report.blocks import (
     Text,
     Value,
     across_snrs,
+    condition,
     figure,
     listing,
     spread,
 )
 from misheard.report.figures.curves import wer_by_vocabulary
 from misheard.report.results import Results, Row, each_series, easiest_first, records
-from misheard.report.wording import at, counted, estimate, listed, number, snr_name, who
+from misheard.report.wording import (
+    ABSENT,
+    at,
+    counted,
+    credit,
+    estimate,
+    listed,
+    number,
+    snr_name,
+    who,
+    who_at,
+)
 from misheard.settings.experiments import Sentences
 
 GET_LISTENERS = (
@@ -64,14 +76,14 @@ def _sentences(results: Results) -> list[Block]:
         results.main("scores")[["responder", "signal", "adaptation"]].drop_duplicates()
     )
     adapted = final["responder"][final["adaptation"] == "mllr"].unique()
-    caption = "Bars and bands are 95% intervals. " + (
-        f"Results are after MLLR for {listed(adapted)}. " * bool(len(adapted))
-    )
+    caption = "Bars and bands are 95% intervals."
+    if len(adapted):
+        caption += f" Results are after MLLR for {listed(adapted)}."
     blocks: list[Block] = [
         Picture(
             "wer",
             "Word error rate against vocabulary size",
-            f"{caption}After Figure 1 of the null-grammar paper.",
+            f"{caption} After Figure 1 of the null-grammar paper.",
             results.ordered(final),
             partial(wer_by_vocabulary, responders=results.responders),
         ),
@@ -102,7 +114,7 @@ def _adaptation(results: Results) -> Table:
             responder="The paper's recognizer", vocabulary="1000", signal="original", paper=True
         )
         rows = pd.concat([rows, paper])
-        caption += _credit(published.NULL_GRAMMAR_PAPER)
+        caption += f" {credit(published.NULL_GRAMMAR_PAPER)}"
 
     def labels(row: Row) -> dict[str, str]:
         stage = _ADAPTATION[row["adaptation"]] if row["paper"] or row["responder"] in adapts else ""
@@ -111,33 +123,24 @@ def _adaptation(results: Results) -> Table:
     table = across_snrs(
         rows, labels, lambda row: _published(row["wer"]) if row["paper"] else figure(row, "wer")
     )
-    title = "Word error rate (%)" + " before and after adaptation" * bool(adapts)
+    title = "Word error rate (%) before and after adaptation" if adapts else "Word error rate (%)"
     return Table(title, table, caption, results.source("scores"))
 
 
 def _control(results: Results) -> Table:
     bigram = isinstance(results.settings, Sentences) and results.settings.bigram is not None
     paper = published.nov92_control()
-    paper = paper[(paper["grammar"] == "bigram") == bigram]
-    own = results.pooled("scores").query("kind == 'recognizer'")
-    cells: list[tuple[dict[str, str], Cells]] = [
-        *(
-            (
-                {"Responder": f"{who({**row, 'adaptation': ''})} {at(row['snr'])}"},
-                {_ADAPTATION[row["adaptation"]]: figure(row, "wer")},
-            )
-            for row in records(own)
-        ),
-        *(
-            (
-                {"Responder": "The paper's recognizer"},
-                {_ADAPTATION[row["adaptation"]]: _published(row["wer"])},
-            )
-            for row in records(paper)
-        ),
-    ]
-    title = f"The Nov'92 control: word error rate (%) with {'the bigram' if bigram else 'a null grammar'}"
-    return Table(title, spread(cells), _credit(published.NULL_GRAMMAR_PAPER).strip())
+    cells: list[tuple[dict[str, str], Cells]] = []
+    for row in records(results.pooled("scores").query("kind == 'recognizer'")):
+        name = who_at({**row, "adaptation": ""})
+        cells.append(({"Responder": name}, {_ADAPTATION[row["adaptation"]]: figure(row, "wer")}))
+    for row in records(paper[(paper["grammar"] == "bigram") == bigram]):
+        name = "The paper's recognizer"
+        wer = _published(row["wer"])
+        cells.append(({"Responder": name}, {_ADAPTATION[row["adaptation"]]: wer}))
+    grammar = "the bigram" if bigram else "a null grammar"
+    title = f"The Nov'92 control: word error rate (%) with {grammar}"
+    return Table(title, spread(cells), credit(published.NULL_GRAMMAR_PAPER))
 
 
 def _closed_set(results: Results) -> list[Block]:
@@ -158,8 +161,8 @@ def _closed_set(results: Results) -> list[Block]:
             ({"": row["group"]}, {(who(row), snr_name(row["snr"])): _published(row["accuracy"])})
             for row in records(published.logatome_accuracy())
         )
-        credit = _credit(published.LOGATOME_PAPER).strip()
-        blocks.append(Table("The paper's Table 1: accuracy (%) on OLLO", paper, credit))
+        title = "The paper's Table 1: accuracy (%) on OLLO"
+        blocks.append(Table(title, paper, credit(published.LOGATOME_PAPER)))
     return blocks
 
 
@@ -182,7 +185,10 @@ def _people(results: Results) -> list[Block]:
         )
         handful = count <= HANDFUL
         if rows and handful:
-            caveat = f"With just {counted(count, person)}, the intervals hold for these people only, and not for {person}s in general."
+            caveat = (
+                f"With just {counted(count, person)}, the intervals hold for these people only, "
+                f"and not for {person}s in general."
+            )
             blocks.append(Text(caveat, "caveat"))
         title = (
             f"Each {person}'s {measure} (%)"
@@ -194,21 +200,22 @@ def _people(results: Results) -> list[Block]:
 
 
 def _all_columns(results: Results, row: Row) -> Cells:
-    labels: Cells = {"Responder": who(row), "SNR": snr_name(row["snr"])}
-    if not results.sentences:
-        measures: Cells = {"Trials": figure(row, "trials", 0), "Accuracy": figure(row, "accuracy")}
-    else:
+    def share(count: str) -> Value:
+        return Value(number(100 * row[count] / row["words"]) if row["words"] else ABSENT)
+
+    measures: Cells
+    if results.sentences:
         measures = {
             "Words": figure(row, "words", 0),
-            "Substituted": Value(
-                number(100 * row["substitutions"] / (row["words"] or float("nan")))
-            ),
-            "Deleted": Value(number(100 * row["deletions"] / (row["words"] or float("nan")))),
-            "Inserted": Value(number(100 * row["insertions"] / (row["words"] or float("nan")))),
+            "Substituted": share("substitutions"),
+            "Deleted": share("deletions"),
+            "Inserted": share("insertions"),
             "WER": figure(row, "wer"),
             "PER": figure(row, "per"),
         }
-    return {**labels, **measures, "The interval holds for": row["scope"]}
+    else:
+        measures = {"Trials": figure(row, "trials", 0), "Accuracy": figure(row, "accuracy")}
+    return {**condition(row), **measures, "The interval holds for": row["scope"]}
 
 
 def _group(row: Row) -> str:
@@ -221,7 +228,3 @@ def _group(row: Row) -> str:
 
 def _published(value: float) -> Value:
     return Value(number(value), style="published")
-
-
-def _credit(paper: str) -> str:
-    return f" Figures in italics are not this run's: they are published in {paper}."

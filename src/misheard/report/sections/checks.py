@@ -11,11 +11,12 @@ from misheard.report.blocks import (
     Text,
     Value,
     across_snrs,
+    condition,
     figure,
     listing,
 )
 from misheard.report.results import Results, Row, records
-from misheard.report.wording import counted, listed, number, snr_name, who, who_at
+from misheard.report.wording import counted, listed, number, who, who_at
 
 NOTABLE_SEARCH_ERRORS_PERCENT = 10
 
@@ -24,13 +25,13 @@ def caveats(results: Results) -> list[str]:
     found = []
     searches = results.tables["search_errors"]
     if (searches["search_error_percent"] >= NOTABLE_SEARCH_ERRORS_PERCENT).any():
-        found.append(
-            f"{_search_summary(searches)} Errors there may be due to pruning; a wider beam would tell."
-        )
+        advice = "Errors there may be due to pruning; a wider beam would tell."
+        found.append(f"{_search_summary(searches)} {advice}")
     if len(flagged := _flagged(results)):
         found.append(
-            f"{counted(len(flagged), 'answer')} of {listed(flagged['responder'].unique())} ran away "
-            "in repetitions. They are scored as they are, and their insertions inflate the error rate."
+            f"{counted(len(flagged), 'answer')} of {listed(flagged['responder'].unique())} ran "
+            "away in repetitions. They are scored as they are, and their insertions inflate the "
+            "error rate."
         )
     return found
 
@@ -47,15 +48,15 @@ def section(results: Results) -> Section:
 
 
 def _search_summary(searches: pd.DataFrame) -> str:
-    worst = records(searches.nlargest(1, "search_error_percent"))[0]
     errors, decodings = searches["search_errors"].sum(), searches["utterances"].sum()
-    summary = f"The reference would have scored better than the answer in {errors:,.0f} of {counted(decodings, 'decoding')}"
-    return (
-        summary
-        + f", at worst in {number(worst['search_error_percent'])}% for {who_at(worst)}"
-        * bool(errors)
-        + "."
+    summary = (
+        f"The reference would have scored better than the answer in {errors:,.0f} of "
+        f"{counted(decodings, 'decoding')}"
     )
+    if not errors:
+        return f"{summary}."
+    worst = records(searches.nlargest(1, "search_error_percent"))[0]
+    return f"{summary}, at worst in {number(worst['search_error_percent'])}% for {who_at(worst)}."
 
 
 def _search(results: Results) -> list[Block]:
@@ -81,15 +82,15 @@ def _adaptation(results: Results) -> list[Block]:
     if rows.empty:
         return []
     simpler = rows[rows["transform"] != "full"]
-    kinds = listed(
-        f"{kind} in {count:,}" for kind, count in simpler["transform"].value_counts().items()
-    )
-    summary = f"MLLR fell back to a simpler transform in {len(simpler):,} of {counted(len(rows), 'adaptation')}"
+    total = counted(len(rows), "adaptation")
+    if simpler.empty:
+        return [Text(f"MLLR had the data for a full transform in all {total}.")]
+    counts = simpler["transform"].value_counts()
+    kinds = listed(f"{kind} in {count:,}" for kind, count in counts.items())
 
     def cells(row: Row) -> Cells:
         return {
-            "Responder": who(row),
-            "SNR": snr_name(row["snr"]),
+            **condition(row),
             "Talker": row["speaker"],
             "Frames": figure(row, "frames", 0),
             "Transform": row["transform"],
@@ -97,7 +98,7 @@ def _adaptation(results: Results) -> list[Block]:
         }
 
     return [
-        Text(summary + f": {kinds}" * bool(kinds) + "."),
+        Text(f"MLLR fell back to a simpler transform in {len(simpler):,} of {total}: {kinds}."),
         Table(
             "MLLR fall-backs",
             listing(simpler, cells),
@@ -118,7 +119,9 @@ def _tuning(results: Results) -> list[Block]:
         }
 
     chosen = results.tables["tuning"].query("chosen == 'yes'")
-    caption = "Weights are tuned on talkers held out of training, and never on test talkers. Weights without a WER were given and not tuned."
+    caption = "Weights are tuned on talkers held out of training, and never on test talkers."
+    if chosen["wer"].isna().any():
+        caption += " Weights without a WER were given, and not tuned."
     return [
         Table("The decoder's weights", listing(chosen, cells), caption, results.source("tuning"))
     ]
@@ -137,7 +140,10 @@ def _pronunciations(results: Results) -> list[Block]:
             "In responses": figure(row, "in_responses", 0),
         }
 
-    summary = f"Pronunciations were generated for {counted(len(rows), 'word')} that no dictionary had, {(rows['in_references'] > 0).sum():,} of them in the references."
+    summary = (
+        f"Pronunciations were generated for {counted(len(rows), 'word')} that no dictionary had, "
+        f"{(rows['in_references'] > 0).sum():,} of them in the references."
+    )
     commonest = rows.sort_values(["in_references", "in_responses"], ascending=False)
     return [
         Text(summary),
@@ -152,20 +158,14 @@ def _pronunciations(results: Results) -> list[Block]:
 
 def _flagged(results: Results) -> pd.DataFrame:
     scored = results.tables["scored"]
-    return (
-        scored[(scored["flag"] != "") & (scored["kind"] == "recognizer")]
-        if "flag" in scored
-        else scored[:0]
-    )
+    return scored.query("flag == 'repetition'") if "flag" in scored else scored[:0]
 
 
 def _repetitions(results: Results) -> list[Block]:
     def cells(row: Row) -> Cells:
         return {
-            "Responder": who(row),
-            "SNR": snr_name(row["snr"]),
+            **condition(row),
             "Utterance": row["utterance"],
-            "Flag": row["flag"],
             "Errors": figure(row, "errors", 0),
             "The answer begins": row["response"][:80],
         }

@@ -1,11 +1,11 @@
-"""Confusion matrices, their differences, and what each confusion is due to."""
+"""Confusion matrices and their differences."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
-from misheard.analysis.attribution import TRIPLE
 from misheard.analysis.confusions import CRITERION
 from misheard.analysis.pairing import PAIR
 from misheard.report.blocks import (
@@ -21,187 +21,104 @@ from misheard.report.blocks import (
 )
 from misheard.report.figures.matrices import DELETED, OTHER, matrices
 from misheard.report.results import Results, Row, each_series, easiest_first, records
+from misheard.report.sections import attribution
 from misheard.report.sections.contrasts import easiest_of_each, leading, sides
-from misheard.report.wording import confusion, counted, listed, number, phone, snr_name, who, who_at
+from misheard.report.sections.matrix_layout import HOW_TO_READ, by_category, panel
+from misheard.report.wording import confusion, listed, number, phone, snr_name, versus, who, who_at
 
-MOST_PICTURES = 12
-"""Of each kind. Drawing takes most of a report's time, and the tables hold every matrix."""
-_ROWS = "Rows are the phones presented, in percent; a cell without a number is near zero."
+_FROM_ALIGNMENTS = (
+    f"These matrices come from the phone alignments. The column {DELETED} is a deletion, and "
+    f"{OTHER} is a vowel for a consonant or the reverse; insertions are left out. Answers are "
+    "whole words, so the lexicon shapes the confusions, and an alignment finds some matching "
+    "phones even in a wholly wrong answer."
+)
+_PAIRING = {
+    "yes": "Both sides are on the same utterances.",
+    "no": "The sides share no utterance, so they are compared whole.",
+}
 
 
 def findings(results: Results) -> list[str]:
-    found = []
-    differences = leading(results, "confusion_differences").query("responder != against_responder")
-    for pair in easiest_of_each(differences)[:2]:
-        marked = _cells_of(differences, pair).query("marked == 'yes' and presented != answered")
-        more = marked[marked["difference"] > 0].nlargest(3, "difference")
-        named = listed(
-            f"{confusion(row)} ({number(row['percent'], 0)}% against {number(row['against_percent'], 0)}%)"
-            for row in records(more)
-        )
-        start = f"Compared with {who_at(pair, 'against_')}, "
-        found.append(
-            f"{start}the confusions of {who_at(pair)} that stand out most are {named}."
-            if named
-            else f"{start}no single confusion is clearly more frequent for {who_at(pair)}."
-        )
-    for _, rows in list(results.tables["attribution"].groupby(TRIPLE, sort=False))[:2]:
-        confusions = rows[rows["presented"] != rows["answered"]]
-        lost, unused, better = (
-            (confusions[flag] == "yes").sum()
-            for flag in ("features_lose", "classifier_loses", "machine_better")
-        )
-        found.append(
-            f"For {who_at(records(rows)[0])}, the features account for {counted(lost, 'marked confusion')} and "
-            f"the classifier for {unused}; in {better}, the machine does better than listeners who hear its features."
-        )
-    return found
+    rows = leading(results, "confusion_differences").query("responder != against_responder")
+    pairs = easiest_of_each(rows)[: 1 if results.sentences else 2]
+    return [*(_finding(_cells_of(rows, pair)) for pair in pairs), *attribution.findings(results)]
 
 
 def section(results: Results) -> Section:
     if results.tables["confusions"].empty:
-        return Section(
-            "Confusions", [Missing("No reference holds a phone. Check the corpus's `text`.")]
-        )
-    blocks: list[Block] = []
-    if results.sentences:
-        blocks.append(
-            Text(
-                f"These matrices come from the phone alignments. The column {DELETED} is a deletion, and "
-                f"{OTHER} is a vowel for a consonant or the reverse; insertions are left out. Answers are "
-                "whole words, so the lexicon shapes the confusions, and an alignment finds some matching "
-                "phones even in a wholly wrong answer."
-            )
-        )
+        advice = "No reference holds a phone. Check the corpus's `text`."
+        return Section("Confusions", [Missing(advice)])
+    blocks: list[Block] = [Text(_FROM_ALIGNMENTS)] if results.sentences else []
     pairs = list(_pair_pictures(results))
-    blocks += [*pairs, *_attribution(results), *_series_pictures(results, folded=bool(pairs))]
-    return Section("Confusions", [*blocks, _marked_cells(results)])
+    blocks += [*pairs, *attribution.blocks(results)]
+    blocks += [*_series_pictures(results, after_pairs=bool(pairs)), _marked_cells(results)]
+    return Section("Confusions", blocks)
+
+
+def _finding(cells: pd.DataFrame) -> str:
+    where, one, other = versus(records(cells)[0])
+    marked = cells.query("marked == 'yes' and presented != answered and difference > 0")
+    if marked.empty:
+        return f"{where}, no single confusion is clearly commoner for {one} than for {other}."
+    named = listed(
+        f"{confusion(row)} "
+        f"({number(row['percent'], 0)}% against {number(row['against_percent'], 0)}%)"
+        for row in records(marked.nlargest(3, "difference"))
+    )
+    return f"{where}, what most sets {one} apart from {other} is hearing {named}."
 
 
 def _pair_pictures(results: Results) -> Iterator[Picture]:
-    """Draw both sides of a contrast and their difference. Only named contrasts get every SNR."""
-    rows = leading(results, "confusion_differences")
-    named = bool(results.settings.analysis.contrasts)
-    every = named and not results.sentences
-    if not named:
-        rows = rows[
-            rows["adaptation"].eq(rows["against_adaptation"])
-            | rows["responder"].ne(rows["against_responder"])
-        ]
-    pairs = (
-        records(rows[PAIR].drop_duplicates())
-        if every
-        else easiest_of_each(rows)[: 1 if results.sentences else None]
-    )
-    parts = [
-        (place, pair, *part)
-        for place, pair in enumerate(pairs)
-        for part in _categories(_cells_of(rows, pair))
-    ]
-    for place, pair, category, cells in parts[:MOST_PICTURES]:
-        mark = np.where(cells["marked"] == "yes", "box", "")
+    """Draw both sides of a contrast and their difference."""
+    rows, named = leading(results, "confusion_differences"), results.settings.analysis.contrasts
+    matrix = partial(panel, sentences=results.sentences)
+    groups = [_cells_of(rows, pair) for pair in _drawn_pairs(rows, results)]
+    for later, category, cells in by_category(groups):
+        pair = records(cells)[0]
+        one, other = who_at(pair), who_at(pair, "against_")
+        boxed = cells.assign(mark=np.where(cells["marked"] == "yes", "box", ""))
         panels = [
-            _panel(cells, who_at(pair, "against_"), "against_percent", results),
-            _panel(cells, who_at(pair), "percent", results),
-            _panel(
-                cells.assign(mark=mark),
-                "The second less the first, in points",
-                "difference",
-                results,
-            ),
+            matrix(cells, other, "against_percent"),
+            matrix(cells, one, "percent"),
+            matrix(boxed, "The second less the first, in points", "difference"),
         ]
         yield Picture(
             "confusion-difference",
-            f"{category}: {who_at(pair)} against {who_at(pair, 'against_')}",
-            f"{_ROWS} {_pairing(cells)} {CRITERION} Marked cells are boxed.",
-            _joined(panels),
+            f"{category}: {one} against {other}",
+            f"{HOW_TO_READ} {_PAIRING[pair['paired']]} {CRITERION} Marked cells are boxed.",
+            pd.concat(panels),
             matrices,
-            folded=place > 0 and not named,
+            folded=later and not named,
         )
 
 
-def _attribution(results: Results) -> list[Block]:
-    rows = results.tables["attribution"]
-    if rows.empty:
-        advice = (
-            "Tracing confusions to the features or to the classifier takes listeners on both signals. "
-            "Put `original` and `resynthesized` in the experiment's `signals` and run `misheard listen`. "
-            "If they are heard at different SNRs, name those under `analysis.attributions`."
-        )
-        return [Missing(advice)]
-    blocks: list[Block] = []
-    triples = [cells for _, cells in rows.groupby(TRIPLE, sort=False)]
-    parts = [(place, *part) for place, cells in enumerate(triples) for part in _categories(cells)]
-    for place, category, cells in parts[:MOST_PICTURES]:
-        first = records(cells)[0]
-        lost = np.where(cells["features_lose"] == "yes", "box", "")
-        unused = np.select(
-            [cells["classifier_loses"] == "yes", cells["machine_better"] == "yes"],
-            ["box", "circle"],
-            "",
-        )
-        panels = [
-            _panel(
-                cells,
-                f"Listeners, original, {snr_name(first['original_snr'])}",
-                "original",
-                results,
-            ),
-            _panel(
-                cells.assign(mark=lost),
-                f"Listeners, resynthesized, {snr_name(first['resynthesized_snr'])}",
-                "resynthesized",
-                results,
-            ),
-            _panel(cells.assign(mark=unused), who_at(first), "machine", results),
-        ]
-        caption = (
-            f"{_ROWS} A box in the second matrix marks what resynthesis makes worse: the features lost it. "
-            "A box in the third marks what the machine does worse than listeners who hear its features: "
-            "the classifier lost it. A circle marks what the machine does better. After Figures 1 to 3 of "
-            f"the logatome paper. {CRITERION}"
-        )
-        title = f"{category}: features or classifier, for {who_at(first)}"
-        blocks.append(
-            Picture("attribution", title, caption, _joined(panels), matrices, folded=place > 0)
-        )
-    marked = rows[(rows["cause"] != "") | (rows["machine_better"] == "yes")]
-    caption = "Rates are in percent. The two steps are in points, with 95% intervals."
-    table = Table(
-        "What each marked confusion is due to",
-        listing(marked, _cause),
-        caption,
-        results.source("attribution"),
-    )
-    return [*blocks, table]
+def _drawn_pairs(rows: pd.DataFrame, results: Results) -> list[Row]:
+    """Only the named contrasts of a closed set get every SNR. Sentences' matrices are large."""
+    named = results.settings.analysis.contrasts
+    if named and not results.sentences:
+        return records(rows[PAIR].drop_duplicates())
+    if not named:
+        rows = rows.query("adaptation == against_adaptation or responder != against_responder")
+    pairs = easiest_of_each(rows)
+    return pairs[:1] if results.sentences else pairs
 
 
-def _series_pictures(results: Results, *, folded: bool) -> Iterator[Picture]:
-    """Draw each responder at every SNR. Sentences' matrices are large, so those get two at most."""
-    series = each_series(results.main("confusions"))
+def _series_pictures(results: Results, *, after_pairs: bool) -> Iterator[Picture]:
+    """Draw each responder at every SNR; for sentences, the first responder at two SNRs."""
+    series = [easiest_first(rows) for _, rows in each_series(results.main("confusions"))]
     if results.sentences:
-        series = [
-            (first, rows[rows["snr"].isin(easiest_first(rows)["snr"].unique()[:3:2])])
-            for first, rows in series[:1]
+        series = [rows[rows["snr"].isin(rows["snr"].unique()[:3:2])] for rows in series[:1]]
+    if after_pairs:
+        # Those have shown whoever has just one matrix.
+        series = [rows for rows in series if rows["snr"].nunique() > 1]
+    for later, category, cells in by_category(series):
+        panels = [
+            panel(part, snr_name(snr), "percent", sentences=results.sentences)
+            for snr, part in cells.groupby("snr", sort=False)
         ]
-    # A single matrix has been shown already if there is anything to set it against.
-    series = [(first, rows) for first, rows in series if rows["snr"].nunique() > 1 or not folded]
-    parts = [
-        (place, first, *part)
-        for place, (first, rows) in enumerate(series)
-        for part in _categories(rows)
-    ]
-    for place, first, category, cells in parts[:MOST_PICTURES]:
-        by_snr = easiest_first(cells).groupby("snr", sort=False)
-        panels = [_panel(part, snr_name(snr), "percent", results) for snr, part in by_snr]
-        yield Picture(
-            "confusions",
-            f"{category}: {who(first)}",
-            _ROWS,
-            _joined(panels),
-            matrices,
-            folded=folded or place > 0,
-        )
+        title = f"{category}: {who(records(cells)[0])}"
+        folded = after_pairs or later
+        yield Picture("confusions", title, HOW_TO_READ, pd.concat(panels), matrices, folded=folded)
 
 
 def _marked_cells(results: Results) -> Table:
@@ -227,60 +144,5 @@ def _marked_cells(results: Results) -> Table:
     )
 
 
-def _cause(row: Row) -> Cells:
-    causes = {"both": "features and classifier"}.get(row["cause"], row["cause"])
-    return {
-        "Machine": who_at(row),
-        "Presented": phone(row["presented_ipa"]),
-        "Answered": phone(row["answered_ipa"]),
-        ("Rate", "Original"): figure(row, "original"),
-        ("Rate", "Resynthesized"): figure(row, "resynthesized"),
-        ("Rate", "Machine"): figure(row, "machine"),
-        ("Step", "Features"): figure(row, "features"),
-        ("Step", "Classifier"): figure(row, "classifier"),
-        "Due to": "; ".join(
-            filter(None, [causes, "machine does better" * (row["machine_better"] == "yes")])
-        ),
-    }
-
-
-def _pairing(cells: pd.DataFrame) -> str:
-    if (cells["paired"] == "yes").all():
-        return "Both sides are on the same utterances."
-    return "The sides share no utterance, so they are compared whole."
-
-
 def _cells_of(rows: pd.DataFrame, pair: Row) -> pd.DataFrame:
     return rows[(rows[PAIR] == [pair[column] for column in PAIR]).all(axis=1)]
-
-
-def _categories(cells: pd.DataFrame) -> list[tuple[str, pd.DataFrame]]:
-    names = {"consonant": "Consonants", "vowel": "Vowels", "other": "Items"}
-    return [(names.get(name, name), part) for name, part in cells.groupby("category")]
-
-
-def _panel(cells: pd.DataFrame, title: str, column: str, results: Results) -> pd.DataFrame:
-    """Lay out one matrix as `figures.matrices` takes it."""
-    # Targets that share a symbol can be told apart only by their labels.
-    by_label = cells["presented"].nunique() > cells["presented_ipa"].nunique()
-    presented, answered = (
-        cells[side if by_label else f"{side}_ipa"] for side in ("presented", "answered")
-    )
-    if results.sentences:
-        answered = answered.where(answered.isin([*presented, ""]), OTHER)
-    table = pd.DataFrame(
-        {
-            "panel": title,
-            "scale": "difference" if column == "difference" else "percent",
-            "presented_ipa": presented,
-            "answered_ipa": answered.replace("", DELETED),
-            "value": cells[column],
-            "mark": cells.get("mark", ""),
-        }
-    )
-    names = list(table.columns[:4])
-    return table.groupby(names, as_index=False).agg({"value": "sum", "mark": "max"})
-
-
-def _joined(panels: list[pd.DataFrame]) -> pd.DataFrame:
-    return pd.concat(panels, ignore_index=True)

@@ -4,13 +4,18 @@ import math
 
 import pandas as pd
 
-from misheard.report.blocks import Cells, Missing, Section, Table, figure, listing
+from misheard.report.blocks import Block, Cells, Missing, Section, Table, figure, listing
 from misheard.report.results import SERIES, Results, Row, easiest_first, records
 from misheard.report.sections.accuracy import GET_LISTENERS
-from misheard.report.wording import estimate, snr_name, who, who_at
+from misheard.report.wording import estimate, snr_name, versus, who
 from misheard.settings.analysis import LISTENERS
 
 AGAINST = [f"against_{column}" for column in SERIES]
+_CAPTION = (
+    "Paired by utterance, unless a note says otherwise. Pairing gives an utterance the same weight "
+    "however many listeners heard it. Differences are in points; error rates and relative "
+    "increases are in percent."
+)
 
 
 def leading(results: Results, table: str) -> pd.DataFrame:
@@ -42,42 +47,25 @@ def sides(row: Row) -> Cells:
 
 
 def findings(results: Results) -> list[str]:
-    found = []
-    for row in easiest_of_each(leading(results, "contrasts").dropna(subset="difference"))[:6]:
-        difference = estimate(row, "difference", " points")
-        if row["difference_low"] <= 0 <= row["difference_high"]:
-            verdict = "does not clearly differ"
-        else:
-            verdict = "is higher" if row["difference"] > 0 else "is lower"
-        relative = (
-            ""
-            if math.isnan(row["relative_increase"])
-            else f", a relative change of {estimate(row, 'relative_increase', '%', 0)}"
-        )
-        found.append(
-            f"Against {who_at(row, 'against_')}, the error rate of {who_at(row)} {verdict}: "
-            f"the difference is {difference}{relative}."
-        )
-    return found
+    rows = leading(results, "contrasts").dropna(subset="difference")
+    return [_finding(row) for row in easiest_of_each(rows)[:6]]
 
 
 def section(results: Results) -> Section:
-    if results.tables["contrasts"]["difference"].isna().all():
-        reasons = "".join(
-            f"There are {note}. "
-            for note in results.tables["contrasts"]["note"].unique()
-            if note.startswith("no ")
-        )
-        advice = (
-            f"There is nothing to compare yet. {reasons}{GET_LISTENERS} To compare any two "
-            "responders or conditions, name them under `analysis.contrasts`."
-        )
-        return Section("Contrasts", [Missing(advice)])
-    named = bool(results.settings.analysis.contrasts)
+    everything = results.tables["contrasts"]
+    if everything["difference"].isna().all():
+        notes = [note for note in everything["note"].unique() if note.startswith("no ")]
+        advice = [
+            "There is nothing to compare yet.",
+            *(f"There are {note}." for note in notes),
+            GET_LISTENERS,
+            "To compare any two responders or conditions, name them under `analysis.contrasts`.",
+        ]
+        return Section("Contrasts", [Missing(" ".join(advice))])
 
     def cells(row: Row) -> Cells:
         return {
-            "Contrast": row["contrast"] * named,
+            "Contrast": row["contrast"] if results.settings.analysis.contrasts else "",
             **sides(row),
             ("Error rate", "Own"): figure(row, "error"),
             ("Error rate", "Other"): figure(row, "against_error"),
@@ -86,22 +74,23 @@ def section(results: Results) -> Section:
             "Note": row["note"],
         }
 
-    caption = (
-        "Paired by utterance, unless a note says otherwise. Differences are in points; error rates "
-        "and relative increases are in percent."
-    )
-    first, everything = leading(results, "contrasts"), results.tables["contrasts"]
-    source = results.source("contrasts")
-    return Section(
-        "Contrasts",
-        [
-            Table("Differences in error rate", listing(first, cells), caption, source),
-            Table(
-                "Every contrast",
-                listing(everything, cells) * (len(everything) > len(first)),
-                caption,
-                source,
-                folded=True,
-            ),
-        ],
-    )
+    first, source = leading(results, "contrasts"), results.source("contrasts")
+    blocks: list[Block] = [
+        Table("Differences in error rate", listing(first, cells), _CAPTION, source)
+    ]
+    if len(everything) > len(first):
+        rows = listing(everything, cells)
+        blocks.append(Table("Every contrast", rows, _CAPTION, source, folded=True))
+    return Section("Contrasts", blocks)
+
+
+def _finding(row: Row) -> str:
+    if row["difference_low"] <= 0 <= row["difference_high"]:
+        verdict = "does not clearly differ from"
+    else:
+        verdict = "is higher than" if row["difference"] > 0 else "is lower than"
+    where, one, other = versus(row)
+    size = estimate(row, "difference", " points")
+    if not math.isnan(row["relative_increase"]):
+        size += f", or {estimate(row, 'relative_increase', '%', 0)} relative"
+    return f"{where}, the error rate of {one} {verdict} that of {other}. The difference is {size}."

@@ -4,6 +4,7 @@ import textwrap
 
 import pandas as pd
 
+from misheard.analysis.selection import pool_listeners
 from misheard.report.blocks import (
     Alignment,
     Alignments,
@@ -28,41 +29,37 @@ CLIPS_PER_SNR = 3
 TYPICAL_CLIP_S = 2.5
 LONGEST_CLIP_S = 10
 
+_WORST_SENTENCES = (
+    "For each responder at its easiest SNR, these have the highest word error rate. S is a "
+    "substitution, D a deletion and I an insertion."
+)
+_WORST_TOKENS = "For each responder at its easiest SNR, these were most often answered wrongly."
+_VOLUME = (
+    "These are the very samples that this study presents. Begin with the volume low: stimuli at a "
+    "low SNR can be much louder."
+)
+_GET_RESYNTHESIS = (
+    "To hear what the recognizer's features keep of these, add `resynthesized` to the "
+    "experiment's `signals`."
+)
+
 
 def worst_section(results: Results) -> Section:
     """Take each responder at its easiest SNR, where errors say most about it."""
-    scored = results.tables["scored"]
-    scored = scored.assign(
-        who=scored["responder"],
-        responder=scored["responder"].mask(scored["kind"] == "listener", "listeners"),
-    )
-    blocks: list[Block] = []
-    for first, rows in each_series(results.main("scores"))[:8]:
+    scored = pool_listeners(results.tables["scored"])
+    exhibits: list[Block] = []
+    for _, rows in each_series(results.main("scores"))[:8]:
         cell = easiest_first(rows)[[*SERIES, "snr"]][:1]
-        title = who_at(records(cell)[0])
-        answers = scored.merge(cell)
+        title, answers, folded = who_at(records(cell)[0]), scored.merge(cell), bool(exhibits)
         if not answers["errors"].any():
-            blocks.append(Text(f"There are no errors for {who_at({**first, **records(cell)[0]})}."))
+            exhibits.append(Text(f"There are no errors for {title}."))
         elif results.sentences:
-            blocks.append(Alignments(title, _worst_sentences(answers), folded=bool(blocks)))
+            exhibits.append(Alignments(title, _worst_sentences(answers), folded=folded))
         else:
-            blocks.append(
-                Table(
-                    title,
-                    _worst_tokens(answers, results.tables["trials"]),
-                    source=results.source("scored"),
-                    folded=bool(blocks),
-                )
-            )
-    order = "word error rate" if results.sentences else "share of wrong answers"
-    key = " S is a substitution, D a deletion and I an insertion." * results.sentences
-    return Section(
-        "The worst utterances",
-        [
-            Text(f"For each responder at its easiest SNR, these have the highest {order}.{key}"),
-            *blocks,
-        ],
-    )
+            tokens = _worst_tokens(answers, results.tables["trials"])
+            exhibits.append(Table(title, tokens, source=results.source("scored"), folded=folded))
+    opening = Text(_WORST_SENTENCES if results.sentences else _WORST_TOKENS)
+    return Section("The worst utterances", [opening, *exhibits])
 
 
 def stimuli_section(results: Results, *, seconds: float) -> Section:
@@ -70,38 +67,23 @@ def stimuli_section(results: Results, *, seconds: float) -> Section:
     trials = results.tables["trials"].drop_duplicates(["utterance", "snr"])
     signals = results.settings.signals
     per_snr_s = seconds / (trials["snr"].nunique() * len(signals))
-    count = min(
-        max(int(per_snr_s / (2 * TYPICAL_CLIP_S if results.sentences else 1)), 1), CLIPS_PER_SNR
-    )
+    room_s = 2 * TYPICAL_CLIP_S if results.sentences else 1
+    count = min(max(int(per_snr_s / room_s), 1), CLIPS_PER_SNR)
     longest_s = min(per_snr_s / count, LONGEST_CLIP_S)
     renderer = results.renderer()
     clips = []
     for snr, rows in easiest_first(trials).groupby("snr", sort=False):
         for row in records(_samples(rows, count)):
             title = f"{row['utterance']}: “{textwrap.shorten(row['text'], 70, placeholder='…')}”"
+            if float(row["duration_s"]) > longest_s:
+                title += " (its beginning)"
             for signal in signals:
                 samples = renderer.render(row, snr, signal).samples
                 kept = samples[: round(longest_s * SAMPLE_RATE_HZ)]
-                clips.append(
-                    Clip(
-                        snr_name(snr),
-                        signal,
-                        title + " (its beginning)" * (float(row["duration_s"]) > longest_s),
-                        kept,
-                    )
-                )
-    blocks: list[Block] = [
-        Text(
-            "These are the very samples that the responders were given. Begin with the volume low: the noise grows as the SNR falls."
-        ),
-        Clips("Stimuli to play", clips),
-    ]
+                clips.append(Clip(snr_name(snr), signal, title, kept))
+    blocks: list[Block] = [Text(_VOLUME), Clips("Stimuli to play", clips)]
     if "resynthesized" not in signals:
-        blocks.append(
-            Missing(
-                "To hear what the recognizer's features keep of these, add `resynthesized` to the experiment's `signals`."
-            )
-        )
+        blocks.append(Missing(_GET_RESYNTHESIS))
     return Section("Stimuli", blocks)
 
 
@@ -126,7 +108,8 @@ def _worst_sentences(answers: pd.DataFrame) -> list[Alignment]:
     for rows in _ranked(answers):
         row = records(rows.nlargest(1, "errors"))[0]
         columns = list(aligned(row["word_ops"], row["text"].split(), row["response"].split()))
-        title = f"{row['utterance']}: {counted(row['errors'], 'error')} in {counted(row['tokens'], 'word')}"
+        errors, words = counted(row["errors"], "error"), counted(row["tokens"], "word")
+        title = f"{row['utterance']}: {errors} in {words}"
         if len(rows) > 1:
             title += f", the worst of {len(rows)} answers"
         if len(columns) > LONGEST_ALIGNMENT:
@@ -140,19 +123,16 @@ def _worst_tokens(answers: pd.DataFrame, trials: pd.DataFrame) -> list[Cells]:
     found: list[Cells] = []
     for rows in _ranked(answers):
         first = records(rows)[0]
-        given = rows["response"].value_counts()
+        counts = rows["response"].value_counts()
+        given = [phone(symbols.get(label, label)) for label in counts.index]
+        if len(rows) > 1:
+            given = [f"{answer} × {count}" for answer, count in zip(given, counts, strict=True)]
         found.append(
             {
                 "Utterance": first["utterance"],
                 "Text": first["text"],
                 "Presented": phone(symbols[first["target"]]),
-                "Answered": listed(
-                    (
-                        phone(symbols.get(label, label)) + f" × {count}" * (len(rows) > 1)
-                        for label, count in given.items()
-                    ),
-                    most=5,
-                ),
+                "Answered": listed(given, most=5),
                 "Wrong": Value(f"{rows['errors'].sum()} of {len(rows)}"),
             }
         )

@@ -1,5 +1,6 @@
 """Which phonetic features get through, and whether machine and listeners err alike."""
 
+from collections.abc import Iterator
 from functools import partial
 
 import pandas as pd
@@ -27,50 +28,61 @@ _MEASURES = {
     "same_error": "The same answer, if both are wrong",
     "error_consistency": "Wrong on the same phones (κ × 100)",
 }
+_INFORMATION = (
+    "The share of a feature's information that the answers carry, with 95% intervals. It is "
+    "corrected for small counts, so that guessing gives 0."
+)
+_AGREEMENT = (
+    "A recognizer that behaved like one more listener would agree with a listener as often as two "
+    "listeners agree. Cohen's κ takes out the agreement that the two error rates alone imply. The "
+    "intervals hold for these listeners only."
+)
+_GET_IPA = (
+    "Transmitted information needs phones in IPA that differ in a feature, each presented more "
+    "than once. Give a closed set's table an `ipa` column, or write the lexicon in IPA."
+)
 
 
 def findings(results: Results) -> list[str]:
-    found = []
-    rows = results.main("information").dropna(subset="transmitted").query("signal == 'original'")
-    for _, series in each_series(rows)[:3] * (not results.sentences):
-        easiest = series[series["snr"] == easiest_first(series)["snr"].iloc[0]]
-        ranked = records(easiest.sort_values("transmitted"))
-        if ranked[0]["transmitted"] < ranked[-1]["transmitted"]:
-            least, most = (
-                f"{row['feature']}, {estimate(row, 'transmitted', '%', 0)}"
-                for row in (ranked[0], ranked[-1])
-            )
-            found.append(
-                f"The share of information transmitted by {who_at(ranked[0])} ranges from {least}, to {most}."
-            )
+    """In sentences the lexicon shapes what is transmitted, so that makes no headline there."""
     errors = results.main("agreement").query("measure == 'same_error'").dropna(subset="difference")
-    for row in easiest_of_each(errors)[: 1 if results.sentences else 2]:
-        found.append(
-            f"When {who_at(row)} and a listener both get a phone wrong, they give the same answer "
-            f"{estimate(row, 'with_listeners', '%', 0)} of the time; two listeners do "
-            f"{estimate(row, 'among_listeners', '%', 0)} of the time."
-        )
-    return found
+    agreements = [_agreement_finding(row) for row in easiest_of_each(errors)]
+    return agreements[:1] if results.sentences else [*_ranges(results), *agreements[:2]]
 
 
 def section(results: Results) -> Section:
     return Section("Features and agreement", [*_information(results), _agreement(results)])
 
 
+def _ranges(results: Results) -> Iterator[str]:
+    rows = results.main("information").dropna(subset="transmitted").query("signal == 'original'")
+    for _, series in each_series(rows)[:3]:
+        easiest = series[series["snr"] == easiest_first(series)["snr"].iloc[0]]
+        ranked = records(easiest.sort_values("transmitted"))
+        if ranked[0]["transmitted"] < ranked[-1]["transmitted"]:
+            least, most = (
+                f"{estimate(row, 'transmitted', '%', 0)} for {row['feature']}"
+                for row in (ranked[0], ranked[-1])
+            )
+            subject = f"The share of information transmitted by {who_at(ranked[0])}"
+            yield f"{subject} ranges from {least} to {most}."
+
+
+def _agreement_finding(row: Row) -> str:
+    return (
+        f"When {who_at(row)} and a listener both get a phone wrong, they give the same answer "
+        f"{estimate(row, 'with_listeners', '%', 0)} of the time; two listeners do "
+        f"{estimate(row, 'among_listeners', '%', 0)} of the time."
+    )
+
+
 def _information(results: Results) -> list[Block]:
     rows = results.main("information")
     if rows["transmitted"].isna().all():
-        advice = (
-            "Transmitted information needs phones in IPA that differ in a feature, each presented "
-            "more than once. Give a closed set's table an `ipa` column, or write the lexicon in IPA."
-        )
-        return [Missing(advice)]
-    caption = (
-        "The share of a feature's information that the answers carry, with 95% intervals. It is "
-        "corrected for small counts, so that guessing gives 0."
-        + " What a closed set gives away by itself is not counted."
-        * (not results.sentences)
-    )
+        return [Missing(_GET_IPA)]
+    caption = _INFORMATION
+    if not results.sentences:
+        caption += " What a closed set gives away by itself is not counted."
     for note, part in rows[rows["note"] != ""].groupby("note"):
         caption += f" For {listed(part['feature'].unique())}: {note}."
     measured = rows.dropna(subset="transmitted")
@@ -122,14 +134,5 @@ def _agreement(results: Results) -> Block:
             "Note": row["note"],
         }
 
-    caption = (
-        "A recognizer that behaved like one more listener would agree with a listener as often as two "
-        "listeners agree. Cohen's κ takes out the agreement that the two error rates alone imply. "
-        "The intervals hold for these listeners only."
-    )
-    return Table(
-        "Agreement with listeners, and among them",
-        listing(rows, cells),
-        caption,
-        results.source("agreement"),
-    )
+    title = "Agreement with listeners, and among them"
+    return Table(title, listing(rows, cells), _AGREEMENT, results.source("agreement"))

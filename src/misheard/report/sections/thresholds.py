@@ -5,6 +5,7 @@ from functools import partial
 
 import pandas as pd
 
+from misheard.analysis.intervals import Interval, with_limits
 from misheard.report.blocks import (
     Block,
     Cells,
@@ -24,65 +25,82 @@ from misheard.report.wording import estimate, listed, number, snr_name, who
 _FIT = ["lowest_snr_db", "highest_snr_db", "chance", "ceiling", "midpoint_db", "spread_db"]
 _NOT_REACHED = "not reached"
 
+_CURVES = (
+    "Points are measured, with 95% intervals. Curves are logistic functions from chance to a "
+    "fitted ceiling, drawn over the measured SNRs only. The dotted line is 50%."
+)
+_THRESHOLDS = (
+    "The threshold is the SNR for 50% correct, and the slope is in points per dB at the curve's "
+    "midpoint. Nothing is extrapolated past the measured SNRs."
+)
+_GAPS = (
+    "How much more SNR the responder needs to be as accurate as the other. One side's measured "
+    "point is read against straight lines through the other's."
+)
+_GET_SNRS = (
+    "A function needs answers at two or more SNRs besides quiet. Add some to the experiment's "
+    "`snrs`."
+)
+_GET_GAPS = (
+    "A gap in dB needs two responders, or both signals, and one of them at two or more SNRs. Add "
+    "listeners with `misheard listen`, or `resynthesized` to the experiment's `signals`."
+)
+
 
 def findings(results: Results) -> list[str]:
     fits = results.main("psychometric").dropna(subset="lowest_snr_db")
-    reached = [
-        f"{estimate(row, 'srt_db', ' dB')} for {who(row)}"
-        for row in records(fits.dropna(subset="srt_db"))
-    ]
-    missed = [who(row) for row in records(fits[fits["srt_db"].isna()])]
-    sentences = [
-        f"The speech reception threshold, the SNR for 50% correct, is {listed(reached, most=6)}."
-        * bool(reached),
-        f"{'It' if reached else 'The speech reception threshold'} is not reached within the measured SNRs by {listed(missed, most=6)}."
-        * bool(missed),
-    ]
-    found = [" ".join(filter(None, sentences))] if len(fits) else []
+    found = [_thresholds_finding(fits)] if len(fits) else []
     gaps = results.main("gaps").dropna(subset="gap_db")
     for _, rows in list(gaps.groupby([*SERIES, *AGAINST], sort=False))[:4]:
         # The middle of a curve is steepest, which makes a shift surest there.
-        row = records(rows.loc[[(rows["accuracy"] - 50).abs().idxmin()]])[0]
-        found.append(
-            f"At {number(row['accuracy'], 0)}% correct, the SNR needed by {who(row)} less that needed "
-            f"by {who(row, 'against_')} is {estimate(row, 'gap_db', ' dB')}."
-        )
+        found.append(_gap_finding(min(records(rows), key=lambda row: abs(row["accuracy"] - 50))))
     return found
 
 
 def section(results: Results) -> Section:
     title = "Psychometric functions"
-    fits = results.main("psychometric")
+    fits, everything = results.main("psychometric"), results.everyone("psychometric")
     if fits["lowest_snr_db"].isna().all():
-        advice = "A function needs answers at two or more SNRs besides quiet. Add some to the experiment's `snrs`."
-        return Section(title, [Missing(advice)])
+        return Section(title, [Missing(_GET_SNRS)])
     label = "Word accuracy, 100 − WER (%)" if results.sentences else "Accuracy (%)"
+    points = _points(results).merge(fits[[*SERIES, *_FIT]], how="left")
+    draw = partial(psychometric, responders=results.responders, label=label)
     source = results.source("psychometric")
-    caption = (
-        "The threshold is the SNR for 50% correct, and the slope is in points per dB at the "
-        "curve's midpoint. Nothing is extrapolated past the measured SNRs."
-    )
-    everything = results.everyone("psychometric")
     blocks: list[Block] = [
-        Picture(
-            "psychometric",
-            "Accuracy against SNR",
-            "Points are measured, with 95% intervals. Curves are logistic functions from chance to "
-            "a fitted ceiling, drawn over the measured SNRs only. The dotted line is 50%.",
-            _points(results).merge(fits[[*SERIES, *_FIT]], how="left"),
-            partial(psychometric, responders=results.responders, label=label),
-        ),
-        Table("Speech reception thresholds", listing(fits, _threshold), caption, source),
+        Picture("psychometric", "Accuracy against SNR", _CURVES, points, draw),
+        Table("Speech reception thresholds", listing(fits, _threshold), _THRESHOLDS, source),
         *_gaps(results),
-        Table(
-            "Every psychometric function",
-            listing(everything, _threshold) * (len(everything) > len(fits)),
-            caption,
-            source,
-            folded=True,
-        ),
     ]
+    if len(everything) > len(fits):
+        rows = listing(everything, _threshold)
+        blocks.append(Table("Every psychometric function", rows, _THRESHOLDS, source, folded=True))
     return Section(title, blocks)
+
+
+def _thresholds_finding(fits: pd.DataFrame) -> str:
+    reached = [
+        f"{estimate(row, 'srt_db', ' dB')} for {who(row)}"
+        for row in records(fits.dropna(subset="srt_db"))
+    ]
+    missed = listed(map(who, records(fits[fits["srt_db"].isna()])), most=6)
+    subject = "The speech reception threshold, the SNR for 50% correct,"
+    outside = f"is not reached within the measured SNRs by {missed}."
+    if not reached:
+        return f"{subject} {outside}"
+    sentence = f"{subject} is {listed(reached, most=6)}."
+    return f"{sentence} It {outside}" if missed else sentence
+
+
+def _gap_finding(row: Row) -> str:
+    """Put first whoever needs more SNR."""
+    one, other = who(row), who(row, "against_")
+    gap = Interval(*(row[column] for column in with_limits("gap_db")))
+    if gap.value < 0:
+        one, other, gap = other, one, Interval(-gap.value, -gap.high, -gap.low)
+    return (
+        f"For {number(row['accuracy'], 0)}% correct, the SNR must be "
+        f"{estimate(gap.columns('gap'), 'gap', ' dB')} higher for {one} than for {other}."
+    )
 
 
 def _points(results: Results) -> pd.DataFrame:
@@ -99,27 +117,12 @@ def _points(results: Results) -> pd.DataFrame:
 def _gaps(results: Results) -> list[Block]:
     everything = results.tables["gaps"]
     if everything["accuracy"].isna().all():
-        advice = (
-            "A gap in dB needs two responders, or both signals, and one of them at two or more SNRs. "
-            "Add listeners with `misheard listen`, or `resynthesized` to the experiment's `signals`."
-        )
-        return [Missing(advice)]
-    caption = (
-        "How much more SNR the responder needs to be as accurate as the other. One side's measured "
-        "point is read against straight lines through the other's."
-    )
-    first = results.main("gaps").dropna(subset="accuracy")
-    source = results.source("gaps")
-    return [
-        Table("The gap in dB", listing(first, _gap), caption, source),
-        Table(
-            "Every gap",
-            listing(everything, _gap) * (len(everything) > len(first)),
-            caption,
-            source,
-            folded=True,
-        ),
-    ]
+        return [Missing(_GET_GAPS)]
+    first, source = results.main("gaps").dropna(subset="accuracy"), results.source("gaps")
+    blocks: list[Block] = [Table("The gap in dB", listing(first, _gap), _GAPS, source)]
+    if len(everything) > len(first):
+        blocks.append(Table("Every gap", listing(everything, _gap), _GAPS, source, folded=True))
+    return blocks
 
 
 def _threshold(row: Row) -> Cells:

@@ -1,0 +1,98 @@
+"""What a report says about planted results."""
+
+import pytest
+from planted_studies import analyse, sentences, study, vowels
+
+from misheard.jobs.report import read_report
+from misheard.report.blocks import Clips, Missing, Table
+from misheard.tables import read_tsv
+
+WAV2VEC = {"type": "ctc", "model": "facebook/wav2vec2-base-960h"}
+
+
+def blocks(report, kind):
+    (chapter,) = report.chapters
+    found = (block for section in chapter.sections for block in section.blocks)
+    return [block for block in found if isinstance(block, kind)]
+
+
+@pytest.fixture(scope="module")
+def report(sentence_inputs):
+    settings = study("sentences", analysis={"published": "null-grammar"})
+    return read_report(**sentence_inputs, study=settings)
+
+
+def test_the_findings_give_the_rate_that_the_responses_have(report, sentence_inputs):
+    scored = read_tsv(next(path for path in sentence_inputs["tables"] if path.stem == "scored"))
+    heard = scored[scored["kind"] == "listener"]
+    wer = 100 * heard["errors"].astype(int).sum() / heard["tokens"].astype(int).sum()
+    assert f"word error rate of listeners is {wer:.1f}% (" in " ".join(report.chapters[0].findings)
+
+
+def test_the_sound_test_finds_the_planted_runs_and_comes_before_the_literal_one(report):
+    findings = " ".join(report.chapters[0].findings)
+    machine = findings.index("Errors carry over from one word to the next for machine (MLLR")
+    people = findings.index("No carry-over from one word to the next is detected for listeners")
+    assert machine < people < findings.index("The paper's literal test")
+
+
+def test_the_reader_is_told_what_limits_the_findings(report):
+    caveats = " ".join(report.chapters[0].caveats)
+    assert "had grammar to help them, and machine had none" in caveats
+    assert "With just 3 listeners, the intervals hold for these people only" in caveats
+    assert "in 10 of 40 decodings" in caveats
+    assert not report.warnings
+
+
+def test_the_papers_figures_are_marked_as_the_papers(report):
+    table = next(table for table in blocks(report, Table) if "adaptation" in table.title)
+    styles = {row["Responder"]: row["Quiet"].style for row in table.rows}
+    assert styles == {
+        "machine (24 words)": "",
+        "listeners": "",
+        "The paper's recognizer (1,000 words)": "published",
+    }
+    assert "not this run's" in table.caption
+
+
+def test_the_methods_follow_the_config(report):
+    methods = " ".join(report.methods)
+    for fact in ("white Gaussian noise", "quiet, 10 dB and 0 dB", "P.56", "seed 4711", "numpy "):
+        assert fact in methods
+
+
+@pytest.mark.parametrize(
+    ("machine", "described", "lacks_grammar"),
+    [
+        (WAV2VEC, "wav2vec2-base-960h, held to the vocabulary under a null grammar", True),
+        (WAV2VEC | {"grammar": "free"}, "wav2vec2-base-960h, decoded freely", False),
+        ({"type": "whisper", "model": "openai/whisper-tiny"}, "whisper-tiny, free-running", False),
+    ],
+)
+def test_a_pretrained_recognizer_is_described(sentence_inputs, machine, described, lacks_grammar):
+    report = read_report(**sentence_inputs, study=study("sentences", machine))
+    caveats = " ".join(report.chapters[0].caveats)
+    assert described in report.methods[0]
+    assert ("machine had none" in caveats) == lacks_grammar
+    assert ("was trained on LibriSpeech" in caveats) == (machine["type"] == "ctc")
+
+
+def test_a_closed_set_names_the_planted_confusion_and_warns_of_synthetic_speech(tmp_path):
+    manifest, scored = vowels(["ann", "ben"])
+    settings = study("closed-set", analysis={"published": "logatomes"})
+    inputs = analyse(tmp_path, settings, manifest.assign(synthetic="yes"), scored)
+    report = read_report(**inputs, study=settings)
+    assert "apart from listeners is hearing /ɛ/ as /e/" in " ".join(report.chapters[0].findings)
+    assert "The speech in this study is synthetic" in report.warnings[0]
+    assert "1 closed set of 6 alternatives" in report.methods[0]
+    assert any("takes listeners on both signals" in one.text for one in blocks(report, Missing))
+
+
+@pytest.mark.parametrize(("kind", "planted"), [("sentences", sentences), ("closed-set", vowels)])
+def test_without_responses_there_are_stimuli_and_advice(tmp_path, kind, planted):
+    manifest, scored = planted([])
+    settings = study(kind, recognizers=[])
+    report = read_report(**analyse(tmp_path, settings, manifest, scored[:0]), study=settings)
+    assert report.chapters[0].findings == ["There are no responses yet."]
+    assert "misheard listen" in blocks(report, Missing)[0].text
+    assert {clip.snr for clip in blocks(report, Clips)[0].clips} == {"Quiet", "10 dB", "0 dB"}
