@@ -14,11 +14,18 @@ ENCODINGS = [
     *("cp932", "gb18030", "cp949", "cp950", "mac_roman"),
 ]
 """What spreadsheets and editors save, the likeliest first."""
+_LEADING_LINES = 100
 
 
 def read_text(path: Path) -> str:
     """Read a user's text file, whatever its encoding, with `\\n` for every line end."""
     return decode(read_bytes(path), path)
+
+
+def leading_rows(text: str) -> list[set[str]]:
+    """Return the lower-case cells of the first lines, among which a table would have its header."""
+    lines = filter(str.strip, text.split("\n", _LEADING_LINES)[:_LEADING_LINES])
+    return [{cell.strip(' "') for cell in re.split("[\t,;|]", line.lower())} for line in lines]
 
 
 def read_bytes(path: Path) -> bytes:

@@ -30,12 +30,35 @@ def test_probabilities_go_and_tones_stay():
     }
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "otter\tAA\tT\tER\n",
+        "otter\t0.99\t0.1\tAA T ER\t\n",
+        '"otter"\t"AA T ER"\n',
+        '"otter" "AA T ER"\n',
+        "Word\tPhones\tNotes\notter\tAA T ER\tchecked twice\n",
+        "My lexicon\n\nPronunciation;Count;Word\nAA1 T ER0;12;Otter\n",
+    ],
+)
+def test_what_spreadsheets_add_is_not_taken_for_phones(tmp_path, text):
+    (tmp_path / "lexicon").write_text(text)
+    assert read_lexicon(tmp_path / "lexicon") == {"otter": [("AA", "T", "ER")]}
+
+
+@pytest.mark.parametrize("line", ['otter "Q t "@', 'otter\t"""Q t ""@"'])
+def test_sampas_stress_mark_is_no_quotation_mark(line):
+    assert parse_lexicon(line, "") == {"otter": [('"Q', "t", '"@')]}
+
+
 def test_a_word_without_phones_is_refused():
     with pytest.raises(InputError, match=r"no-phones\.txt, line 2: 'plum'"):
         read_lexicon(INPUTS / "no-phones.txt")
 
 
-@pytest.mark.parametrize("line", ["otter,AA T ER", "new york\tN UW Y AO R K"])
+@pytest.mark.parametrize(
+    "line", ["otter,AA T ER", "new york\tN UW Y AO R K", "otter\tAA T ER\tnoun"]
+)
 def test_a_line_that_would_be_split_in_the_wrong_place_is_refused(line):
     with pytest.raises(InputError, match="line 1: expected one word"):
         parse_lexicon(line, "")

@@ -43,11 +43,18 @@ def test_impossible_sizes(size, message):
         "# 5K\r\n<s>\r\nMR.\r\n,COMMA\r\n\r\nDON’T\r\nMr\r\n",
         "mr 1\ncomma 2\ndon't 3\n",
         "Count;Word\n9;mr\n8;comma\n7;don't\n",
+        "Vocabulary\n\n Word , Count \nmr,9\ncomma,8\ndon't,7\n",
     ],
 )
 def test_word_lists(tmp_path, text):
     (tmp_path / "words").write_bytes(text.encode())
     assert read_word_list(tmp_path / "words", ENGLISH) == ["mr", "comma", "don't"]
+
+
+@pytest.mark.parametrize("text", ["plum\nword\notter\n", "word\t9\nplum\t8\notter\t7\n"])
+def test_the_word_word_is_no_header(tmp_path, text):
+    (tmp_path / "words").write_text(text)
+    assert sorted(read_word_list(tmp_path / "words", ENGLISH)) == ["otter", "plum", "word"]
 
 
 def test_a_lexicon_is_no_word_list(tmp_path):

@@ -13,7 +13,7 @@ from misheard.language.phones import is_english
 from misheard.language.pronunciation import Pronouncer, cmudict_lines
 from misheard.settings.base import Language
 from misheard.tables import is_workbook, read_table
-from misheard.text_files import read_text
+from misheard.text_files import leading_rows, read_text
 
 MAX_WORDS = 100_000
 
@@ -54,9 +54,16 @@ def read_word_list(path: Path, language: Language) -> list[str]:
 def _entries(path: Path) -> Iterable[tuple[int, str]]:
     if not is_workbook(path):
         text = read_text(path)
-        if not re.match(r'\s*(.*[\t,;])?"?word"?([\t,;].*)?\n', text, re.IGNORECASE):
+        if not _has_header(leading_rows(text)):
             return enumerate(map(str.strip, text.split("\n")), 1)
     return read_table(path, required=["word"])["word"].items()
+
+
+def _has_header(rows: list[set[str]]) -> bool:
+    """Look at the first row, and at the first with several cells, which a title may precede."""
+    wide = [cells for cells in rows if len(cells - {""}) > 1]
+    # Beside its count, "word" is just a word.
+    return any("word" in row and not any(map(str.isdecimal, row)) for row in rows[:1] + wide[:1])
 
 
 def _fill(taken: set[str], size: int, language: Language) -> list[str]:

@@ -15,21 +15,21 @@ from misheard.errors import InputError
 from misheard.language.normalise import normalise
 from misheard.messages import some_of
 from misheard.settings.base import snr_label
-from misheard.tables import HEADER_WITHIN_ROWS, is_workbook, read_table
-from misheard.text_files import read_text
+from misheard.tables import is_workbook, read_table
+from misheard.text_files import leading_rows, read_text
 
 MAX_WORDS = 10_000
 CONDITIONS = ["vocabulary", "snr", "signal", "adaptation"]
 REPEATS = ["trial", "repetition"]
 """Columns that tell a second presentation from a row that was pasted twice."""
 
+_ID_COLUMNS = ["utterance id", "utterance_id", "utterance"]
 _ALIASES = {
-    **dict.fromkeys(["utterance id", "utterance_id"], "utterance"),
+    **dict.fromkeys(_ID_COLUMNS, "utterance"),
     **dict.fromkeys(["listener", "listener id", "listener_id"], "responder"),
     **dict.fromkeys(["participant", "subject", "recognizer"], "responder"),
     **dict.fromkeys(["snr_db", "snr db", "snr (db)", "snr [db]"], "snr"),
 }
-_HEADER_CELL = re.compile(r'(^|[\t,;|])[ "]*utterance([ _]id)?[ "]*([\t,;|]|$)', re.IGNORECASE)
 _TRN_LINE = re.compile(r"(.*)\(\s*([^()\s]+)\s*\)")
 
 
@@ -115,11 +115,11 @@ def with_places(table: pd.DataFrame, path: Path) -> pd.DataFrame:
 
 def _read(path: Path, column: str) -> pd.DataFrame:
     is_table = path.suffix.lower() in (".csv", ".tsv") or is_workbook(path)
-    lines = [] if is_table else read_text(path).split("\n")
-    if is_table or any(map(_HEADER_CELL.search, lines[:HEADER_WITHIN_ROWS])):
+    text = "" if is_table else read_text(path)
+    if is_table or any(row.intersection(_ID_COLUMNS) for row in leading_rows(text)):
         table = read_table(path, required=["utterance", column], aliases=_ALIASES)
     else:
-        rows = _split_lines(path, lines)
+        rows = _split_lines(path, text.split("\n"))
         table = pd.DataFrame(list(rows.values()), list(rows), ["utterance", column], dtype=str)
     if table.empty:
         raise InputError(f"{path} has no rows.")
