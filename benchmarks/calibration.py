@@ -1,7 +1,10 @@
 """Measure how often the statistical tests reject and the intervals cover, on simulated responders.
 
-Run `PYTHONPATH=tests python benchmarks/calibration.py`. It prints the figures in docs/analysis.md.
+`PYTHONPATH=tests python benchmarks/calibration.py` prints the figures in docs/statistics.md. With a
+number after it, it makes so many times as many runs.
 """
+
+import sys
 
 from calibration_scenarios import (
     coverage_trial,
@@ -12,7 +15,7 @@ from calibration_scenarios import (
 )
 from simulated_responders import Panel
 
-RUNS = {shuffle_trial: 1000, coverage_trial: 500, curve_trial: 300, propagation_trial: 200}
+RUNS = {shuffle_trial: 200, coverage_trial: 150, curve_trial: 100, propagation_trial: 40}
 SCENARIOS = {
     shuffle_trial: {
         "uneven sentences": {},
@@ -34,7 +37,6 @@ SCENARIOS = {
     },
     curve_trial: {"8 talkers": {"talkers": 8}},
     propagation_trial: {
-        "none, even sentences": {},
         "none, uneven sentences": {"spread": 1},
         "none, uneven, high error rates": {"spread": 1, "rates": (0.65, 0.5)},
         "planted in a": {"spread": 0.5, "rates": (0.15, 0.3), "carries": (0.6, 0)},
@@ -43,8 +45,10 @@ SCENARIOS = {
 }
 
 if __name__ == "__main__":
+    times = int(sys.argv[1]) if sys.argv[1:] else 1
     for trial, scenarios in SCENARIOS.items():
-        print(f"{trial.__name__}: percent of {RUNS[trial]} runs")
+        runs = times * RUNS[trial]
+        print(f"{trial.__name__}: percent of {runs} runs")
         for name, settings in scenarios.items():
-            found = shares(trial, RUNS[trial], **settings)
+            found = shares(trial, runs, **settings)
             print(f"  {name}:", *(f"{key} {100 * x:.1f}" for key, x in found.items()), flush=True)

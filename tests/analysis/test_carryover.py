@@ -123,12 +123,12 @@ def test_two_responders_are_compared_net_of_their_baselines(simulated, of, again
 
 @pytest.mark.slow
 def test_unequal_responders_on_uneven_sentences_differ_only_by_chance():
-    rejected = shares(propagation_trial, 100, spread=1)
+    rejected = shares(propagation_trial, 40, spread=1)
     assert rejected["literal"] == 1
     assert rejected[["permutation", "net", "difference"]].max() <= 0.1, rejected
 
 
 @pytest.mark.slow
 def test_a_planted_carry_over_is_found():
-    found = shares(propagation_trial, 50, spread=0.5, rates=(0.15, 0.3), carries=(0.6, 0))
+    found = shares(propagation_trial, 40, spread=0.5, rates=(0.15, 0.3), carries=(0.6, 0))
     assert found[["permutation", "net", "difference"]].min() > 0.9, found

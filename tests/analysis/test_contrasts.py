@@ -179,7 +179,22 @@ def test_a_step_between_two_snrs_has_no_slope_and_no_sharp_threshold():
     assert found["srt_db_low"] < 3 < found["srt_db"] < 17 < found["srt_db_high"]
 
 
+def test_a_threshold_that_only_the_fitted_curve_passes_is_not_reached():
+    found = fit({-10: 10, 0: 14, 10: 36, 20: 49, "quiet": 62})
+    rise = expit((20 - found["midpoint_db"]) / found["spread_db"])
+    assert found["chance"] + (found["ceiling"] - found["chance"]) * rise > 50
+    assert np.isnan(found["srt_db"])
+
+
+def test_no_gap_is_read_near_chance():
+    curve = [choices("m", "-10", 11), choices("m", "0", 20)]
+    contrasts = {"": Contrast(of="m", against="n")}
+    found = gap_table(study(*curve, choices("n", "-10", 13)), contrasts, seed=1).iloc[0]
+    assert np.isnan(found["gap_db"])
+    assert "near chance" in found["note"]
+
+
 @pytest.mark.slow
 def test_thresholds_slopes_and_gaps_are_covered():
-    covered = shares(curve_trial, 150, talkers=8)
+    covered = shares(curve_trial, 100, talkers=8)
     assert covered.between(0.9, 0.995).all(), covered

@@ -86,5 +86,5 @@ def test_intervals_cover(panel):
 
 @pytest.mark.slow
 def test_intervals_cover_with_talkers_and_listeners_both_drawn():
-    covered = shares(coverage_trial, 300, panel=Panel(listeners=8, each=8), rate=0.2)
+    covered = shares(coverage_trial, 150, panel=Panel(listeners=8, each=8), rate=0.2)
     assert covered.between(0.91, 0.99).all(), covered

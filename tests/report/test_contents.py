@@ -1,5 +1,7 @@
 """What a report says about planted results."""
 
+from itertools import chain
+
 import pytest
 from planted_studies import analyse, sentences, study, vowels
 
@@ -16,6 +18,10 @@ def blocks(report, kind):
     return [block for block in found if isinstance(block, kind)]
 
 
+def findings(report):
+    return " ".join(chain(*report.chapters[0].findings.values()))
+
+
 @pytest.fixture(scope="module")
 def report(sentence_inputs):
     settings = study("sentences", analysis={"published": "null-grammar"})
@@ -26,14 +32,14 @@ def test_the_findings_give_the_rate_that_the_responses_have(report, sentence_inp
     scored = read_tsv(next(path for path in sentence_inputs["tables"] if path.stem == "scored"))
     heard = scored[scored["kind"] == "listener"]
     wer = 100 * heard["errors"].astype(int).sum() / heard["tokens"].astype(int).sum()
-    assert f"word error rate of listeners is {wer:.1f}% (" in " ".join(report.chapters[0].findings)
+    assert f"word error rate of listeners is {wer:.1f}% (" in findings(report)
 
 
 def test_the_sound_test_finds_the_planted_runs_and_comes_before_the_literal_one(report):
-    findings = " ".join(report.chapters[0].findings)
-    machine = findings.index("Errors carry over from one word to the next for machine (MLLR")
-    people = findings.index("No carry-over from one word to the next is detected for listeners")
-    assert machine < people < findings.index("The paper's literal test")
+    text = findings(report)
+    machine = text.index("Errors carry over from one word to the next for machine (MLLR")
+    people = text.index("No carry-over from one word to the next is detected for listeners")
+    assert machine < people < text.index("The paper's literal test")
 
 
 def test_the_reader_is_told_what_limits_the_findings(report):
@@ -72,7 +78,7 @@ def test_the_methods_follow_the_config(report):
 def test_a_pretrained_recognizer_is_described(sentence_inputs, machine, described, lacks_grammar):
     report = read_report(**sentence_inputs, study=study("sentences", machine))
     caveats = " ".join(report.chapters[0].caveats)
-    assert described in report.methods[0]
+    assert described in report.methods[1]
     assert ("machine had none" in caveats) == lacks_grammar
     assert ("was trained on LibriSpeech" in caveats) == (machine["type"] == "ctc")
 
@@ -82,7 +88,7 @@ def test_a_closed_set_names_the_planted_confusion_and_warns_of_synthetic_speech(
     settings = study("closed-set", analysis={"published": "logatomes"})
     inputs = analyse(tmp_path, settings, manifest.assign(synthetic="yes"), scored)
     report = read_report(**inputs, study=settings)
-    assert "apart from listeners is hearing /ɛ/ as /e/" in " ".join(report.chapters[0].findings)
+    assert "apart from listeners is hearing /ɛ/ as /e/" in findings(report)
     assert "The speech in this study is synthetic" in report.warnings[0]
     assert "1 closed set of 6 alternatives" in report.methods[0]
     assert any("takes listeners on both signals" in one.text for one in blocks(report, Missing))
@@ -93,6 +99,6 @@ def test_without_responses_there_are_stimuli_and_advice(tmp_path, kind, planted)
     manifest, scored = planted([])
     settings = study(kind, recognizers=[])
     report = read_report(**analyse(tmp_path, settings, manifest, scored[:0]), study=settings)
-    assert report.chapters[0].findings == ["There are no responses yet."]
+    assert findings(report) == "There are no responses yet."
     assert "misheard listen" in blocks(report, Missing)[0].text
     assert {clip.snr for clip in blocks(report, Clips)[0].clips} == {"Quiet", "10 dB", "0 dB"}

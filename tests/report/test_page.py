@@ -33,7 +33,7 @@ NOISE = np.random.default_rng(0).integers(-9000, 9000, 16_000, dtype=np.int16)
 
 
 def report_of(*blocks, text="test"):
-    chapter = Chapter("test", text, [text], [text], [Section(text, list(blocks))])
+    chapter = Chapter("test", text, {text: [text]}, [text], [Section(text, list(blocks))])
     return Report(text, [text], [chapter], [text])
 
 
@@ -68,7 +68,7 @@ def test_no_missing_number_shows_as_nan(page):
 def test_typed_text_stays_text(tmp_path):
     typed = '"><b>$\\x$'
     cell = {"panel": typed, "scale": "percent", "presented_ipa": typed, "answered_ipa": typed}
-    cells = pd.DataFrame([cell | {"value": 100, "mark": ""}])
+    cells = pd.DataFrame([cell | {"value": 100, "mark": "", "presentations": 1}])
     blocks = [
         Text(typed),
         Missing(f"{typed} `{typed}`"),
@@ -95,4 +95,4 @@ def test_the_largest_block_gives_way_to_the_size_limit(tmp_path):
     assert len(html.encode()) <= 30_000
     assert "“Large” is left out" in html
     assert 'href="test/large.tsv"' in html
-    assert "<td>kept</td>" in html
+    assert ">kept</td>" in html

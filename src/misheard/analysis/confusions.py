@@ -26,12 +26,8 @@ CONFUSION = ["category", "presented", "answered", "presented_ipa", "answered_ipa
 """The columns that name a cell of a matrix."""
 MATRIX = [*LABELS, *CONFUSION, "count", "presentations", *with_limits("percent"), "scope"]
 DIFFERENCE = [
-    *CONFUSION,
-    "percent",
-    "against_percent",
-    *with_limits("difference"),
-    "q_value",
-    "marked",
+    *(*CONFUSION, "presentations", "percent", "against_percent"),
+    *(*with_limits("difference"), "q_value", "marked"),
 ]
 
 
@@ -78,7 +74,10 @@ def difference_matrix(
         p_value = _p_value(difference, null_variance)
     events = np.minimum(*(_row_totals(side, presented) for side in np.split(bootstrap.sums, 2)))
     table = _named(presented, answered, phones).assign(
-        percent=100 * mine, against_percent=100 * theirs, p_value=p_value
+        presentations=events.round(),
+        percent=100 * mine,
+        against_percent=100 * theirs,
+        p_value=p_value,
     )
     table[with_limits("difference")] = 100 * np.array(
         [

@@ -14,6 +14,8 @@ from misheard.settings.analysis import Contrast
 from misheard.settings.base import QUIET, snr_db, snr_label
 
 COLUMNS = [*PAIR, "accuracy", *with_limits("gap_db"), "scope", "note"]
+ABOVE_CHANCE = 0.05
+"""Nearer to chance a curve is so flat that a few lucky answers would shift it by many dB."""
 
 
 def gap_table(
@@ -78,14 +80,12 @@ def _read_point(
     errors, tokens = bootstrap.sums.reshape(-1, 2).T
     accuracy, *accuracies = 1 - errors / tokens
     result = {"accuracy": 100 * accuracy, "scope": bootstrap.scope}
-    if not point["chance"].mean() < accuracy < 1:
-        return Interval(), result | {
-            "note": "not reached: no one SNR matches chance or a perfect score"
-        }
+    if not point["chance"].mean() + ABOVE_CHANCE <= accuracy < 1:
+        return Interval(), result | {"note": "not reached: the score is perfect, or near chance"}
     snrs_db = [snr_db(snr) for snr in snrs]
     equal_db = snr_at(accuracy, snrs_db, accuracies)
     if math.isnan(equal_db):
-        return Interval(), result | {"note": f"not reached between {snrs[0]} and {snrs[-1]} dB"}
+        return Interval(), result | {"note": "not reached: no measured SNRs enclose this accuracy"}
 
     grid = np.linspace(snrs_db[0], snrs_db[-1], GRID_POINTS)
     blend = np.column_stack([np.interp(grid, snrs_db, unit) for unit in np.eye(len(snrs))])

@@ -102,7 +102,8 @@ def _describe(rows: pd.DataFrame, seed: int) -> dict[str, Any]:
     values = np.hstack([at_level * rows[[column]].to_numpy() for column in ("errors", "tokens")])
     bootstrap = Bootstrap(rows, values, seed=seed)
     errors, tokens = bootstrap.sums.reshape(2, -1)
-    if np.max(1 - errors / tokens) <= chance:
+    accuracies = 1 - errors / tokens
+    if accuracies.max() <= chance:
         return result | {"note": "threshold not reached: no accuracy is above chance"}
 
     grid = np.linspace(finite[0], finite[-1], GRID_POINTS)
@@ -115,14 +116,16 @@ def _describe(rows: pd.DataFrame, seed: int) -> dict[str, Any]:
         return np.vstack([parameters, log_slope, logistic(grid, parameters, chance) - THRESHOLD])
 
     fitted = bootstrap.estimate(fit)
-    result |= _read_fit(fitted, grid, finite, chance, tokens=tokens.sum())
+    measured = dict(zip(finite, accuracies, strict=False))  # Quiet comes last, and is left out.
+    result |= _read_fit(fitted, grid, measured, chance, tokens=tokens.sum())
     return result | {"scope": bootstrap.scope}
 
 
 def _read_fit(
-    fitted: Estimate, grid: np.ndarray, measured: np.ndarray, chance: float, *, tokens: float
+    fitted: Estimate, grid: np.ndarray, points: dict[float, float], chance: float, *, tokens: float
 ) -> dict[str, Any]:
-    """Report of a fit only what lies within the measured SNRs."""
+    """Report of a fit only what lies among the points, which give the accuracy at each SNR."""
+    measured, accuracies = np.array(list(points.items())).T
     midpoint, log_spread, ceiling, log_slope = fitted.value[:4]
     midpoint_margin, _, _, log_slope_margin = (fitted.quantile * np.sqrt(fitted.variance))[:4]
     result = {
@@ -138,12 +141,14 @@ def _read_fit(
 
     notes = []
     lead = Estimate(fitted.value[4:], fitted.variance[4:], fitted.quantile[4:])
-    if lead.value[0] <= 0 <= lead.value[-1]:
+    # A curve may pass 50% where no measurement did, which would be extrapolation too.
+    if lead.value[0] > 0 or accuracies.min() > THRESHOLD:
+        notes.append("threshold not reached: accuracy stays above 50%")
+    elif lead.value[-1] < 0 or accuracies.max() < THRESHOLD:
+        notes.append("threshold not reached: accuracy stays below 50% in noise")
+    else:
         srt_db = float(np.interp(0, lead.value, grid))
         result |= reported(crossing_interval(srt_db, grid, lead, events=tokens)).columns("srt_db")
-    else:
-        side = "above" if lead.value[0] > 0 else "below"
-        notes.append(f"threshold not reached: accuracy stays {side} 50%")
 
     if not grid[0] <= midpoint <= grid[-1]:
         return result | {"note": "; ".join([*notes, "midpoint not reached, so there is no slope"])}

@@ -99,7 +99,8 @@ class Chapter:
 
     name: str
     summary: str
-    findings: list[str]
+    findings: dict[str, list[str]]
+    """Under the title of the section that they come from."""
     caveats: list[str]
     sections: list[Section]
 

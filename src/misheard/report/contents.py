@@ -45,15 +45,20 @@ def _chapter(results: Results, sound_s: float) -> Chapter:
     summary = f"{task}: {utterances} from {counted(trials['speaker'].nunique(), 'talker')}."
     stimuli = examples.stimuli_section(results, seconds=sound_s)
     if results.tables["scores"].empty:
+        findings = {"Results": ["There are no responses yet."]}
         sections = [Section("Results", [Missing(_NO_RESPONSES)]), stimuli]
-        return Chapter(results.name, summary, ["There are no responses yet."], [], sections)
+        return Chapter(results.name, summary, findings, [], sections)
 
     topics = [accuracy, propagation, contrasts, thresholds, confusions, information]
     if not results.sentences:
         topics.remove(propagation)
-    findings = [finding for topic in topics for finding in topic.findings(results)]
-    caveats = [*_context(results), *_provenance(results), *_scope(results)]
     sections = [topic.section(results) for topic in topics]
+    findings = {
+        section.title: found
+        for topic, section in zip(topics, sections, strict=True)
+        if (found := topic.findings(results))
+    }
+    caveats = [*_provenance(results), *_context(results), *_scope(results)]
     sections += [examples.worst_section(results), stimuli]
     if results.sentences:
         caveats += checks.caveats(results)
@@ -86,10 +91,13 @@ def _context(results: Results) -> Iterator[str]:
     if not isinstance(results.settings, Sentences) or results.listeners.empty:
         return
     answers, free = len(results.listeners), (results.listeners["vocabulary"] == "").sum()
-    if free == answers:
-        yield "The listeners were given no vocabulary, and could answer any words."
-    elif free:
-        yield f"The listeners gave {free:,} of their {answers:,} answers without a vocabulary."
+    if free:
+        share = "all" if free == answers else f"{free:,} of"
+        yield (
+            f"The listeners gave {share} their answers without a vocabulary, so their lexicon "
+            "baseline takes the experiment's largest. Their runs of errors may come from memory "
+            "or typing as well as from hearing."
+        )
 
     unaided = [
         name

@@ -39,7 +39,7 @@ _CTC_GRAMMARS = {
     "free": "decoded freely",
 }
 _CORPORA = {
-    "librispeech": "LibriSpeech (Panayotov, Chen, Povey and Khudanpur 2015)",
+    "librispeech": "LibriSpeech (Panayotov et al. 2015)",
     "hillenbrand": "the vowels of Hillenbrand, Getty, Clark and Wheeler (1995)",
     "ollo": "the Oldenburg logatome corpus",
     "timit": "TIMIT",
@@ -50,19 +50,13 @@ _CORPORA = {
 
 
 def methods(setup: Setup, experiments: Sequence[Results]) -> list[str]:
-    """Return a paragraph for each experiment, then one on statistics, seeds and versions."""
-    paragraphs = [
-        [
-            _stimuli(results),
-            _resynthesis(results),
-            *(_recognizer(results, name) for name in results.recognizers),
-            _listeners(results),
-            _scoring(results),
-        ]
-        for results in experiments
-    ]
-    paragraphs.append([_statistics(experiments), _software(setup, experiments)])
-    return [" ".join(filter(None, sentences)) for sentences in paragraphs]
+    """Return paragraphs on each experiment and its recognizers, then on statistics and software."""
+    paragraphs = []
+    for results in experiments:
+        design = (_stimuli(results), _resynthesis(results), _listeners(results), _scoring(results))
+        paragraphs.append(" ".join(filter(None, design)))
+        paragraphs += [_recognizer(results, name) for name in results.recognizers]
+    return [*paragraphs, _statistics(experiments), _software(setup, experiments)]
 
 
 def _corpus(setup: Setup, name: str) -> str:
@@ -155,6 +149,8 @@ def _units(training: Training, *, sentences: bool) -> str:
     size = f"at most {training.gaussians:,} Gaussians"
     if training.gaussians_per_state:
         size = f"at most {counted(training.gaussians_per_state, 'Gaussian')} per state"
+        if training.silence_factor > 1:
+            size += f" ({training.silence_factor} times as many for silence)"
     if not sentences:
         return f"three-state monophones with {size}, one system for each closed set"
     if training.context == "monophone":

@@ -51,9 +51,9 @@ def render(report: Report, figures: Path, *, max_bytes: int = MAX_BYTES) -> str:
                 stand_ins[id(block)] = macros["left_out"](block, source)
 
     def page() -> str:
-        return _TEMPLATES.get_template("page.html").render(
-            report=report, html=lambda b: html[id(b)]
-        )
+        template = _TEMPLATES.get_template("page.html")
+        text = template.render(report=report, html=lambda block: html[id(block)])
+        return text.replace(" dB", "\N{NO-BREAK SPACE}dB")
 
     size = len(page().encode())
     for key in sorted(stand_ins, key=lambda key: -len(html[key])):

@@ -49,8 +49,11 @@ def snr_name(snr: str) -> str:
     return "Quiet" if snr == QUIET else f"{snr.replace('-', '−')} dB" if snr else ABSENT
 
 
-def at(snr: str) -> str:
-    return "in quiet" if snr == QUIET else f"at {snr_name(snr)}"
+def at(*snrs: str) -> str:
+    """Such as `in quiet and at 20 and 10 dB`."""
+    noisy = listed(snr.replace("-", "−") for snr in snrs if snr != QUIET)
+    parts = ["in quiet" if QUIET in snrs else "", f"at {noisy} dB" if noisy else ""]
+    return " and ".join(filter(None, parts))
 
 
 def vocabulary_name(size: str) -> str:
@@ -62,11 +65,20 @@ def who(row: Row, prefix: str = "", *, vocabulary: bool = True) -> str:
     size = row.get(f"{prefix}vocabulary") if vocabulary else ""
     details = [
         "resynthesized" if row.get(f"{prefix}signal") == "resynthesized" else "",
-        "MLLR" if row.get(f"{prefix}adaptation") == "mllr" else "",
+        _stage(row, prefix),
         vocabulary_name(size) if size else "",
     ]
     name = row[f"{prefix}responder"]
     return f"{name} ({', '.join(filter(None, details))})" if any(details) else name
+
+
+def _stage(row: Row, prefix: str) -> str:
+    """Say `before MLLR` only where a recognizer is set against its adapted self."""
+    if row.get(f"{prefix}adaptation") == "mllr":
+        return "MLLR"
+    against_itself = row.get("against_responder") == row["responder"]
+    adapted = "mllr" in (row.get("adaptation"), row.get("against_adaptation"))
+    return "before MLLR" if against_itself and adapted else ""
 
 
 def who_at(row: Row, prefix: str = "") -> str:

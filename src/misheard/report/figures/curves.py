@@ -129,7 +129,12 @@ def distance(rows: pd.DataFrame, responders: Sequence[str]) -> Figure:
     snrs = list(easiest_first(rows)["snr"].unique())
     width_in = min(WIDTH_IN, 3 + 2 * len(snrs))
     figure, axes = panels(
-        len(snrs), across=3, height_in=2.4, width_in=width_in, sharey=True, sharex=True
+        len(snrs),
+        across=4 if len(snrs) == 4 else 3,
+        height_in=2.6,
+        width_in=width_in,
+        sharey=True,
+        sharex=True,
     )
     series = each_series(rows)
     styles = {}

@@ -34,14 +34,15 @@ def matrices(cells: pd.DataFrame) -> Figure:
     """Draw a matrix for each `panel`.
 
     Cells have `presented_ipa`, `answered_ipa`, `value`, `scale` (`percent` or `difference`) and
-    `mark` (`box`, `circle` or blank). A row that was never presented stays empty.
+    `mark` (`box`, `circle` or blank). A row's `presentations`, if known, stand at its end. A row
+    that was never presented stays empty.
     """
     presented = chart_order(cells["presented_ipa"])
     others = set(cells["answered_ipa"]) - set(presented)
     extra = [symbol for symbol in (OTHER, DELETED) if symbol in others]
     answered = [*presented, *chart_order(others - set(extra)), *extra]
     groups = cells.groupby("panel", sort=False)
-    across = min(groups.ngroups, 3 if len(answered) <= 14 and groups.ngroups != 4 else 2)
+    across = min(groups.ngroups, 3 if len(answered) <= 17 and groups.ngroups != 4 else 2)
     side_in = min(WIDTH_IN / across, 1.2 + 0.22 * len(answered))
     figure, axes = panels(
         groups.ngroups,
@@ -76,7 +77,10 @@ def _matrix(
     turned = 90 if max(map(len, answered)) > 2 else 0
     axes.set_xticks(range(len(answered)), answered, rotation=turned)
     axes.set_yticks(range(len(presented)), presented)
-    axes.tick_params(length=0, labelsize=font_pt + 1)
+    axes.tick_params(length=0, labelsize=font_pt + 0.5)
+    for y, count in dict(zip(rows, cells["presentations"], strict=True)).items():
+        if count > 0:
+            axes.text(len(answered) - 0.3, y, f"{count:.0f}", color=GREY, size=font_pt, va="center")
     least = 0.5 if len(presented) <= 16 else 2.5
     for y, x, cell in zip(rows, columns, records(cells), strict=True):
         size = abs(cell["value"])

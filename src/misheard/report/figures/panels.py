@@ -14,7 +14,7 @@ from misheard.report.results import Row
 from misheard.settings.analysis import LISTENERS
 
 WIDTH_IN = 9.4
-GREY = "#8a949c"
+GREY = "#6b7680"
 # Okabe and Ito's colours, which stay apart in every kind of colour blindness. Shapes repeat them.
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
 _MARKERS = "s^DvP<X"

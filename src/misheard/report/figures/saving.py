@@ -1,12 +1,10 @@
 """The look that all figures share, and their files."""
 
-import io
 import warnings
 from pathlib import Path
 from typing import Any
 
 from matplotlib import rc_context
-from PIL import Image
 
 from misheard.files import whole_file
 from misheard.report.blocks import Picture
@@ -26,6 +24,7 @@ _STYLE: dict[Any, Any] = {
     "axes.axisbelow": True,
     "grid.color": "#e6eaed",
     "figure.labelsize": 8.5,
+    "figure.constrained_layout.hspace": 0.08,
     "legend.frameon": False,
     "lines.linewidth": 1.4,
     "lines.markersize": 5,
@@ -35,7 +34,7 @@ _STYLE: dict[Any, Any] = {
 
 
 def save(picture: Picture, stem: Path) -> tuple[bytes, int]:
-    """Write a picture's PNG, PDF and TSV. Return a lighter PNG, and its width in the page."""
+    """Write a picture's PNG, PDF and TSV. Return the PNG, and its width in the page."""
     write_tsv(picture.data, Path(f"{stem}.tsv"))
     with rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
@@ -45,9 +44,4 @@ def save(picture: Picture, stem: Path) -> tuple[bytes, int]:
         figure.set_layout_engine("none")  # Laying out is half the work, and is done.
         with whole_file(Path(f"{stem}.pdf")) as path:
             figure.savefig(path, metadata={"CreationDate": None})
-    lighter = io.BytesIO()
-    with Image.open(f"{stem}.png") as image:
-        image.convert("RGB").quantize(
-            method=Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE
-        ).save(lighter, "PNG")
-    return lighter.getvalue(), round(figure.get_figwidth() * SCREEN_PIXELS_PER_INCH)
+    return Path(f"{stem}.png").read_bytes(), round(figure.get_figwidth() * SCREEN_PIXELS_PER_INCH)

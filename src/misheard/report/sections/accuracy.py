@@ -33,6 +33,7 @@ from misheard.report.wording import (
     listed,
     number,
     snr_name,
+    vocabulary_name,
     who,
     who_at,
 )
@@ -42,16 +43,26 @@ GET_LISTENERS = (
     "Run `misheard listen` with this study's config, or list a table of answers under the "
     "experiment's `responses`, and run `snakemake` again."
 )
+_INTERVALS = (
+    f"With 95% intervals. Those of a group with {HANDFUL} or fewer talkers hold for these talkers "
+    "only."
+)
 _ADAPTATION = {"none": "Before MLLR", "mllr": "After MLLR"}
 
 
 def findings(results: Results) -> list[str]:
     measure = "The word error rate" if results.sentences else "The accuracy"
+    largest = results.main("scores", largest=True).query("vocabulary != ''")
     found = []
     for first, rows in each_series(results.main("scores"))[:8]:
-        ends = records(easiest_first(rows).iloc[[0, -1]].drop_duplicates("snr"))
-        rates = listed(f"{estimate(row, results.rate, '%')} {at(row['snr'])}" for row in ends)
-        found.append(f"{measure} of {who(first)} is {rates}.")
+        ends = easiest_first(rows).iloc[[0, -1]].drop_duplicates("snr")
+        rates = [f"{estimate(row, results.rate, '%')} {at(row['snr'])}" for row in records(ends)]
+        finding = f"{measure} of {who(first)} is {listed(rates)}."
+        for row in records(largest.merge(ends[["responder", "signal", "snr"]][:1])):
+            if first["vocabulary"] not in ("", row["vocabulary"]):
+                size, rate = vocabulary_name(row["vocabulary"]), estimate(row, "wer", "%")
+                finding += f" With {size}, it is {rate} {at(row['snr'])}."
+        found.append(finding)
     return found
 
 
@@ -99,7 +110,7 @@ def _sentences(results: Results) -> list[Block]:
     )
     return [
         *blocks,
-        Table("Word error rate (%) by group", rows, source=results.source("breakdown")),
+        Table("Word error rate (%) by group", rows, _INTERVALS, results.source("breakdown")),
     ]
 
 
@@ -154,7 +165,7 @@ def _closed_set(results: Results) -> list[Block]:
         ({"": _group(row)}, {(who(row), snr_name(row["snr"])): figure(row, "accuracy")})
         for row in records(parts)
     )
-    caption = "With 95% intervals. After Table 1 of the logatome paper."
+    caption = f"{_INTERVALS} After Table 1 of the logatome paper."
     blocks: list[Block] = [Table("Accuracy (%)", own, caption, results.source("breakdown"))]
     if results.settings.analysis.published == "logatomes":
         paper = spread(

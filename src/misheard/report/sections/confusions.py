@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from misheard.analysis.confusions import CRITERION
+from misheard.analysis.confusions import CRITERION, MARKED_POINTS
 from misheard.analysis.pairing import PAIR
 from misheard.report.blocks import (
     Block,
@@ -22,7 +22,7 @@ from misheard.report.blocks import (
 from misheard.report.figures.matrices import DELETED, OTHER, matrices
 from misheard.report.results import Results, Row, each_series, easiest_first, records
 from misheard.report.sections import attribution
-from misheard.report.sections.contrasts import easiest_of_each, leading, sides
+from misheard.report.sections.contrasts import ADAPTATION, easiest_of_each, leading, sides
 from misheard.report.sections.matrix_layout import HOW_TO_READ, by_category, panel
 from misheard.report.wording import confusion, listed, number, phone, snr_name, versus, who, who_at
 
@@ -32,6 +32,7 @@ _FROM_ALIGNMENTS = (
     "whole words, so the lexicon shapes the confusions, and an alignment finds some matching "
     "phones even in a wholly wrong answer."
 )
+_COUNTS = f"{HOW_TO_READ} At the end of a row is how often its phone was presented."
 _PAIRING = {
     "yes": "Both sides are on the same utterances.",
     "no": "The sides share no utterance, so they are compared whole.",
@@ -57,15 +58,22 @@ def section(results: Results) -> Section:
 
 def _finding(cells: pd.DataFrame) -> str:
     where, one, other = versus(records(cells)[0])
-    marked = cells.query("marked == 'yes' and presented != answered and difference > 0")
-    if marked.empty:
-        return f"{where}, no single confusion is clearly commoner for {one} than for {other}."
-    named = listed(
+    commoner = cells.query("presented != answered and difference > 0")
+    if len(marked := commoner.query("marked == 'yes'")):
+        return f"{where}, what most sets {one} apart from {other} is hearing {_largest(marked, 3)}."
+    finding = f"{where}, no single confusion is significantly commoner for {one} than for {other}."
+    if len(large := commoner[commoner["difference"] >= MARKED_POINTS]):
+        nearest = large.nsmallest(1, "q_value", keep="all")
+        finding += f" The nearest to it is hearing {_largest(nearest, 1)}."
+    return finding
+
+
+def _largest(cells: pd.DataFrame, count: int) -> str:
+    return listed(
         f"{confusion(row)} "
         f"({number(row['percent'], 0)}% against {number(row['against_percent'], 0)}%)"
-        for row in records(marked.nlargest(3, "difference"))
+        for row in records(cells.nlargest(count, "difference"))
     )
-    return f"{where}, what most sets {one} apart from {other} is hearing {named}."
 
 
 def _pair_pictures(results: Results) -> Iterator[Picture]:
@@ -76,16 +84,17 @@ def _pair_pictures(results: Results) -> Iterator[Picture]:
     for later, category, cells in by_category(groups):
         pair = records(cells)[0]
         one, other = who_at(pair), who_at(pair, "against_")
+        uncounted = cells.drop(columns="presentations")
         boxed = cells.assign(mark=np.where(cells["marked"] == "yes", "box", ""))
         panels = [
-            matrix(cells, other, "against_percent"),
-            matrix(cells, one, "percent"),
+            matrix(uncounted, other, "against_percent"),
+            matrix(uncounted, one, "percent"),
             matrix(boxed, "The second less the first, in points", "difference"),
         ]
         yield Picture(
             "confusion-difference",
             f"{category}: {one} against {other}",
-            f"{HOW_TO_READ} {_PAIRING[pair['paired']]} {CRITERION} Marked cells are boxed.",
+            f"{_COUNTS} {_PAIRING[pair['paired']]} {CRITERION} Marked cells are boxed.",
             pd.concat(panels),
             matrices,
             folded=later and not named,
@@ -98,7 +107,7 @@ def _drawn_pairs(rows: pd.DataFrame, results: Results) -> list[Row]:
     if named and not results.sentences:
         return records(rows[PAIR].drop_duplicates())
     if not named:
-        rows = rows.query("adaptation == against_adaptation or responder != against_responder")
+        rows = rows.query(f"not ({ADAPTATION})")
     pairs = easiest_of_each(rows)
     return pairs[:1] if results.sentences else pairs
 
@@ -118,7 +127,7 @@ def _series_pictures(results: Results, *, after_pairs: bool) -> Iterator[Picture
         ]
         title = f"{category}: {who(records(cells)[0])}"
         folded = after_pairs or later
-        yield Picture("confusions", title, HOW_TO_READ, pd.concat(panels), matrices, folded=folded)
+        yield Picture("confusions", title, _COUNTS, pd.concat(panels), matrices, folded=folded)
 
 
 def _marked_cells(results: Results) -> Table:

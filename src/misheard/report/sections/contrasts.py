@@ -7,10 +7,14 @@ import pandas as pd
 from misheard.report.blocks import Block, Cells, Missing, Section, Table, figure, listing
 from misheard.report.results import SERIES, Results, Row, easiest_first, records
 from misheard.report.sections.accuracy import GET_LISTENERS
-from misheard.report.wording import estimate, snr_name, versus, who
+from misheard.report.wording import at, estimate, snr_name, versus, who
 from misheard.settings.analysis import LISTENERS
 
 AGAINST = [f"against_{column}" for column in SERIES]
+ADAPTATION = "responder == against_responder and adaptation != against_adaptation"
+"""A query for the contrasts that show only what MLLR does."""
+_VERDICTS = {1: "is higher than", -1: "is lower than", 0: "does not clearly differ from"}
+_BRIEF_VERDICTS = {1: "higher", -1: "lower", 0: "not clearly different"}
 _CAPTION = (
     "Paired by utterance, unless a note says otherwise. Pairing gives an utterance the same weight "
     "however many listeners heard it. Differences are in points; error rates and relative "
@@ -40,6 +44,16 @@ def easiest_of_each(rows: pd.DataFrame) -> list[Row]:
     return [records(easiest_first(part))[0] for _, part in groups]
 
 
+def headlines(results: Results, rows: pd.DataFrame) -> list[pd.DataFrame]:
+    """Split rows by pair of series. Unless contrasts are named, keep only the first pair that sets
+    a recognizer against itself before adaptation."""
+    parts = [part for _, part in rows.groupby(["contrast", *SERIES, *AGAINST], sort=False)]
+    if results.settings.analysis.contrasts:
+        return parts
+    adaptations = [part for part in parts if len(part.query(ADAPTATION))]
+    return [part for part in parts if part.query(ADAPTATION).empty] + adaptations[:1]
+
+
 def sides(row: Row) -> Cells:
     """The leading cells of a contrast's row."""
     snrs = dict.fromkeys(snr_name(row[name]) for name in ("snr", "against_snr"))
@@ -48,7 +62,7 @@ def sides(row: Row) -> Cells:
 
 def findings(results: Results) -> list[str]:
     rows = leading(results, "contrasts").dropna(subset="difference")
-    return [_finding(row) for row in easiest_of_each(rows)[:6]]
+    return [_finding(easiest_first(part)) for part in headlines(results, rows)[:6]]
 
 
 def section(results: Results) -> Section:
@@ -84,13 +98,24 @@ def section(results: Results) -> Section:
     return Section("Contrasts", blocks)
 
 
-def _finding(row: Row) -> str:
-    if row["difference_low"] <= 0 <= row["difference_high"]:
-        verdict = "does not clearly differ from"
-    else:
-        verdict = "is higher than" if row["difference"] > 0 else "is lower than"
-    where, one, other = versus(row)
+def _finding(rows: pd.DataFrame) -> str:
+    """Give the verdict at each SNR, so that the size at one of them cannot mislead."""
+    row = max(records(rows), key=lambda row: abs(row["difference"]))
     size = estimate(row, "difference", " points")
     if not math.isnan(row["relative_increase"]):
         size += f", or {estimate(row, 'relative_increase', '%', 0)} relative"
-    return f"{where}, the error rate of {one} {verdict} that of {other}. The difference is {size}."
+    if len(rows) == 1:
+        where, one, other = versus(row)
+        return f"{where}, the error rate of {one} {_VERDICTS[_sign(row)]} that of {other}: {size}."
+    snrs: dict[int, list[str]] = {}
+    for each in records(rows):
+        snrs.setdefault(_sign(each), []).append(each["snr"])
+    verdicts = "; ".join(f"{_BRIEF_VERDICTS[sign]} {at(*some)}" for sign, some in snrs.items())
+    return (
+        f"Against {who(row, 'against_')}, the error rate of {who(row)} is {verdicts}. The largest "
+        f"difference, {at(row['snr'])}, is {size}."
+    )
+
+
+def _sign(row: Row) -> int:
+    return 1 if row["difference_low"] > 0 else -1 if row["difference_high"] < 0 else 0

@@ -19,7 +19,7 @@ from misheard.report.blocks import (
     Value,
 )
 from misheard.report.results import SERIES, Results, each_series, easiest_first, records
-from misheard.report.wording import counted, listed, phone, snr_name, who_at
+from misheard.report.wording import counted, listed, phone, snr_name, who, who_at
 from misheard.scoring.sentences import aligned
 from misheard.settings.base import SAMPLE_RATE_HZ
 
@@ -33,7 +33,7 @@ _WORST_SENTENCES = (
     "For each responder at its easiest SNR, these have the highest word error rate. S is a "
     "substitution, D a deletion and I an insertion."
 )
-_WORST_TOKENS = "For each responder at its easiest SNR, these were most often answered wrongly."
+_WORST_TOKENS = "These are the tokens that each responder got wrong most often, over all SNRs."
 _VOLUME = (
     "These are the very samples that this study presents. Begin with the volume low: stimuli at a "
     "low SNR can be much louder."
@@ -45,12 +45,16 @@ _GET_RESYNTHESIS = (
 
 
 def worst_section(results: Results) -> Section:
-    """Take each responder at its easiest SNR, where errors say most about it."""
+    """Take sentences at each responder's easiest SNR, where errors say most about it. One choice
+    is just right or wrong, so a closed set's tokens are ranked over all SNRs."""
     scored = pool_listeners(results.tables["scored"])
     exhibits: list[Block] = []
-    for _, rows in each_series(results.main("scores"))[:8]:
-        cell = easiest_first(rows)[[*SERIES, "snr"]][:1]
-        title, answers, folded = who_at(records(cell)[0]), scored.merge(cell), bool(exhibits)
+    for first, rows in each_series(results.main("scores"))[:8]:
+        cells, title = rows[[*SERIES, "snr"]], who(first)
+        if results.sentences:
+            cells = easiest_first(cells)[:1]
+            title = who_at(records(cells)[0])
+        answers, folded = scored.merge(cells), bool(exhibits)
         if not answers["errors"].any():
             exhibits.append(Text(f"There are no errors for {title}."))
         elif results.sentences:

@@ -1,5 +1,6 @@
 """From tables of confusions to the panels that `figures.matrices` draws."""
 
+import math
 from collections.abc import Iterable
 
 import pandas as pd
@@ -24,7 +25,7 @@ def by_category(groups: Iterable[pd.DataFrame]) -> list[tuple[bool, str, pd.Data
 
 
 def panel(cells: pd.DataFrame, title: str, column: str, *, sentences: bool) -> pd.DataFrame:
-    """Lay out one matrix of a column's values. The cells may have a `mark`."""
+    """Lay out one matrix of a column's values. `mark` and `presentations` are optional."""
     # Targets that share a symbol can be told apart only by their labels.
     by_label = cells["presented"].nunique() > cells["presented_ipa"].nunique()
     presented, answered = (
@@ -38,5 +39,10 @@ def panel(cells: pd.DataFrame, title: str, column: str, *, sentences: bool) -> p
         "presented_ipa": presented,
         "answered_ipa": answered.replace("", DELETED),
     }
-    table = pd.DataFrame(place | {"value": cells[column], "mark": cells.get("mark", "")})
-    return table.groupby(list(place), as_index=False).agg({"value": "sum", "mark": "max"})
+    shown = {
+        "value": cells[column],
+        "mark": cells.get("mark", ""),
+        "presentations": cells.get("presentations", math.nan),
+    }
+    gathered = pd.DataFrame(place | shown).groupby(list(place), as_index=False)
+    return gathered.agg({"value": "sum", "mark": "max", "presentations": "max"})

@@ -23,7 +23,7 @@ from misheard.report.figures.curves import by_snr, distance
 from misheard.report.results import Results, Row, each_series, easiest_first, records
 from misheard.report.sections import literal
 from misheard.report.sections.accuracy import GET_LISTENERS
-from misheard.report.sections.contrasts import easiest_of_each, leading, sides
+from misheard.report.sections.contrasts import ADAPTATION, easiest_of_each, leading, sides
 from misheard.report.wording import (
     at,
     counted,
@@ -45,18 +45,21 @@ _INTRODUCTION = (
 _WORDS = (
     "The probability that a word is wrong after a wrong word, as it was and with words shuffled. "
     "The one-sided permutation test is significant at 5% where p is bold; conditions are not "
-    "corrected for one another. Blank answers are counted and left out."
+    "corrected for one another. The test is about these sentences, and the 95% interval allows for "
+    "other talkers too, so they can disagree. Blank answers are counted and left out."
 )
 _EXCESS = (
     "The excess is how much likelier a phone is to be wrong after a wrong phone, with its 95% "
     "interval. The lexicon's share is what independent phone errors at the same rate would give, "
-    "once snapped to the nearest word."
+    "once snapped to the nearest word, in sentences as uneven as these. Unlike in the paper's "
+    "test, insertions do not count."
 )
 _DISTANCE = (
     "How much likelier a phone is to be wrong when the one so many places before it is, with 95% "
-    "intervals. Dotted lines are what the lexicon alone would give. Hard sentences raise every "
-    "distance alike."
+    "intervals. Dotted lines are what the lexicon alone would give, in sentences as uneven as "
+    "these: hard sentences raise every distance alike."
 )
+_MOSTLY_BLANK = "Conditions in which most answers are blank are not drawn."
 _DIFFERENCES = (
     "Each excess is net of its own lexicon baseline. An excess depends on the error rate, so "
     "responders whose rates are far apart are not comparable."
@@ -104,19 +107,17 @@ def section(results: Results) -> Section:
 
 def _carry_over(first: Row, rows: pd.DataFrame) -> str:
     rows = easiest_first(rows)
-    yes, no = (
-        listed(map(at, rows["snr"][rows["carries_over"] == answer])) for answer in ("yes", "no")
-    )
+    yes, no = (at(*rows["snr"][rows["carries_over"] == answer]) for answer in ("yes", "no"))
     verdict = f"Errors carry over from one word to the next for {who(first)} {yes}"
     if not yes:
         verdict = f"No carry-over from one word to the next is detected for {who(first)} {no}"
     elif no:
         verdict += f", but not detectably {no}"
     row = records(rows)[0]
+    link = ":" if len(rows) == 1 else f". {opening(row['snr'])},"
     return (
-        f"{verdict}. {opening(row['snr'])}, {row['word_after_wrong']:.0%} of words after a wrong "
-        f"word are wrong, against {row['word_shuffled']:.0%} with the words of each sentence "
-        f"shuffled (p = {p_value(row['p_value'])})."
+        f"{verdict}{link} {row['word_after_wrong']:.0%} of words after a wrong word are wrong, "
+        f"against {row['word_shuffled']:.0%} when shuffled (p = {p_value(row['p_value'])})."
     )
 
 
@@ -144,27 +145,34 @@ def _why_the_literal_test_differs(results: Results, tested: pd.DataFrame) -> str
         "different questions. The literal test can fire without any carry-over, because a wrong "
         "word is several adjacent wrong phones and hard sentences cluster errors: for "
         f"{who_at(row)}, the lexicon alone would give an excess of "
-        f"{number(row['lexicon_excess'], 2)}, where {number(row['excess'], 2)} is observed."
+        f"{number(row['lexicon_excess'], 2)}, where {number(row['excess'], 2)} is observed "
+        "(insertions aside)."
     )
 
 
 def _pictures(results: Results) -> Iterator[Picture]:
-    responders = results.responders
-    if len(rows := results.main("carryover").dropna(subset="excess")):
-        label = "Excess probability of error"
-        draw = partial(by_snr, responders=responders, columns=_PLACES, label=label)
-        yield Picture("excess", "Where the excess lies", _EXCESS, rows, draw)
-    if len(spans := results.main("distance")):
-        draw = partial(distance, responders=responders)
-        yield Picture("distance", "Propagation against distance", _DISTANCE, spans, draw)
+    rows = results.main("carryover").dropna(subset="excess")
+    drawn = rows[rows["responses"] >= rows["blank"]]
+    if drawn.empty:
+        return
+    omission = f" {_MOSTLY_BLANK}" if len(drawn) < len(rows) else ""
+    label = "Excess probability of error"
+    draw = partial(by_snr, responders=results.responders, columns=_PLACES, label=label)
+    yield Picture("excess", "Where the excess lies", _EXCESS + omission, drawn, draw)
+    spans = drawn[CELL].merge(results.tables["distance"])
+    draw = partial(distance, responders=results.responders)
+    yield Picture("distance", "Propagation against distance", _DISTANCE + omission, spans, draw)
 
 
 def _differences(results: Results) -> Block:
     if (results.tables["carryover_contrasts"]["verdict"] == "undefined").all():
         need = "Comparing propagation takes two responders who both made errors."
         return Missing(f"{need} {GET_LISTENERS}")
-    rows = listing(leading(results, "carryover_contrasts"), _difference)
-    return Table("Who propagates more", rows, _DIFFERENCES, results.source("carryover_contrasts"))
+    rows = leading(results, "carryover_contrasts")
+    if not results.settings.analysis.contrasts and len(others := rows.query(f"not ({ADAPTATION})")):
+        rows = others
+    source = results.source("carryover_contrasts")
+    return Table("Who propagates more", listing(rows, _difference), _DIFFERENCES, source)
 
 
 def _difference(row: Row) -> Cells:

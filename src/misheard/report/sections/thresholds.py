@@ -19,8 +19,8 @@ from misheard.report.blocks import (
 )
 from misheard.report.figures.curves import psychometric
 from misheard.report.results import SERIES, Results, Row, records
-from misheard.report.sections.contrasts import AGAINST
-from misheard.report.wording import estimate, listed, number, snr_name, who
+from misheard.report.sections.contrasts import headlines
+from misheard.report.wording import ABSENT, estimate, listed, number, snr_name, who
 
 _FIT = ["lowest_snr_db", "highest_snr_db", "chance", "ceiling", "midpoint_db", "spread_db"]
 _NOT_REACHED = "not reached"
@@ -30,8 +30,8 @@ _CURVES = (
     "fitted ceiling, drawn over the measured SNRs only. The dotted line is 50%."
 )
 _THRESHOLDS = (
-    "The threshold is the SNR for 50% correct, and the slope is in points per dB at the curve's "
-    "midpoint. Nothing is extrapolated past the measured SNRs."
+    "The threshold is the SNR for 50% correct. The midpoint is halfway from chance to the ceiling, "
+    "and the slope there is in points per dB. Nothing is extrapolated past the measurements."
 )
 _GAPS = (
     "How much more SNR the responder needs to be as accurate as the other. One side's measured "
@@ -51,7 +51,7 @@ def findings(results: Results) -> list[str]:
     fits = results.main("psychometric").dropna(subset="lowest_snr_db")
     found = [_thresholds_finding(fits)] if len(fits) else []
     gaps = results.main("gaps").dropna(subset="gap_db")
-    for _, rows in list(gaps.groupby([*SERIES, *AGAINST], sort=False))[:4]:
+    for rows in headlines(results, gaps)[:4]:
         # The middle of a curve is steepest, which makes a shift surest there.
         found.append(_gap_finding(min(records(rows), key=lambda row: abs(row["accuracy"] - 50))))
     return found
@@ -60,7 +60,8 @@ def findings(results: Results) -> list[str]:
 def section(results: Results) -> Section:
     title = "Psychometric functions"
     fits, everything = results.main("psychometric"), results.everyone("psychometric")
-    if fits["lowest_snr_db"].isna().all():
+    fitted = fits.dropna(subset="lowest_snr_db")
+    if fitted.empty:
         return Section(title, [Missing(_GET_SNRS)])
     label = "Word accuracy, 100 − WER (%)" if results.sentences else "Accuracy (%)"
     points = _points(results).merge(fits[[*SERIES, *_FIT]], how="left")
@@ -68,7 +69,7 @@ def section(results: Results) -> Section:
     source = results.source("psychometric")
     blocks: list[Block] = [
         Picture("psychometric", "Accuracy against SNR", _CURVES, points, draw),
-        Table("Speech reception thresholds", listing(fits, _threshold), _THRESHOLDS, source),
+        Table("Speech reception thresholds", listing(fitted, _threshold), _THRESHOLDS, source),
         *_gaps(results),
     ]
     if len(everything) > len(fits):
@@ -119,6 +120,9 @@ def _gaps(results: Results) -> list[Block]:
     if everything["accuracy"].isna().all():
         return [Missing(_GET_GAPS)]
     first, source = results.main("gaps").dropna(subset="accuracy"), results.source("gaps")
+    # That two responders never meet is a result. For one responder's two curves it is clutter.
+    if len(telling := first.query("gap_db.notna() or responder != against_responder")):
+        first = telling
     blocks: list[Block] = [Table("The gap in dB", listing(first, _gap), _GAPS, source)]
     if len(everything) > len(first):
         blocks.append(Table("Every gap", listing(everything, _gap), _GAPS, source, folded=True))
@@ -130,10 +134,16 @@ def _threshold(row: Row) -> Cells:
         "Responder": who(row),
         "Chance (%)": figure(row, "chance"),
         "Ceiling (%)": figure(row, "ceiling"),
+        "Midpoint (dB)": figure(row, "midpoint_db") if _has_midpoint(row) else Value(ABSENT),
         "Threshold (dB)": _reached(row, "srt_db"),
         "Slope": figure(row, "slope"),
         "Note": row["note"],
     }
+
+
+def _has_midpoint(row: Row) -> bool:
+    """The table holds the parameter even where it lies outside the measured SNRs."""
+    return row["lowest_snr_db"] <= row["midpoint_db"] <= row["highest_snr_db"]
 
 
 def _gap(row: Row) -> Cells:
@@ -147,7 +157,7 @@ def _gap(row: Row) -> Cells:
         ("At an SNR of", "Own"): snr(row["snr"]),
         ("At an SNR of", "Other"): snr(row["against_snr"]),
         "Gap (dB)": _reached(row, "gap_db"),
-        "Note": row["note"].removeprefix(_NOT_REACHED).lstrip(": "),
+        "Note": row["note"].removeprefix(f"{_NOT_REACHED}: "),
     }
 
 
