@@ -2,11 +2,12 @@
 
 from itertools import chain
 
+import pandas as pd
 import pytest
 from planted_studies import analyse, sentences, study, vowels
 
 from misheard.jobs.report import read_report
-from misheard.report.blocks import Clips, Missing, Table
+from misheard.report.blocks import Clips, Missing, Picture, Table
 from misheard.tables import read_tsv
 
 WAV2VEC = {"type": "ctc", "model": "facebook/wav2vec2-base-960h"}
@@ -92,6 +93,27 @@ def test_a_closed_set_names_the_planted_confusion_and_warns_of_synthetic_speech(
     assert "The speech in this study is synthetic" in report.warnings[0]
     assert "1 closed set of 6 alternatives" in report.methods[0]
     assert any("takes listeners on both signals" in one.text for one in blocks(report, Missing))
+
+
+def test_named_contrasts_cross_snrs_and_a_confusion_is_traced_to_the_classifier(tmp_path):
+    manifest, scored = vowels(["ann", "ben"])
+    again = scored[scored["kind"] == "listener"].assign(signal="resynthesized", snr="10")
+    sides = {
+        "machine": {"responder": "machine", "snr": 10},
+        "original": {"responder": "listeners", "snr": 0},
+        "resynthesized": {"responder": "listeners", "snr": 10, "signal": "resynthesized"},
+    }
+    contrasts = {"gap": {"of": sides["machine"], "against": sides["original"]}}
+    settings = study("closed-set", analysis={"contrasts": contrasts, "attributions": {"a": sides}})
+    inputs = analyse(tmp_path, settings, manifest, pd.concat([scored, again]))
+    report = read_report(**inputs, study=settings)
+    assert "the error rate of machine at 10 dB" in findings(report)
+    assert "features account for 0 marked confusions and the classifier for 1" in findings(report)
+    drawn = next(one.data for one in blocks(report, Picture) if one.name == "attribution")
+    boxed = drawn.query("mark == 'box' and presented_ipa != answered_ipa")
+    assert boxed[["panel", "presented_ipa", "answered_ipa"]].to_numpy().tolist() == [
+        ["machine at 10 dB", "ɛ", "e"]
+    ]
 
 
 @pytest.mark.parametrize(("kind", "planted"), [("sentences", sentences), ("closed-set", vowels)])

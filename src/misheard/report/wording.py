@@ -95,7 +95,7 @@ def versus(row: Row) -> tuple[str, str, str]:
     """Return how a sentence about a contrast begins, and the names of its two sides."""
     if row["snr"] == row["against_snr"]:
         return opening(row["snr"]), who(row), who(row, "against_")
-    return "Across SNRs", who_at(row), who_at(row, "against_")
+    return "At unequal SNRs", who_at(row), who_at(row, "against_")
 
 
 def credit(paper: str) -> str:

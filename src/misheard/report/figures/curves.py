@@ -93,7 +93,7 @@ def psychometric(points: pd.DataFrame, responders: Sequence[str], *, label: str)
         ticks[quiet_db] = "Quiet"
         axes.axvline(quiet_db - span_db / 8, color=GREY, linewidth=0.5)
     axes.set_xticks(list(ticks), list(ticks.values()))
-    axes.set(xlabel="SNR (dB)", ylabel=label, ylim=(min(-2, points["accuracy"].min() - 4), 102))
+    axes.set(xlabel="SNR (dB)", ylabel=label, ylim=(min(-2, points["accuracy_low"].min() - 1), 102))
     add_legend(figure, styles)
     return figure
 

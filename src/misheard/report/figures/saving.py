@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from matplotlib import rc_context
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from misheard.files import whole_file
 from misheard.report.blocks import Picture
@@ -39,9 +40,12 @@ def save(picture: Picture, stem: Path) -> tuple[bytes, int]:
     with rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figure = picture.draw(picture.data)
+        # Left with its layout engine, a figure would be drawn twice for each file.
+        figure.set_dpi(DOTS_PER_INCH)
+        ConstrainedLayoutEngine().execute(figure)
+        figure.set_layout_engine(None)
         with whole_file(Path(f"{stem}.png")) as path:
             figure.savefig(path, dpi=DOTS_PER_INCH)
-        figure.set_layout_engine("none")  # Laying out is half the work, and is done.
         with whole_file(Path(f"{stem}.pdf")) as path:
             figure.savefig(path, metadata={"CreationDate": None})
     return Path(f"{stem}.png").read_bytes(), round(figure.get_figwidth() * SCREEN_PIXELS_PER_INCH)

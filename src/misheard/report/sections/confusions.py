@@ -25,6 +25,7 @@ from misheard.report.sections import attribution
 from misheard.report.sections.contrasts import ADAPTATION, easiest_of_each, leading, sides
 from misheard.report.sections.matrix_layout import HOW_TO_READ, by_category, panel
 from misheard.report.wording import confusion, listed, number, phone, snr_name, versus, who, who_at
+from misheard.settings.analysis import LISTENERS
 
 _FROM_ALIGNMENTS = (
     f"These matrices come from the phone alignments. The column {DELETED} is a deletion, and "
@@ -51,9 +52,9 @@ def section(results: Results) -> Section:
         return Section("Confusions", [Missing(advice)])
     blocks: list[Block] = [Text(_FROM_ALIGNMENTS)] if results.sentences else []
     pairs = list(_pair_pictures(results))
-    blocks += [*pairs, *attribution.blocks(results)]
-    blocks += [*_series_pictures(results, after_pairs=bool(pairs)), _marked_cells(results)]
-    return Section("Confusions", blocks)
+    series = _series_pictures(results, after_pairs=not all(pair.folded for pair in pairs))
+    blocks += sorted([*pairs, *series], key=lambda picture: picture.folded)
+    return Section("Confusions", [*blocks, _marked_cells(results), *attribution.blocks(results)])
 
 
 def _finding(cells: pd.DataFrame) -> str:
@@ -97,7 +98,7 @@ def _pair_pictures(results: Results) -> Iterator[Picture]:
             f"{_COUNTS} {_PAIRING[pair['paired']]} {CRITERION} Marked cells are boxed.",
             pd.concat(panels),
             matrices,
-            folded=later and not named,
+            folded=not named and (later or pair["against_responder"] != LISTENERS),
         )
 
 
@@ -114,7 +115,9 @@ def _drawn_pairs(rows: pd.DataFrame, results: Results) -> list[Row]:
 
 def _series_pictures(results: Results, *, after_pairs: bool) -> Iterator[Picture]:
     """Draw each responder at every SNR; for sentences, the first responder at two SNRs."""
-    series = [easiest_first(rows) for _, rows in each_series(results.main("confusions"))]
+    # A recognizer finds the same features in resynthesis, so it would repeat its matrices there.
+    shown = results.main("confusions").query("signal == 'original' or kind == 'listener'")
+    series = [easiest_first(rows) for _, rows in each_series(shown)]
     if results.sentences:
         series = [rows[rows["snr"].isin(rows["snr"].unique()[:3:2])] for rows in series[:1]]
     if after_pairs:

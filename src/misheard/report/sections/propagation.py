@@ -61,8 +61,9 @@ _DISTANCE = (
 )
 _MOSTLY_BLANK = "Conditions in which most answers are blank are not drawn."
 _DIFFERENCES = (
-    "Each excess is net of its own lexicon baseline. An excess depends on the error rate, so "
-    "responders whose rates are far apart are not comparable."
+    "Each excess is net of its own lexicon baseline. That is a model, in which any phone may "
+    "replace any other, so errors among similar phones can leave a net excess below zero. An "
+    "excess depends on the error rate, so responders whose rates are far apart are not comparable."
 )
 _PLACES = {
     "within_excess": "Within words",
@@ -141,7 +142,7 @@ def _why_the_literal_test_differs(results: Results, tested: pd.DataFrame) -> str
     row = records(tested)[0]
     return (
         f"The paper's literal test finds propagation in {fired} of these "
-        f"{counted(len(tested), 'condition')} and the permutation test in {carried}, but they ask "
+        f"{counted(len(tested), 'condition')} and the permutation test in {carried}; they ask "
         "different questions. The literal test can fire without any carry-over, because a wrong "
         "word is several adjacent wrong phones and hard sentences cluster errors: for "
         f"{who_at(row)}, the lexicon alone would give an excess of "
