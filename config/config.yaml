@@ -14,9 +14,12 @@ recognizers:
   triphone:
     corpus: sentences-train
     training: {states: 600, gaussians: 2400, rounds: 2}
+    # Synthetic voices fit so sharply or so badly that scores spread far wider than for real speech.
+    decoding: &wide {beam: 300, max_active: 8000}
   monophone:
     corpus: sentences-train
     training: {context: monophone, gaussians: 600, rounds: 1}
+    decoding: *wide
   logatomes:
     corpus: logatomes-train
     condition: matched
@@ -24,6 +27,7 @@ recognizers:
       window: hann
       window_ms: 30
       spectrum: amplitude
+      channels: 20
       energy: log
       mean_subtraction: none
     training: {context: monophone, gaussians_per_state: 8, seed_passes: 8, rounds: 2, passes: 4}

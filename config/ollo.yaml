@@ -18,6 +18,7 @@ recognizers:
       window: hann
       window_ms: 30
       spectrum: amplitude
+      channels: 20
       energy: log
       mean_subtraction: none
     training: {context: monophone, gaussians_per_state: 8, rounds: 4, passes: 4}

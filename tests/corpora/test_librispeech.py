@@ -10,7 +10,7 @@ import pytest
 import soundfile
 from reading_corpora import corpus, manifest, problems
 
-from misheard.corpora.formats import corpus_stamp
+from misheard.corpora.formats import survey
 from misheard.errors import InputError
 from misheard.parallel import map_in_order
 
@@ -76,7 +76,7 @@ def test_audio_and_transcripts_must_match(tmp_path):
 
 def test_a_download_happens_once_and_does_not_change_the_stamp(tmp_path, serve, capfd):
     keys, data = serve(published_files()), tmp_path / "data"
-    before = corpus_stamp(corpus("librispeech", data, **keys))
+    before = survey(corpus("librispeech", data, **keys)).stamp
     assert problems("librispeech", data, **keys) == []
     assert not data.exists()
 
@@ -86,10 +86,10 @@ def test_a_download_happens_once_and_does_not_change_the_stamp(tmp_path, serve, 
     assert shown.count("GET /tiny.tar.gz") == 1
     assert "100%" in shown
     assert (data / "LibriSpeech/LICENSE.TXT").exists()
-    assert corpus_stamp(corpus("librispeech", data, **keys)) == before
+    assert survey(corpus("librispeech", data, **keys)).stamp == before
 
     (data / CHAPTER / "19-198-0000.flac").touch()
-    assert corpus_stamp(corpus("librispeech", data, **keys)) != before
+    assert survey(corpus("librispeech", data, **keys)).stamp != before
 
 
 @pytest.mark.parametrize("fault", ["checksum", "absent", "outside", "subset"])

@@ -7,7 +7,7 @@ import pytest
 from reading_corpora import corpus, manifest, problems
 
 from misheard.corpora import formats
-from misheard.corpora.formats import corpus_stamp
+from misheard.corpora.formats import survey
 from misheard.corpora.manifest import COLUMNS, read_utterance
 from misheard.errors import InputError
 from misheard.jobs.corpora import write_manifest
@@ -148,18 +148,18 @@ def test_selection(three_rows, keys, utterances):
 )
 def test_a_selection_that_misses_stops_before_any_work(three_rows, keys, message):
     with pytest.raises(InputError, match=message):
-        corpus_stamp(corpus("table", three_rows, **keys))
+        survey(corpus("table", three_rows, **keys))
 
 
 def test_the_stamp_follows_the_selected_audio_and_text_only(three_rows, folder):
     settings = corpus("table", three_rows, utterances=["a"])
-    before = corpus_stamp(settings)
+    before = survey(settings).stamp
     (folder / "bread.wav").touch()
-    assert corpus_stamp(settings) == before
+    assert survey(settings).stamp == before
     (folder / "kites.wav").touch()
-    touched = corpus_stamp(settings)
+    touched = survey(settings).stamp
     three_rows.write_text(three_rows.read_text().replace("Red", "Blue"))
-    assert len({before, touched, corpus_stamp(settings)}) == 3
+    assert len({before, touched, survey(settings).stamp}) == 3
 
 
 def test_too_many_utterances_are_refused(three_rows, monkeypatch):
@@ -245,4 +245,4 @@ def test_a_flat_folder(folder):
 )
 def test_a_missing_corpus_is_named_before_any_work(tmp_path, format, keys):
     with pytest.raises(InputError, match="nowhere"):
-        corpus_stamp(corpus(format, tmp_path / "nowhere", **keys))
+        survey(corpus(format, tmp_path / "nowhere", **keys))

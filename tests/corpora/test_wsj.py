@@ -4,7 +4,7 @@ import pytest
 from fake_corpora import WORDS, WSJ_LAYOUTS, build_wsj
 from reading_corpora import corpus, manifest, problems
 
-from misheard.corpora.formats import corpus_file, corpus_stamp
+from misheard.corpora.formats import corpus_file, survey
 from misheard.corpora.manifest import read_utterance
 from misheard.corpora.wsj_transcripts import read_dot, spoken_words
 from misheard.errors import InputError
@@ -64,7 +64,7 @@ def test_discs_may_be_links_under_several_roots(root, tmp_path):
 def test_a_missing_disc_is_named_once_before_any_work(copy, disc, name):
     shutil.rmtree(copy / disc)
     with pytest.raises(InputError, match=f"^[^\n]*lacks disc {disc}[^\n]*$"):
-        corpus_stamp(corpus("wsj", copy, set=name))
+        survey(corpus("wsj", copy, set=name))
 
 
 def test_missing_and_truncated_files_are_named(copy):

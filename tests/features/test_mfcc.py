@@ -47,8 +47,7 @@ def plain_mfcc(samples, settings):
         )
     statics = np.array(rows)
     if settings.energy == "log":
-        floored = np.maximum(energies, max(energies) - 50 * np.log(10) / 10)
-        statics[:, 12] = 1 - 0.1 * (max(energies) - floored)
+        statics[:, 12] = energies
     return statics
 
 

@@ -96,8 +96,10 @@ rule train:
 rule train_closed_sets:
     input:
         archives=archives_of,
+        quiet_alignments=quiet_alignments,
     output:
         model=TRAINING / "closed-sets.npz",
+        alignment=TRAINING / "closed-sets-alignment.ark",
         unaligned=TRAINING / "closed-sets-unaligned.tsv",
     log:
         LOGS / "train_closed_sets/{recognizer}/{condition}.log",

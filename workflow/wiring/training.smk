@@ -48,3 +48,12 @@ def round_inputs(wildcards, number):
 
 def round_job(wildcards, number):
     return job("training.estimate", settings=training_of(wildcards), number=number, language=LANGUAGE)
+
+
+def quiet_alignments(wildcards):
+    """The alignment of a closed set's training speech before noise is added, if it is added."""
+    noise = STUDY.experiments[STUDY.experiments_with(wildcards.recognizer)[0]].noise
+    if wildcards.condition == QUIET or noise.type == "premixed":
+        return []
+    path = TRAINING / "closed-sets-alignment.ark"
+    return expand(path, recognizer=wildcards.recognizer, condition=QUIET)

@@ -7,6 +7,8 @@ from misheard.acoustic.statistics import Statistics
 
 MIN_OCCUPANCY = 5.0
 """A Gaussian with fewer frames is dropped or, if it is its state's best, left as it was."""
+PRIOR_FRAMES = 50.0
+"""A Gaussian's variance leans on its state's pooled one, as if that were so many more frames."""
 OCCUPANCY_POWER = 0.25
 """Gaussians are shared among states by this power of their frames, so that rare ones get some."""
 
@@ -33,7 +35,10 @@ def update_mixtures(mixtures: Mixtures, statistics: Statistics, floor: np.ndarra
 
     occupancy = np.maximum(statistics.occupancy, MIN_OCCUPANCY)[:, None]
     means = statistics.sums / occupancy
-    variances = np.maximum(statistics.squares / occupancy - means**2, floor)
+    scatter = (statistics.squares - statistics.sums * means) * enough[:, None]
+    frames = np.add.reduceat(occupancy * enough[:, None], starts)
+    pooled = (np.add.reduceat(scatter, starts) / np.maximum(frames, 1))[owners]
+    variances = np.maximum((scatter + PRIOR_FRAMES * pooled) / (occupancy + PRIOR_FRAMES), floor)
     weights = occupancy[:, 0] * kept
     return Mixtures(
         first=offsets(kept)[mixtures.first],

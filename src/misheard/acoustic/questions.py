@@ -43,7 +43,7 @@ def phone_questions(
 def _clusters(moments: np.ndarray, floor: np.ndarray) -> list[np.ndarray]:
     """Merge the two groups that lose least likelihood, again and again; list each new group."""
     members = np.eye(len(moments), dtype=bool)
-    groups = []
+    groups: list[np.ndarray] = []
     while len(members) > 2:
         alone = log_likelihood(moments, floor)
         first, second = np.triu_indices(len(moments), 1)
@@ -51,7 +51,7 @@ def _clusters(moments: np.ndarray, floor: np.ndarray) -> list[np.ndarray]:
             alone[first] + alone[second] - log_likelihood(moments[first] + moments[second], floor)
         )
         pair = [first[loss.argmin()], second[loss.argmin()]]
-        groups.append(members[pair].any(axis=0))
+        groups.append(members[pair[0]] | members[pair[1]])
         members = np.vstack([np.delete(members, pair, axis=0), groups[-1]])
         moments = np.vstack([np.delete(moments, pair, axis=0), moments[pair].sum(axis=0)])
     return groups

@@ -79,7 +79,7 @@ def tie_states(
 
 
 def _gains(moments: np.ndarray, masks: np.ndarray, floor: np.ndarray, least: int) -> np.ndarray:
-    """(questions,) The gain in log likelihood of each split; none if a side has under `least` frames."""
+    """(questions,) Each split's gain in log likelihood, if both sides have `least` frames."""
     both = moments.sum(axis=0)
     yes = masks.astype(np.float64) @ moments
     allowed = np.minimum(yes[:, 0], both[0] - yes[:, 0]) >= least

@@ -58,9 +58,8 @@ class Audit:
         self.manifests[name] = manifest
         minutes = pd.to_numeric(manifest["duration_s"]).sum() / 60
         length = "synthetic" if "synthetic" in manifest else f"{minutes:,.1f} minutes"
-        self.plan.append(
-            f"{where}: {len(manifest):,} utterances of {manifest['speaker'].nunique()} talkers, {length}"
-        )
+        talkers = manifest["speaker"].nunique()
+        self.plan.append(f"{where}: {len(manifest):,} utterances of {talkers} talkers, {length}")
         if "closed_set" in manifest:
             return
         counts = Counter(
@@ -101,11 +100,14 @@ class Audit:
             *(str(brought.path) for brought in experiment.responses),
         ]
         sizes = ", ".join(f"{size:,}" for size in experiment.vocabularies)
-        self.plan.append(
-            f"{where}: {trials} of {experiment.corpus}, {experiment.design}, {experiment.noise.type} noise "
-            f"at SNR {', '.join(experiment.snrs)}; {f'{sizes} words' if sizes else 'closed sets'}; "
-            f"{' and '.join(experiment.signals)}; answered by {', '.join(responders) or 'listeners alone'}"
+        parts = (
+            f"{trials} of {experiment.corpus}, {experiment.design}",
+            f"{experiment.noise.type} noise at SNR {', '.join(experiment.snrs)}",
+            f"{sizes} words" if sizes else "closed sets",
+            " and ".join(experiment.signals),
+            f"answered by {', '.join(responders) or 'listeners alone'}",
         )
+        self.plan.append(f"{where}: {'; '.join(parts)}")
 
     def _recognizers(self, name: str, tested: pd.DataFrame) -> None:
         experiment, vocabulary = self.study.experiments[name], {}
@@ -135,9 +137,7 @@ class Audit:
         """Return the pronunciations of the test words and of all the vocabularies."""
         corpus = self.study.corpora[experiment.corpus]
         words = {word for text in tested["text"] for word in text.split()}
-        needed = pd.to_numeric(
-            tested.get("vocabulary", pd.Series(0, tested.index)), errors="coerce"
-        )
+        needed = pd.to_numeric(tested.reindex(columns=["vocabulary"])["vocabulary"], "coerce")
         for size in experiment.vocabularies:
             with self._noting(where):
                 if source := experiment.vocabulary_files.get(size):
@@ -145,7 +145,7 @@ class Audit:
                     words.update(read_word_list(path, self.language))
                 else:
                     spoken = (
-                        word for text in tested["text"][needed <= size] for word in text.split()
+                        word for text in tested["text"][~(needed > size)] for word in text.split()
                     )
                     words.update(build_vocabulary(spoken, size, self.language))
         if isinstance(experiment.bigram, Path) and experiment.bigram.exists():

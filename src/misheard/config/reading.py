@@ -69,14 +69,22 @@ def read_study(
 
 def _load(path: Path) -> dict[str, Any]:
     try:
-        values = yaml.load(read_text(path), _Loader)
+        values = yaml.load(_text(path), _Loader)
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         place = f"{path}, line {mark.line + 1}" if mark else path
-        raise InputError(f"{place}: {getattr(error, 'problem', error)}.") from None
+        problem = str(getattr(error, "problem", error))
+        if "'\\t'" in problem:
+            problem = "there is a tab, and YAML is indented with spaces"
+        raise InputError(f"{place}: {problem}.") from None
     if not isinstance(values, dict):
         raise InputError(f"{path} is not a config, which has lines such as `study: pilot`.")
     return values
+
+
+def _text(path: Path) -> str:
+    """A config that was copied from a web page may have no-break spaces, which look like any."""
+    return read_text(path).replace("\N{NO-BREAK SPACE}", " ")
 
 
 def _merged(under: Any, over: Any) -> Any:
@@ -99,7 +107,10 @@ def _plain(errors: list[ErrorDetails], values: dict[str, Any]) -> dict[Key, str]
         elif kind == "union_tag_not_found":
             message = f"needs a {context['discriminator']}."
         elif kind == "union_tag_invalid":
-            message = f"needs a {context['discriminator']} among {context['expected_tags']}, not {context['tag']!r}."
+            tags = f"among {context['expected_tags']}, not {context['tag']!r}"
+            message = f"needs a {context['discriminator']} {tags}."
+        elif error["input"] is None:
+            message = "has no value."
         elif kind == "value_error":
             message = f"is wrong: {context['error']}."
         elif kind == "string_pattern_mismatch":
@@ -149,7 +160,7 @@ def _place(key: Key, paths: list[Path], overrides: Mapping[str, Any]) -> str:
         return "--config"
     depth, place = 0, str(paths[-1])
     for path in paths:
-        node = yaml.compose(read_text(path), _Loader)
+        node = yaml.compose(_text(path), _Loader)
         for reached, part in enumerate(key, 1):
             pairs = node.value if isinstance(node, yaml.MappingNode) else []
             name, node = next(((k, v) for k, v in pairs if k.value == part), (None, None))

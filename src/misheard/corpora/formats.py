@@ -105,10 +105,6 @@ def survey(corpus: Corpus) -> Survey:
     return Survey(f"{code}-{digest.hexdigest()[:16]}", talkers)
 
 
-def corpus_stamp(corpus: Corpus) -> str:
-    return survey(corpus).stamp
-
-
 def corpus_file(corpus: Corpus, kind: Literal["bigram", "vocabulary"]) -> Path:
     """Return the language model or the word list that comes with a corpus."""
     if not (isinstance(corpus, Wsj) and corpus.set.endswith("-5k")):

@@ -11,10 +11,6 @@ from misheard.features.spectra import PRE_EMPHASIS, filter_bank
 from misheard.settings.base import SAMPLE_RATE_HZ
 from misheard.settings.stimuli import Features
 
-_ENERGY_SCALE = (
-    0.1  # The feature is 1 in the loudest frame, and falls by this per natural log unit.
-)
-_ENERGY_RANGE = 5 * math.log(10)  # 50 dB
 _LIFTER = 22
 _ROUNDING_VARIANCE = 1 / 12
 
@@ -29,9 +25,10 @@ def mfcc(samples: np.ndarray, settings: Features) -> np.ndarray:
         samples, front.window, front.twiddles, front.filters, settings.spectrum == "power"
     )
     statics = np.log(np.maximum(bands, front.floors, out=bands), out=bands).T @ front.cosines
-    if settings.energy == "log" and len(statics):
-        logs = np.log(np.maximum(energies, _ROUNDING_VARIANCE * len(front.window)))
-        statics[:, -1] = 1 - _ENERGY_SCALE * np.minimum(logs.max() - logs, _ENERGY_RANGE)
+    if settings.energy == "log":
+        # Stimuli all have one level. Measuring from the loudest frame, as HTK does, would only
+        # add that frame's share of the noise to all the others.
+        statics[:, -1] = np.log(np.maximum(energies, _ROUNDING_VARIANCE * len(front.window)))
     return statics
 
 

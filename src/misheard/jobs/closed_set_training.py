@@ -8,6 +8,7 @@ import pandas as pd
 from misheard.acoustic.model import AcousticModel
 from misheard.acoustic.storage import StoredModel, save_model
 from misheard.errors import InputError
+from misheard.features.archives import write_vectors
 from misheard.parallel import map_in_order
 from misheard.progress import progress
 from misheard.settings.gmm_hmm import Training
@@ -15,20 +16,26 @@ from misheard.settings.stimuli import Features
 from misheard.tables import write_tsv
 from misheard.training.alignment import reason_unaligned, refuse_many_losses
 from misheard.training.corpus import Utterance
-from misheard.training.schedule import train_in_memory
+from misheard.training.schedule import train_in_memory, train_on_alignment
 from misheard.training.stored import StoredCorpus
 
 
 def train(
     *,
     archives: list[Path],
+    quiet_alignments: list[Path],
     model: Path,
+    alignment: Path,
     unaligned: Path,
     features: Features,
     settings: Training,
     threads: int,
 ) -> None:
-    corpus = StoredCorpus(archives)
+    """Train from a flat start or, in noise, on the alignment of the same speech in quiet.
+
+    Left to align itself in heavy noise, a system gives most of each phone to silence.
+    """
+    corpus = StoredCorpus(archives, quiet_alignments)
     if "closed_set" not in corpus.table:
         raise InputError("The training corpus has no closed sets. Give it `closed_set: true`.")
     # An item is a word that is spelled by its phones.
@@ -39,12 +46,16 @@ def train(
 
     def train_one(name: str) -> tuple[AcousticModel, list[Utterance]]:
         own = {utterance.words[0]: lexicon[utterance.words[0]] for utterance in sets[name]}
-        return train_in_memory(sets[name], own, settings, threads=max(threads // len(sets), 1))
+        share = max(threads // len(sets), 1)
+        if quiet_alignments:
+            return train_on_alignment(sets[name], own, settings, threads=share), sets[name]
+        return train_in_memory(sets[name], own, settings, threads=share)
 
-    systems, lost = {}, {}
-    trained = progress(map_in_order(train_one, sets, threads=threads), "Training", len(sets))
-    for name, (systems[name], aligned) in zip(sets, trained, strict=True):
-        lost |= {u.name: reason_unaligned(u, lexicon) for u in aligned if not len(u.contexts)}
+    trained = list(progress(map_in_order(train_one, sets, threads=threads), "Training", len(sets)))
+    aligned = {utterance.name: utterance for _, own in trained for utterance in own}
+    lost = {n: reason_unaligned(u, lexicon) for n, u in aligned.items() if not len(u.contexts)}
     refuse_many_losses(lost, len(corpus.table), settings.max_lost)
     write_tsv(pd.DataFrame(lost.items(), columns=["utterance", "reason"]), unaligned)
+    write_vectors(alignment, ((name, aligned[name].contexts) for name in corpus.table["utterance"]))
+    systems = {name: system for name, (system, _) in zip(sets, trained, strict=True)}
     save_model(model, StoredModel(systems, features))

@@ -77,7 +77,8 @@ def extract(
     """Archive the rows' features by talker; return the rows in that order, with what was made."""
     rows = rows.sort_values("speaker", kind="stable")
     renderer = Renderer(recipe)
-    checksums, frames = [], []
+    checksums: list[str] = []
+    frames: list[int] = []
 
     def compute(row: dict[str, str]) -> tuple[dict[str, str], str, np.ndarray]:
         stimulus = renderer.render(row, row["snr"], row["signal"])

@@ -29,7 +29,7 @@ class LetterTree:
         self._blank = blank
 
     def best_words(self, logits: np.ndarray) -> list[str]:
-        """Return the words on the best path through float32 `(frames, tokens)`. Nothing is pruned."""
+        """Return the words on the best of all paths through float32 `(frames, tokens)`."""
         ends, starts = _viterbi(logits, self._parents, self._tokens, self._ends, self._blank)
         words, frame = [], len(logits)
         while frame >= 0:

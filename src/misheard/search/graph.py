@@ -84,11 +84,14 @@ class PhoneGraph:
                 mass[phones[:length]] = np.logaddexp(mass[phones[:length]], entry.log_probability)
         mass[()] = 0.0
 
-        vertices = {(): root}
+        vertices: dict[tuple, int] = {(): root}
         for prefix in sorted(mass, key=len)[1:]:
             vertices[prefix] = self.vertex()
             share = mass[prefix] - mass[prefix[:-1]]
-            self.arcs.append((vertices[prefix[:-1]], vertices[prefix], *prefix[-1], NONE, share))
+            phone, position = prefix[-1]
+            self.arcs.append(
+                (vertices[prefix[:-1]], vertices[prefix], phone, position, NONE, share)
+            )
         for phones, entry in spelled:
             share = entry.log_probability - mass[phones[:-1]]
             ending = self._ending(phones[-1], entry.destination)

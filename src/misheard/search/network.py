@@ -63,7 +63,8 @@ def compile_network(graph: PhoneGraph, model: AcousticModel) -> Network:
         )
     )
     tasks, sides = np.split(junctions, [len(terminals)])
-    copies = Arcs(*sides.reshape(2, -1), word[arc], plain.log_probability[arc])
+    before, after = sides.reshape(2, -1)
+    copies = Arcs(before, after, word[arc], plain.log_probability[arc])
 
     spoken = ~is_link
     arc, left, right = arc[spoken], left[spoken], right[spoken]
@@ -103,7 +104,7 @@ def _neighbours(
         found[edges, SILENCE_ID] = True
         found[landing[~is_link], phone[~is_link]] = True
         origin, landing, known = origin[is_link], landing[is_link], 0
-        while known < (known := np.count_nonzero(found)):
+        while known < (known := int(found.sum())):
             link, carried = _each(found, origin)
             found[landing[link], carried] = True
         return found

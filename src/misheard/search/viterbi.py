@@ -82,10 +82,10 @@ def best_path(
     )
     records, used = np.full((1, 3), -1, np.int32), 1
     block = np.zeros((frames.shape[1], BLOCK_FRAMES), np.float32)
-    work = np.empty((2 + np.diff(gaussians.first).max(), BLOCK_FRAMES), np.float32)
+    work = np.empty((np.diff(gaussians.first).max(), BLOCK_FRAMES), np.float32)
     emissions, is_scored = np.empty((BLOCK_FRAMES, states), np.int32), np.empty(states, np.bool_)
 
-    width = np.int64(min(beam, MAX_BEAM) * UNITS_PER_NAT) << 32
+    width = int(min(beam, MAX_BEAM) * UNITS_PER_NAT) << 32
     front.best[start], front.junctions[0] = 1, start
     reached, active, score = _cross_junctions(trellis, front, 0, 1, _EMPTY), 0, 0.0
     for t in range(len(frames)):
@@ -98,7 +98,7 @@ def best_path(
             state = trellis.states[front.reached[i]]
             if not is_scored[state]:
                 is_scored[state] = True
-                score_block(gaussians, np.int64(state), block, work)
+                score_block(gaussians, int(state), block, work)
                 for lane in range(BLOCK_FRAMES):
                     emissions[lane, state] = max(work[0, lane], -MAX_COST) * UNITS_PER_NAT
 
@@ -145,14 +145,13 @@ def _pruning_floor(tokens: np.ndarray, peak: int, width: int, max_active: int) -
         bins_per_unit = _HISTOGRAM_BINS / (width >> 32)
         counts = np.zeros(_HISTOGRAM_BINS + 1, np.int64)
         for token in tokens:
-            counts[
-                np.uint64(min(((peak >> 32) - (token >> 32)) * bins_per_unit, _HISTOGRAM_BINS))
-            ] += 1
+            depth = ((peak >> 32) - (token >> 32)) * bins_per_unit
+            counts[np.uint64(min(depth, _HISTOGRAM_BINS))] += 1
         kept = counts[0]
         for edge in range(1, _HISTOGRAM_BINS):
             kept += counts[edge]
             if kept > max_active:
-                return -np.int64(edge / bins_per_unit) << 32
+                return -int(edge / bins_per_unit) << 32
     return -width
 
 

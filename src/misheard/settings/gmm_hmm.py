@@ -42,7 +42,7 @@ class Training(Settings):
     max_lost: float = Field(default=0.1, ge=0, le=1)
     """The share of utterances that may fail to align before the run stops."""
     held_out: float = Field(default=0.1, ge=0, lt=1)
-    """The share of talkers kept out of training until the decoder's weights can be tuned on them."""
+    """The share of talkers kept out of training, for tuning the decoder's weights."""
 
 
 class Decoding(Settings):
@@ -51,7 +51,7 @@ class Decoding(Settings):
 
     beam: PositiveFloat = 110
     """How far below the best path a path survives, in log likelihood."""
-    max_active: PositiveInt = 4000
+    max_active: PositiveInt = 2000
     """The most states that survive a frame."""
     scale: PositiveFloat | None = None
     """The weight of the grammar; tuned on held-out talkers unless given."""

@@ -8,7 +8,7 @@ import numpy as np
 from misheard.features.dynamics import with_dynamics
 
 BATCH_FRAMES = 50_000
-"""Statistics are summed batch by batch, in order. So this, not the cores, decides their rounding."""
+"""Statistics are summed batch by batch, in order. So this decides their rounding, not cores."""
 
 
 class Utterance(NamedTuple):

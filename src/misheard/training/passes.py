@@ -36,15 +36,9 @@ def reestimate(
 ) -> AcousticModel:
     """Update a model, then split it to `growth`: from 0, a Gaussian per state, to 1, full size."""
     frames = estimation.state_frames(model.mixtures, statistics)
-    log.info(
-        "%d states, %d Gaussians: log likelihood %.4f per frame over %.0f frames",
-        *(
-            len(frames),
-            len(statistics.occupancy),
-            statistics.log_likelihood / frames.sum(),
-            frames.sum(),
-        ),
-    )
+    sizes = len(frames), len(statistics.occupancy)
+    per_frame = statistics.log_likelihood / frames.sum()
+    log.info("%d states, %d Gaussians: log likelihood %.4f per frame", *sizes, per_frame)
     floor = estimation.variance_floor(statistics, settings.variance_floor)
     mixtures = estimation.update_mixtures(model.mixtures, statistics, floor)
     if growth is not None:

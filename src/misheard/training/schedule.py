@@ -1,11 +1,13 @@
 """The training schedule: seed monophones, then rounds of one alignment and a few passes each."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from misheard.acoustic.model import AcousticModel
 from misheard.errors import InputError
 from misheard.language.lexicon import Lexicon
 from misheard.progress import progress
+from misheard.seeds import generator
 from misheard.settings.gmm_hmm import Training
 from misheard.training.alignment import align_all
 from misheard.training.corpus import Corpus, Utterance
@@ -63,9 +65,28 @@ def train_in_memory(
     utterances: Sequence[Utterance], lexicon: Lexicon, settings: Training, *, threads: int = 1
 ) -> tuple[AcousticModel, list[Utterance]]:
     """Run the whole schedule on a small corpus. Returns the model and the last alignment."""
-    step = max(len(utterances) // settings.seed_utterances, 1)
-    model = flat_start(utterances[::step], lexicon, settings, threads=threads)
+    model = flat_start(_seed_set(utterances, settings), lexicon, settings, threads=threads)
     for number in range(1, settings.rounds + 1):
         aligned = list(align_all(utterances, lexicon, model, beam=settings.beam, threads=threads))
         model = train_round(model, aligned.__iter__, settings, number=number, threads=threads)
     return model, aligned
+
+
+def train_on_alignment(
+    aligned: Sequence[Utterance], lexicon: Lexicon, settings: Training, *, threads: int = 1
+) -> AcousticModel:
+    """Run the whole schedule on a small corpus whose alignment is known and stays as it is."""
+    usable = [utterance for utterance in aligned if len(utterance.contexts)]
+    model = seed_monophones(usable, inventory(lexicon), None, settings, threads=threads)
+    for number in range(1, settings.rounds + 1):
+        model = train_round(model, usable.__iter__, settings, number=number, threads=threads)
+    return model
+
+
+def _seed_set(utterances: Sequence[Utterance], settings: Training) -> list[Utterance]:
+    """Draw alike from every item, since one that the flat start never hears begins untrained."""
+    by_item = defaultdict(list)
+    for index in generator(0, "seed set").permutation(len(utterances)):
+        by_item[tuple(utterances[index].words)].append(utterances[index])
+    each = max(settings.seed_utterances // len(by_item), 1)
+    return [utterance for own in by_item.values() for utterance in own[:each]]

@@ -1,0 +1,62 @@
+"""The wheel works outside the checkout, from a place that it cannot write to."""
+
+import os
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+import yaml
+from running import ONE_CONDITION
+
+from misheard.files import stamp
+from misheard.shipped import PROJECT
+
+pytestmark = pytest.mark.slow
+
+COMPILE = """
+from misheard.scoring.alignment import align
+print(align("abc", "asxc"))
+"""
+
+
+def test_a_folder_from_init_runs_the_installed_workflow(workspace, tmp_path):
+    site = tmp_path / "installé ici"
+    pip = [
+        sys.executable,
+        "-m",
+        "pip",
+        "install",
+        "--quiet",
+        "--no-deps",
+        "--target",
+        site,
+        PROJECT,
+    ]
+    subprocess.run(pip, check=True)
+    installed = stamp(site.rglob("*"))
+    workspace.environment |= {"PYTHONPATH": str(site)}
+
+    assert workspace.attempt([sys.executable, site / "bin/misheard", "init", "."])[0] == 0
+    snakemake = [sys.executable, "-m", "snakemake", "--cores", "2"]
+    status, plan = workspace.attempt([*snakemake, "--dry-run"])
+    assert status == 0, plan
+    assert "results/demo/report.html" in plan
+
+    (workspace.folder / "config/config.yaml").write_text(yaml.safe_dump(workspace.config))
+    status, output = workspace.attempt([*snakemake, ONE_CONDITION])
+    assert status == 0, output
+    assert float(workspace.table("null-grammar/triphone/vocab50/snrquiet/score.tsv")["wer"][0]) < 25
+    # Root can write anywhere, so what shows that it could be read-only is that nothing changed.
+    assert stamp(site.rglob("*")) == installed
+
+
+def test_processes_can_fill_one_cache_at_once(tmp_path):
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+
+    def compile_and_run(_):
+        return subprocess.check_output([sys.executable, "-c", COMPILE], env=environment, text=True)
+
+    with ThreadPoolExecutor(3) as pool:
+        assert list(pool.map(compile_and_run, range(4))) == ["CISC\n"] * 4
+    assert list(tmp_path.rglob("*.nbi"))

@@ -1,0 +1,55 @@
+"""Mistakes stop a run before any work, and `misheard check` lists them all at once."""
+
+import pytest
+
+
+def misspell_a_key(config):
+    config["experiments"]["null-grammar"]["snr"] = [0]
+
+
+def lose_the_corpus(config):
+    config["corpora"]["train"]["path"] = "absent"
+
+
+def share_a_talker(config):
+    del config["corpora"]["train"]["exclude_speakers"]
+
+
+@pytest.mark.parametrize(
+    ("mistake", "message"),
+    [
+        (misspell_a_key, "snr` is not a setting here. Did you mean `snrs`"),
+        (lose_the_corpus, "absent is not a folder with audio files"),
+        (share_a_talker, "'m3' are in both training and test"),
+    ],
+)
+def test_a_mistake_gets_one_plain_message(workspace, mistake, message):
+    mistake(workspace.config)
+    output = workspace.refusal()
+    (error,) = (line for line in output.splitlines() if line.startswith("Error"))
+    assert message in error
+    assert "Traceback" not in output
+    assert not workspace.results.exists()
+
+
+def test_check_lists_every_problem_and_the_plan(workspace):
+    speech = workspace.folder / "speech"
+    (speech / "m1/m1-00.wav").write_bytes((speech / "m1/m1-00.wav").read_bytes()[:5000])
+    (speech / "m4/m4-02.txt").unlink()
+    (speech / "m6/m6-03.txt").write_text("blorptastic boy blorptastic")
+    share_a_talker(workspace.config)
+    status, output = workspace.check()
+    assert status == 1
+    for part in ("m1-00.wav: the audio is truncated", "no transcript m4-02.txt", "blorptastic (2)"):
+        assert part in output
+    assert "'m3' are in both" in output
+    assert "experiment null-grammar: 30 trials" in output
+    assert not workspace.results.exists()
+
+
+def test_check_names_phones_without_training_speech(workspace):
+    for transcript in (workspace.folder / "speech").glob("m[!3]/*.txt"):
+        transcript.write_text("boy")
+    status, output = workspace.check()
+    assert status == 1
+    assert "no training speech for the phones 'AA', 'AE'" in output

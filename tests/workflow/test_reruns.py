@@ -1,0 +1,114 @@
+"""A tiny whole study on synthetic speech, and what each kind of change makes it do again."""
+
+import shutil
+
+import pytest
+import soundfile
+from running import ONE_CONDITION, Workspace
+
+from misheard.shipped import PROJECT
+from misheard.stimuli.rendering import Stimulus
+
+TRAINING = {"seed", "align", "train"}
+ANALYSIS = {"collect", "scores", "propagation", "confusions", "report", "all"}
+
+
+@pytest.fixture(scope="module")
+def first_run(tmp_path_factory, speech):
+    workspace = Workspace(tmp_path_factory.mktemp("étude no 1"))
+    shutil.copytree(speech, workspace.folder / "speech")
+    workspace.first_jobs = workspace.run(ONE_CONDITION)
+    workspace.run()
+    return workspace
+
+
+@pytest.fixture
+def done(first_run, tmp_path):
+    """A copy of the finished study."""
+    shutil.copytree(first_run.folder, tmp_path / "copy")
+    return Workspace(tmp_path / "copy")
+
+
+def test_the_recognizer_is_good_in_quiet_and_worse_in_noise(first_run):
+    wer = first_run.rates("null-grammar", "triphone")
+    assert len(wer) == 4
+    assert wer["quiet", "none", "original"] < 25 < wer["0", "none", "original"]
+    assert "triphone" in (first_run.results / "report.html").read_text(encoding="utf-8")
+
+
+def test_one_condition_needs_only_its_own_jobs_and_agrees_with_the_whole(first_run):
+    assert first_run.first_jobs.count("decode") == 1
+    assert first_run.first_jobs.count("features") == 2
+    assert not {"adapt", "trials", *ANALYSIS} & set(first_run.first_jobs)
+    alone = first_run.table("null-grammar/triphone/vocab50/snrquiet/score.tsv")["wer"].item()
+    assert float(alone) == first_run.rates("null-grammar", "triphone")["quiet", "none", "original"]
+
+
+def test_a_second_run_does_nothing(done):
+    assert not done.planned()
+
+
+def test_a_new_snr_does_not_retrain(done):
+    done.config["experiments"]["null-grammar"]["snrs"].append(10)
+    jobs = done.run("--dry-run")
+    assert jobs.count("decode") == jobs.count("features") == 1
+    assert not {*TRAINING, "tune"} & set(jobs)
+
+
+def test_a_decoder_setting_does_not_retrain(done):
+    done.config["recognizers"]["triphone"]["decoding"] = {"beam": 50}
+    assert done.planned() == {"tune", "decode", "adapt", "diagnostics", *ANALYSIS}
+
+
+def test_a_training_setting_retrains(done):
+    done.config["recognizers"]["triphone"]["training"]["gaussians"] = 301
+    planned = done.planned()
+    assert "train" in planned
+    assert "features" not in planned
+
+
+def test_changed_audio_retrains(done):
+    shutil.copyfile(done.folder / "speech/m1/m1-01.wav", done.folder / "speech/m1/m1-00.wav")
+    assert done.planned() >= TRAINING
+
+
+@pytest.mark.parametrize(
+    ("module", "retrains"), [("acoustic/tree.py", True), ("acoustic/mllr.py", False)]
+)
+def test_changed_code_reruns_what_computes_with_it(done, tmp_path, module, retrains):
+    project = tmp_path / "project"
+    for part in ("src", "workflow", "envs"):
+        shutil.copytree(PROJECT / part, project / part)
+    shutil.copy(PROJECT / "Snakefile", project)
+    with (project / "src/misheard" / module).open("a") as source:
+        source.write("CHANGED = True\n")
+    planned = Workspace(done.folder, project=project).planned()
+    assert "adapt" in planned
+    assert ("train" in planned) == retrains
+
+
+def test_new_responses_rerun_only_the_analysis(done):
+    (done.folder / "heard.csv").write_text("utterance,listener,snr,response\nm3-00,NA,0,boy\n")
+    done.config["experiments"]["null-grammar"]["responses"] = ["heard.csv"]
+    assert done.planned() == ANALYSIS
+
+
+def test_a_stimulus_is_what_the_recognizer_heard(done):
+    path = "results/tiny/null-grammar/stimuli/original/snr0/m3-04.wav"
+    assert done.run(path) == ["stimulus"]
+    heard = done.table("null-grammar/responses.tsv").query("utterance == 'm3-04' and snr == '0'")
+    samples, _ = soundfile.read(done.folder / path, dtype="int16")
+    assert set(heard["checksum"]) == {Stimulus(samples).checksum}
+
+
+def test_a_named_model_answers_alike_and_must_fit_the_features(first_run, workspace):
+    model = first_run.results / "null-grammar/triphone/quiet/model.npz"
+    workspace.config["recognizers"]["triphone"] = {"model": str(model)}
+    assert not TRAINING & set(workspace.run(ONE_CONDITION))
+    answers = "null-grammar/triphone/vocab50/snrquiet/responses.tsv"
+    assert workspace.table(answers).equals(first_run.table(answers))
+
+    workspace.config["recognizers"]["triphone"]["features"] = {"channels": 20}
+    status, output = workspace.check()
+    assert status
+    assert "channels is 26 in the model but 20 in the study" in output
