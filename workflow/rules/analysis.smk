@@ -1,4 +1,4 @@
-"""From scored responses to the tables of statistics."""
+# From scored responses to the tables of statistics.
 
 
 include: "../wiring/analysis.smk"

@@ -1,4 +1,4 @@
-"""The study, and what the rule files share."""
+# The study, and what the rule files share.
 
 import re
 import sys
@@ -36,6 +36,17 @@ def one_of(names):
 
 def experiments_of(kind):
     return [name for name, experiment in STUDY.experiments.items() if experiment.type == kind]
+
+
+def threads_among(jobs):
+    """Threads for one of so many like jobs.
+
+    In a whole study on one machine they run side by side, so that no core idles while one starts.
+    """
+    is_whole = workflow.is_main_process and not workflow.dag_settings.targets
+    if is_whole and workflow.local_exec and workflow.resource_settings.cores:
+        return min(max(workflow.cores // jobs, 1), MAX_THREADS)
+    return MAX_THREADS
 
 
 def growing(base, per_input_gb=0):

@@ -1,4 +1,4 @@
-"""From a corpus as it lies on disk to its manifest."""
+# From a corpus as it lies on disk to its manifest.
 
 
 include: "../wiring/corpora.smk"

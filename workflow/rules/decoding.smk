@@ -1,4 +1,4 @@
-"""The GMM-HMM answers trials: tuned and adapted for sentences, and as trained for closed sets."""
+# The GMM-HMM answers trials: tuned and adapted for sentences, and as trained for closed sets.
 
 
 include: "../wiring/decoding.smk"
@@ -6,7 +6,9 @@ include: "../wiring/decoding.smk"
 
 rule tune:
     input:
-        archives=lambda w: training_archives(STUDY.recognizer_name(w.experiment, w.responder), w.condition),
+        archives=lambda w: training_archives(
+            STUDY.recognizer_name(w.experiment, w.responder), w.condition
+        ),
         unfinished=lambda w: trained(w, w.condition, "unfinished.npz"),
         trained=lambda w: trained(w, w.condition, "model.npz"),
     output:
@@ -23,7 +25,14 @@ rule tune:
         mem_mb=growing(2500, per_input_gb=300),
         runtime=growing(30),
     params:
-        job=lambda w: job("tuning.tune_weights", decoding=decoding_of(w), held_out=recognizer_of(w).training.held_out, size=min(sizes_of(w.experiment, w.responder)), bigram=bigram_of(w), language=LANGUAGE),
+        job=lambda w: job(
+            "tuning.tune_weights",
+            decoding=decoding_of(w),
+            held_out=recognizer_of(w).training.held_out,
+            size=min(sizes_of(w.experiment, w.responder)),
+            bigram=bigram_of(w),
+            language=LANGUAGE,
+        ),
     script:
         RUN_JOB
 
@@ -44,7 +53,9 @@ rule adopt:
         mem_mb=growing(1000),
         runtime=growing(10),
     params:
-        job=lambda w: job("tuning.adopt", decoding=decoding_of(w), features=recognizer_of(w).features),
+        job=lambda w: job(
+            "tuning.adopt", decoding=decoding_of(w), features=recognizer_of(w).features
+        ),
     script:
         RUN_JOB
 
@@ -63,7 +74,7 @@ rule decode:
         LOGS / "decode/{experiment}/{responder}/vocab{vocabulary}/snr{snr}.log",
     conda:
         ENVIRONMENT
-    threads: MAX_THREADS
+    threads: lambda w: threads_among(len(list(answered_folders(w.experiment))))
     resources:
         mem_mb=growing(3000, per_input_gb=2000),
         runtime=growing(10, per_input_gb=200),
@@ -87,12 +98,17 @@ rule adapt:
         LOGS / "adapt/{experiment}/{responder}/vocab{vocabulary}.log",
     conda:
         ENVIRONMENT
-    threads: MAX_THREADS
+    threads: lambda w: threads_among(len(STUDY.experiments[w.experiment].vocabularies))
     resources:
         mem_mb=growing(3000, per_input_gb=2000),
         runtime=growing(10, per_input_gb=400),
     params:
-        job=lambda w: job("decoding.decode_adapted", task=task_of(w), lengths=[len(chain) for chain in mllr_chains(w).values()], settings=recognizer_of(w).adaptation),
+        job=lambda w: job(
+            "decoding.decode_adapted",
+            task=task_of(w),
+            lengths=[len(chain) for chain in mllr_chains(w).values()],
+            settings=recognizer_of(w).adaptation,
+        ),
     script:
         RUN_JOB
 
@@ -116,7 +132,12 @@ rule choose:
         mem_mb=growing(1000, per_input_gb=2000),
         runtime=growing(10, per_input_gb=30),
     params:
-        job=lambda w: job("closed_set.decode", responder=w.responder, design=narrowed_design(w), features=recognizer_of(w).features),
+        job=lambda w: job(
+            "closed_set.decode",
+            responder=w.responder,
+            design=narrowed_design(w),
+            features=recognizer_of(w).features,
+        ),
     script:
         RUN_JOB
 

@@ -1,4 +1,4 @@
-"""Pretrained recognizers answer trials. They need no training and no features."""
+# Pretrained recognizers answer trials. They need no training and no features.
 
 
 include: "../wiring/neural.smk"

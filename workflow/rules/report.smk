@@ -1,4 +1,4 @@
-"""The confusion analyses, and the report that shows every table."""
+# The confusion analyses, and the report that shows every table.
 
 
 include: "../wiring/report.smk"
@@ -48,6 +48,8 @@ rule report:
         mem_mb=growing(2000, per_input_gb=20_000),
         runtime=growing(10, per_input_gb=100),
     params:
-        job=lambda w: job("report.write_report", study=STUDY, watch=stamp(PACKAGE.glob("report/templates/*"))),
+        job=lambda w: job(
+            "report.write_report", study=STUDY, watch=stamp(PACKAGE.glob("report/templates/*"))
+        ),
     script:
         RUN_JOB

@@ -1,4 +1,4 @@
-"""Vocabularies, and everyone's responses in one scored table."""
+# Vocabularies, and everyone's responses in one scored table.
 
 
 include: "../wiring/responses.smk"

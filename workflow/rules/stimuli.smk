@@ -1,4 +1,4 @@
-"""Trials, their stimuli, and the features computed from those."""
+# Trials, their stimuli, and the features computed from those.
 
 
 include: "../wiring/stimuli.smk"
@@ -50,7 +50,9 @@ rule resynthesis:
 rule trials:
     input:
         manifest=tested_manifest,
-        training_manifests=lambda w: [LAYOUT.manifest(name) for name in STUDY.training_corpora(w.experiment)],
+        training_manifests=lambda w: [
+            LAYOUT.manifest(name) for name in STUDY.training_corpora(w.experiment)
+        ],
         needs=lambda w: made_files(STUDY.recipe(w.experiment)),
     output:
         trials=LAYOUT.trials("{experiment}"),
@@ -110,7 +112,7 @@ rule features:
         LOGS / "features/{corpus}/{archive}.log",
     conda:
         ENVIRONMENT
-    threads: MAX_THREADS
+    threads: archive_threads
     resources:
         mem_mb=growing(2000, per_input_gb=10_000),
         runtime=growing(30, per_input_gb=2000),

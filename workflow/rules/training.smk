@@ -1,4 +1,4 @@
-"""Training GMM-HMM recognizers. A training `condition` is `quiet`, `multi` or, if matched, an SNR."""
+# Training GMM-HMM recognizers. A training `condition` is `quiet`, `multi` or, if matched, an SNR.
 
 
 include: "../wiring/training.smk"
@@ -25,7 +25,12 @@ rule seed:
         mem_mb=growing(2500, per_input_gb=200),
         runtime=growing(20, per_input_gb=5),
     params:
-        job=lambda w: job("seeding.seed", features=STUDY.recognizers[w.recognizer].features, settings=training_of(w), language=LANGUAGE),
+        job=lambda w: job(
+            "seeding.seed",
+            features=STUDY.recognizers[w.recognizer].features,
+            settings=training_of(w),
+            language=LANGUAGE,
+        ),
     script:
         RUN_JOB
 
@@ -110,6 +115,10 @@ rule train_closed_sets:
         mem_mb=growing(2000, per_input_gb=2000),
         runtime=growing(10, per_input_gb=90),
     params:
-        job=lambda w: job("closed_set_training.train", features=STUDY.recognizers[w.recognizer].features, settings=training_of(w)),
+        job=lambda w: job(
+            "closed_set_training.train",
+            features=STUDY.recognizers[w.recognizer].features,
+            settings=training_of(w),
+        ),
     script:
         RUN_JOB

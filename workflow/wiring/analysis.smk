@@ -1,4 +1,4 @@
-"""The files and settings that go into the analyses."""
+# The files and settings that go into the analyses.
 
 SCORE_TABLES = ("scores", "breakdown", "contrasts", "psychometric", "gaps")
 PROPAGATION_TABLES = ("propagation", "carryover", "carryover_contrasts", "distance")

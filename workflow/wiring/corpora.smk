@@ -1,4 +1,4 @@
-"""The files and settings that go into the manifests."""
+# The files and settings that go into the manifests.
 
 from misheard.corpora.formats import survey
 from misheard.settings.corpora import Synthetic

@@ -1,4 +1,4 @@
-"""The files and settings that go into the GMM-HMM's answers."""
+# The files and settings that go into the GMM-HMM's answers.
 
 from misheard.corpora.formats import corpus_file
 from misheard.settings.base import snr_db
@@ -8,7 +8,10 @@ RESPONDER = ROOT / "{experiment}/{responder}"
 
 def gmm_hmms(experiment):
     """An experiment's GMM-HMM recognizers, by responder."""
-    found = {name: STUDY.recognizer(experiment, name) for name in STUDY.experiments[experiment].recognizers}
+    found = {
+        name: STUDY.recognizer(experiment, name)
+        for name in STUDY.experiments[experiment].recognizers
+    }
     return {name: one for name, one in found.items() if isinstance(one, GmmHmm)}
 
 
@@ -46,7 +49,9 @@ def tuned_model(wildcards, snr):
 
 def closed_set_model(wildcards):
     recognizer = recognizer_of(wildcards)
-    return recognizer.model or trained(wildcards, training_condition(recognizer, wildcards.snr), "closed-sets.npz")
+    return recognizer.model or trained(
+        wildcards, training_condition(recognizer, wildcards.snr), "closed-sets.npz"
+    )
 
 
 def tested_archives(wildcards):
@@ -82,7 +87,9 @@ def mllr_chains(wildcards):
     settings, chains = STUDY.experiments[wildcards.experiment], {}
     for signal in settings.signals:
         for snr in sorted(settings.snrs, key=snr_db, reverse=True):
-            heard = test_features(wildcards.experiment, recognizer_of(wildcards).features, snr, signal)
+            heard = test_features(
+                wildcards.experiment, recognizer_of(wildcards).features, snr, signal
+            )
             chains.setdefault((tuned_model(wildcards, snr), signal), []).append(heard)
     return chains
 
@@ -106,7 +113,11 @@ def gmm_hmm_responses(experiment):
 def tunings(experiment):
     """Each responder with each of its training conditions."""
     snrs = STUDY.experiments[experiment].snrs if experiment in experiments_of("sentences") else ()
-    pairs = ((name, training_condition(one, snr)) for name, one in gmm_hmms(experiment).items() for snr in snrs)
+    pairs = (
+        (name, training_condition(one, snr))
+        for name, one in gmm_hmms(experiment).items()
+        for snr in snrs
+    )
     return list(dict.fromkeys(pairs))
 
 

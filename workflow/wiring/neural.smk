@@ -1,4 +1,4 @@
-"""The files and settings that go into the pretrained recognizers' answers."""
+# The files and settings that go into the pretrained recognizers' answers.
 
 from misheard.files import stamp
 from misheard.settings.neural import Ctc, Pretrained

@@ -1,9 +1,15 @@
-"""The files and settings that go into the report."""
+# The files and settings that go into the report.
 
 from misheard.files import stamp
 from misheard.fingerprint import PACKAGE
 
-CONFUSION_TABLES = ("confusions", "confusion_differences", "attribution", "information", "agreement")
+CONFUSION_TABLES = (
+    "confusions",
+    "confusion_differences",
+    "attribution",
+    "information",
+    "agreement",
+)
 SOURCE_TABLES = ("trials", "scored", "generated_words", "search_errors", "adaptation", "tuning")
 
 

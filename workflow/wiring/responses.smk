@@ -1,4 +1,4 @@
-"""The files and settings that go into the vocabularies and the responses table."""
+# The files and settings that go into the vocabularies and the responses table.
 
 from misheard.corpora.formats import corpus_file
 from misheard.files import stamp

@@ -1,4 +1,4 @@
-"""The files and settings that go into trials, stimuli and features."""
+# The files and settings that go into trials, stimuli and features.
 
 import hashlib
 import sys
@@ -62,6 +62,13 @@ def archive_job(wildcards):
     return job(function, **settings)
 
 
+def archive_threads(wildcards):
+    is_training = wildcards.archive.startswith("training")
+    return threads_among(
+        STUDY.shards if is_training else max(len(one.snrs) for one in STUDY.experiments.values())
+    )
+
+
 def tested_manifest(wildcards):
     return LAYOUT.manifest(STUDY.experiments[wildcards.experiment].corpus)
 
@@ -78,4 +85,6 @@ def stimulus_recipe(wildcards):
 def resynthesis_source(wildcards):
     if source := STUDY.resynthesis_source(wildcards.experiment):
         return source
-    sys.exit(f"Error: {wildcards.experiment} has no GMM-HMM with a corpus for resynthesis to learn from.")
+    sys.exit(
+        f"Error: {wildcards.experiment} has no GMM-HMM with a corpus for resynthesis to learn from."
+    )

@@ -1,4 +1,4 @@
-"""The files and settings that go into training."""
+# The files and settings that go into training.
 
 from misheard.settings.base import QUIET
 from misheard.settings.gmm_hmm import GmmHmm
@@ -21,7 +21,11 @@ def training_archives(name, condition, corpus_key="corpus"):
     corpus = getattr(recognizer, corpus_key)
     snrs = recognizer.training_snrs if condition == "multi" else [condition.removeprefix("snr")]
     recipe = STUDY.recipe(STUDY.experiments_with(name)[0])
-    return [training_features(corpus, recognizer.features, recipe, snrs, shard) for shard in SHARDS if corpus]
+    return [
+        training_features(corpus, recognizer.features, recipe, snrs, shard)
+        for shard in SHARDS
+        if corpus
+    ]
 
 
 def archives_of(wildcards):
@@ -47,7 +51,9 @@ def round_inputs(wildcards, number):
 
 
 def round_job(wildcards, number):
-    return job("training.estimate", settings=training_of(wildcards), number=number, language=LANGUAGE)
+    return job(
+        "training.estimate", settings=training_of(wildcards), number=number, language=LANGUAGE
+    )
 
 
 def quiet_alignments(wildcards):
