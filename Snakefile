@@ -1,4 +1,4 @@
-"""A misheard study. Run `snakemake --cores 4` for the demo, or add `--configfile` for another."""
+# A misheard study. Run `snakemake --cores 4` for the demo, or add `--configfile` for another.
 
 from snakemake.utils import min_version
 

@@ -46,7 +46,9 @@ def test_splitting_and_re_estimation_find_a_planted_mixture():
         mixtures = estimation.update_mixtures(mixtures, statistics, FLOOR)
     assert mixtures.weights == pytest.approx([0.75, 0.25], abs=0.01)
     assert mixtures.means.mean(axis=1) == pytest.approx([3, -1], abs=0.02)
-    assert mixtures.variances.mean(axis=1) == pytest.approx([1, 0.25], abs=0.02)
+    pooled, prior = 0.75 * 1 + 0.25 * 0.25, estimation.PRIOR_FRAMES
+    leaning = [(n * own + prior * pooled) / (n + prior) for n, own in ((3000, 1), (1000, 0.25))]
+    assert mixtures.variances.mean(axis=1) == pytest.approx(leaning, abs=0.01)
 
 
 @pytest.mark.parametrize("seed", range(5))

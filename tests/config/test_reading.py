@@ -85,7 +85,7 @@ def test_a_file_without_a_study_changes_the_demo(tmp_path):
         ("study: pilot\n", "", r"`study` is missing"),
         ("pilot", "../pilot", r"line 1: `study` cannot be '../pilot'"),
         ("  test:", "  train:", r"line 4: `train` is given twice"),
-        ("    corpus: test", "\tcorpus: test", r"line 11: found character"),
+        ("    corpus: test", "\tcorpus: test", r"line 11: there is a tab"),
         ("  words:", "  logs:", r"one of the study's own folders"),
         ("triphone", "monophone", r"would train triphones"),
         (CONFIG, "", r"is not a config"),

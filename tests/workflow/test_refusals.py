@@ -4,7 +4,8 @@ import pytest
 
 
 def misspell_a_key(config):
-    config["experiments"]["null-grammar"]["snr"] = [0]
+    experiment = config["experiments"]["null-grammar"]
+    experiment["snr"] = experiment.pop("snrs")
 
 
 def lose_the_corpus(config):
