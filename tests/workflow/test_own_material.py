@@ -60,6 +60,8 @@ def test_ten_minute_utterances_train_and_decode_in_little_memory(workspace):
             folder.mkdir()
         soundfile.write(folder / f"{talker}-long.wav", np.tile(samples, copies), 16_000)
         (folder / f"{talker}-long.txt").write_text(" ".join([text] * copies))
+    # The model is now mostly of one synthetic voice, which fits another so badly that paths stray.
+    workspace.config["recognizers"]["triphone"]["decoding"] = {"beam": 1000}
     command = [sys.executable, "-c", PEAK_MB, *workspace.command(ONE_CONDITION)]
     done = subprocess.run(command, cwd=workspace.folder, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr

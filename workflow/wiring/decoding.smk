@@ -1,5 +1,7 @@
 # The files and settings that go into the GMM-HMM's answers.
 
+from itertools import product
+
 from misheard.corpora.formats import corpus_file
 from misheard.settings.base import snr_db
 
@@ -129,3 +131,18 @@ def diagnostics_inputs(wildcards):
         "transforms": [folder / "transforms.tsv" for folder in folders if folder.name == "mllr"],
         "tunings": [ROOT.joinpath(name, *pair, "tuning.tsv") for pair in tunings(name)],
     }
+
+
+def name_all_archives():
+    """Fill `ARCHIVES` now, since a job on a cluster sees no other job ask for its archive."""
+    for experiment, settings in STUDY.experiments.items():
+        for responder, recognizer in gmm_hmms(experiment).items():
+            name = STUDY.recognizer_name(experiment, responder)
+            for snr, signal in product(settings.snrs, settings.signals):
+                test_features(experiment, recognizer.features, snr, signal)
+            conditions = {QUIET, *(training_condition(recognizer, snr) for snr in settings.snrs)}
+            for condition, key in product(conditions - {"named"}, ("corpus", "seed_corpus")):
+                training_archives(name, condition, key)
+
+
+name_all_archives()

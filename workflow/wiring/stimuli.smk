@@ -9,7 +9,7 @@ from misheard.settings.base import QUIET
 from misheard.settings.stimuli import Design, Noise, Recipe
 
 ARCHIVES = {}
-"""What each archive of features holds, by corpus and name. Rule files fill it as they load."""
+"""What each archive of features holds, by corpus and name."""
 
 
 def test_features(experiment, features, snr, signal):

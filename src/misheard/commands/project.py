@@ -11,14 +11,20 @@ import typer
 from misheard.errors import InputError
 from misheard.shipped import PROJECT
 
-SNAKEFILE = '''\
-"""Runs misheard's own workflow. Choose a study with `--configfile`; the default is the demo."""
+SNAKEFILE = """\
+# Runs misheard's own workflow. Choose a study with `--configfile`; the default is the demo.
 
 from misheard.shipped import PROJECT
 
 
 include: PROJECT / "Snakefile"
-'''
+
+
+rule study:
+    default_target: True
+    input:
+        rules.all.input,
+"""
 
 
 def init(

@@ -12,18 +12,26 @@ from misheard.settings.gmm_hmm import Training
 from misheard.training.alignment import align_all
 from misheard.training.corpus import Corpus, Utterance
 from misheard.training.passes import gather, reestimate, tie_triphones
-from misheard.training.seeding import evenly_aligned, inventory, seed_monophones
+from misheard.training.seeding import FRAMES_PER_S, evenly_aligned, inventory, seed_monophones
 
 GROWING_SHARE = 0.7
 """Mixtures grow for this share of all passes, and settle in the rest."""
 FINAL_PASSES = 2
+MAX_SEED_S = 60
+"""A flat start takes phones to be evenly spaced, and never recovers from that in a long file."""
 
 
 def flat_start(
     utterances: Sequence[Utterance], lexicon: Lexicon, settings: Training, *, threads: int
 ) -> AcousticModel:
+    short = [one for one in utterances if len(one.statics) <= MAX_SEED_S * FRAMES_PER_S]
+    if not short:
+        raise InputError(
+            f"Training has to start from utterances of at most {MAX_SEED_S} s, and there are "
+            "none. Cut some of the recordings into sentences."
+        )
     phones = inventory(lexicon)
-    aligned = [evenly_aligned(utterance, lexicon, phones) for utterance in utterances]
+    aligned = [evenly_aligned(utterance, lexicon, phones) for utterance in short]
     if not any(len(utterance.contexts) for utterance in aligned):
         raise InputError(
             f"The training utterances, such as {utterances[0].name}, are too short for their "
