@@ -1,0 +1,100 @@
+"""Write config.md from the settings: `python docs/write_config.py`. A test keeps it current."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from types import UnionType
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
+
+from pydantic.fields import FieldInfo
+from pydantic_core import to_jsonable_python
+
+from misheard.config import Study
+from misheard.settings.base import Settings
+from misheard.settings.corpora import BaseCorpus
+from misheard.settings.experiments import BaseExperiment
+
+PAGE = Path(__file__).with_name("config.md")
+INTRODUCTION = """\
+# Config reference
+
+A study is one YAML file, whose top level is [Study](#study). Paths are relative to the working
+folder, and `$data_dir` in a path stands for `data_dir`. Several files after `--configfile` are laid
+over one another, and `--config key=value` over all. A file with neither `study` nor `corpora`
+changes the demo. `docs/write_config.py` writes this page.
+"""
+BASES = {BaseCorpus: "every corpus", BaseExperiment: "every experiment"}
+PLAIN = {str: "text", int: "integer", float: "number", bool: "`true` or `false`", Path: "path"}
+
+
+def page() -> str:
+    models: list[type[Settings]] = [Study]
+    lines = [INTRODUCTION]
+    for model in models:  # The list grows as keys lead to further models.
+        base = next((one for one in BASES if issubclass(model, one) and model is not one), None)
+        if base and base not in models:
+            models.append(base)
+        lines += [f"## {_title(model)}", "", _one_line(model.__dict__["__doc__"])]
+        if base:
+            lines[-1] += f" It also has the keys of {_link(base)}."
+        lines += ["", "| key | value | default | meaning |", "|---|---|---|---|"]
+        for name, field in model.model_fields.items():
+            inherited = base.model_fields.get(name) if base else None
+            if field.annotation != tuple[()] and repr(inherited) != repr(field):
+                cells = _kind(field.annotation), _default(field), _one_line(field.description)
+                lines.append(f"| `{name}` | {' | '.join(cells)} |")
+                models += [one for one in _models_in(field.annotation) if one not in models]
+        lines.append("")
+    return "\n".join(lines).replace("\n\n\n", "\n")
+
+
+def _title(model: type[Settings]) -> str:
+    return BASES.get(model, model.__name__)
+
+
+def _link(model: type[Settings]) -> str:
+    return f"[{_title(model)}](#{_title(model).lower().replace(' ', '-')})"
+
+
+def _one_line(text: str | None) -> str:
+    return " ".join((text or "").split())
+
+
+def _is_model(kind: Any) -> bool:
+    return isinstance(kind, type) and issubclass(kind, Settings)
+
+
+def _models_in(kind: Any) -> Iterator[type[Settings]]:
+    if _is_model(kind):
+        yield kind
+    for part in get_args(kind):
+        yield from _models_in(part)
+
+
+def _kind(kind: Any) -> str:
+    origin, parts = get_origin(kind), get_args(kind)
+    if origin is Annotated:
+        return _kind(parts[0])
+    if origin in (Union, UnionType):
+        return ", ".join(_kind(part) for part in parts if part is not type(None))
+    if origin is Literal:
+        return ", ".join(f"`{part}`" for part in parts)
+    if origin is tuple:
+        return f"list of {_kind(parts[0])}"
+    if origin is dict:
+        return f"{_kind(parts[0])} → {_kind(parts[1])}"
+    return _link(kind) if _is_model(kind) else PLAIN[kind]
+
+
+def _default(field: FieldInfo) -> str:
+    if field.is_required():
+        return "required"
+    value = to_jsonable_python(field.get_default(call_default_factory=True))
+    values = value if isinstance(value, list) else [value]
+    if not values or any(one in (None, "") or isinstance(one, dict) for one in values):
+        return ""
+    text = ", ".join(str(one).lower() if isinstance(one, bool) else str(one) for one in values)
+    return f"`{text}`" if len(text) < 60 else "a short text"
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page(), encoding="utf-8")
