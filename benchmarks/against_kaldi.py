@@ -7,6 +7,7 @@ import argparse
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -38,8 +39,7 @@ class Benchmark:
     def run(self) -> pd.DataFrame:
         self.prepare()
         self.train()
-        for size in SIZES:
-            self.decode(size)
+        self.decode()
         for size in SIZES:
             self.adapt(size)
         return pd.DataFrame(self.rows, columns=COLUMNS)
@@ -72,15 +72,25 @@ class Benchmark:
             self.lexicons[size] = read_lexicon(self.study.results / path)
             language.make_graph(self.shell, self.lexicons[size])
 
-    def decode(self, size: int) -> None:
-        for snr in DECODED_SNRS:
-            condition = f"vocab{size}/snr{snr}"
+    def decode(self) -> None:
+        conditions = {f"vocab{n}/snr{snr}": (n, snr) for n, snr in product(SIZES, DECODED_SNRS)}
+        for condition, (size, snr) in conditions.items():
             with self.timed("decoding", condition, "kaldi") as row:
                 answers = recipe.decode(self.shell, f"snr{snr}", self.lexicons[size])
             row["wer"] = self.wer(size, answers)
-            with self.timed("decoding", condition, "misheard") as row:
-                self.study.make(f"{TRIPHONE}/{condition}/score.tsv")
-            row["wer"] = self.wer(size, *self.answers(condition))
+
+        # As in a study, one command runs all the jobs. Each bears its own time and an equal share
+        # of the rest, which is Snakemake's, so that the rows add up to the whole command.
+        with self.timed("decoding", "", "misheard") as whole:
+            self.study.make(*(f"{TRIPHONE}/{condition}/score.tsv" for condition in conditions))
+        self.rows.remove(whole)
+        logs = {condition: f"decode/{TRIPHONE}/{condition}.log" for condition in conditions}
+        own = pd.DataFrame({name: self.study.job_times(log) for name, log in logs.items()}).T
+        shares = (own + (pd.Series(whole)[own.columns] - own.sum()) / len(own)).astype(float)
+        for condition, (size, _) in conditions.items():
+            wer = self.wer(size, *self.answers(condition))
+            times = shares.loc[condition].round(2).to_dict()
+            self.rows.append(whole | times | {"condition": condition, "wer": wer})
 
     def adapt(self, size: int) -> None:
         """A chain's WER is the mean over its SNRs, which is also printed SNR by SNR."""

@@ -22,7 +22,7 @@ def main(data_dir: Path) -> None:
         hours = rows["duration_s"].astype(float).sum() / 3600
         names = rows[["utterance", "speaker"]]
         for copies in COPIES:
-            study.train_on(pd.concat(rows.assign(**f"{n}-" + names) for n in range(copies)))
+            study.train_on(pd.concat(rows.assign(**(f"{n}-" + names)) for n in range(copies)))
             for stage, until in (("features", "features"), ("training", "")):
                 row: dict[str, object] = {"stage": stage, "hours": round(copies * hours, 1)}
                 with measured(row):

@@ -1,5 +1,6 @@
 """Variations of the `librispeech` study, run through Snakemake in a folder of their own."""
 
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -30,8 +31,17 @@ class Variation:
         (self.folder / "study.yaml").write_text(yaml.safe_dump(self.config))
         command = [sys.executable, "-m", "snakemake", "--snakefile", PROJECT / "Snakefile"]
         command += [f"results/librispeech/{target}" for target in targets]
-        command += ["--configfile", "study.yaml", "--cores", str(self.cores), "--quiet", "all"]
-        subprocess.run(command + ["--until", until] * bool(until), cwd=self.folder, check=True)
+        command += ["--configfile", "study.yaml", "--cores", str(self.cores)]
+        command += ["--until", until] if until else []
+        done = subprocess.run(command, cwd=self.folder, capture_output=True, text=True)
+        if done.returncode:
+            sys.exit(done.stderr)
+
+    def job_times(self, log: str) -> dict[str, float]:
+        """Return the time that a finished job says it took."""
+        last = (self.results / "logs" / log).read_text().splitlines()[-1]
+        wall_s, cpu_s = map(float, re.findall(r"\d+\.\d+", last))
+        return {"wall_s": wall_s, "cpu_s": cpu_s}
 
     def stimuli(self, corpus: str, snr: str) -> pd.DataFrame:
         """Write a corpus's stimuli at one SNR. Return its manifest, with their paths in `wav`."""

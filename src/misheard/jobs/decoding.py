@@ -12,8 +12,9 @@ from misheard.acoustic.storage import SENTENCES, Weights, load_model
 from misheard.errors import InputError
 from misheard.jobs.diagnostics import TRANSFORMS
 from misheard.language.arpa import read_arpa
-from misheard.language.lexicon import SPOKEN_NOISE, read_lexicon
+from misheard.language.lexicon import SPOKEN_NOISE, Lexicon, read_lexicon
 from misheard.language.pronunciation import pronounce
+from misheard.messages import some_of
 from misheard.recognizers.adaptation import Adapted, adapt
 from misheard.recognizers.blocks import RESPONSE_COLUMNS, Block, read_block
 from misheard.recognizers.fit import refuse_untrained_words, with_stand_ins
@@ -56,13 +57,13 @@ def decode(
     threads: int,
 ) -> None:
     """Answer one SNR, with an archive for each signal, and score the answers."""
-    recognizer, weights = _load(model, vocabulary, task, threads)
+    lexicon = read_lexicon(vocabulary)
+    recognizer, weights = _load(model, lexicon, task, threads)
     trials = _trials(manifest, task)
     answered = pd.concat(_answer(recognizer, weights, read_block(trials, a)) for a in archives)
     answered = answered.assign(responder=task.responder, adaptation="none")
     _write(answered, responses, search)
 
-    lexicon = read_lexicon(vocabulary)
     if outside := {word for text in answered["text"] for word in text.split()} - set(lexicon):
         lexicon |= pronounce(outside, language)[0]
     scored = score_sentences(answered, lexicon, forgive_homophones=not task.bigram)
@@ -84,11 +85,11 @@ def decode_adapted(
     threads: int,
 ) -> None:
     """Run the MLLR chains. Each starts from a model and takes its length in archives."""
-    trials = _trials(manifest, task)
+    trials, lexicon = _trials(manifest, task), read_lexicon(vocabulary)
     answers, steps = [], []
     blocks = (read_block(trials, archive) for archive in archives)
     for model, length in zip(models, lengths, strict=True):
-        recognizer, weights = _load(model, vocabulary, task, threads)
+        recognizer, weights = _load(model, lexicon, task, threads)
         carried: dict[str, Adapted] = {}
         for block in islice(blocks, length):
             talkers = block.trials["speaker"].tolist()
@@ -109,17 +110,18 @@ def decode_adapted(
 
 
 def _load(
-    model: Path, vocabulary: Path, task: Task, threads: int
+    model: Path, lexicon: Lexicon, task: Task, threads: int
 ) -> tuple[SentenceRecognizer, Weights]:
     stored = load_model(model)
     system = stored.systems[SENTENCES]
-    lexicon = read_lexicon(vocabulary)
     if note := refuse_untrained_words(lexicon, system.trained_phones, strict=task.strict_phones):
         log.warning(note)
     lexicon = with_stand_ins(lexicon, system.trained_phones)
     bigram = read_arpa(task.bigram) if task.bigram else None
     if bigram and bigram.unigrams.keys().isdisjoint(lexicon):
         raise InputError(f"{task.bigram} has none of the vocabulary's words.")
+    if bigram and (lacking := sorted(lexicon.keys() - bigram.unigrams.keys())):
+        log.warning("The bigram lacks, and so never answers, %s.", some_of(lacking, most=1000))
     recognizer = SentenceRecognizer(system, lexicon, bigram, task.decoding, threads=threads)
     return recognizer, stored.weights or Weights()
 

@@ -5,6 +5,7 @@ import inspect
 import logging
 import os
 import sys
+import time
 from collections.abc import Iterator
 from importlib import import_module
 from pathlib import Path
@@ -45,6 +46,7 @@ def run(snakemake: Any) -> None:
 
     Values take the types in the function's signature. An input named `needs` only orders jobs.
     """
+    start_s = time.perf_counter()
     # Jobs share out their own work, and BLAS threads would make sums depend on the core count.
     for library in ("OMP", "OPENBLAS", "MKL"):
         os.environ[f"{library}_NUM_THREADS"] = "1"
@@ -75,6 +77,7 @@ def run(snakemake: Any) -> None:
     except Exception:
         log.exception("The job failed.")
         raise
+    log.info("Took %.2f s, and %.2f s of CPU.", time.perf_counter() - start_s, time.process_time())
     gc.freeze()
 
 
