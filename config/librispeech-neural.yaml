@@ -9,5 +9,5 @@ experiments:
   null-grammar:
     recognizers:
       wav2vec2:
-      wav2vec2-free: {vocabularies: [1000]}
-      whisper: {vocabularies: [1000]}
+      wav2vec2-free:
+      whisper:

@@ -5,7 +5,8 @@ from pathlib import Path
 import pandas as pd
 
 from misheard.errors import InputError
-from misheard.recognizers.blocks import RESPONSE_COLUMNS, read_block
+from misheard.layout import RESPONSE_COLUMNS
+from misheard.recognizers.blocks import read_block
 from misheard.recognizers.closed_set import alternatives, choose, refuse_untrained_sets
 from misheard.recognizers.fit import load_fitting
 from misheard.scoring.closed_set import score_choices

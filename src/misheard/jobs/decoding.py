@@ -14,9 +14,10 @@ from misheard.jobs.diagnostics import TRANSFORMS
 from misheard.language.arpa import read_arpa
 from misheard.language.lexicon import SPOKEN_NOISE, Lexicon, read_lexicon
 from misheard.language.pronunciation import pronounce
+from misheard.layout import RESPONSE_COLUMNS
 from misheard.messages import some_of
 from misheard.recognizers.adaptation import Adapted, adapt
-from misheard.recognizers.blocks import RESPONSE_COLUMNS, Block, read_block
+from misheard.recognizers.blocks import Block, read_block
 from misheard.recognizers.fit import refuse_untrained_words, with_stand_ins
 from misheard.recognizers.sentences import SentenceRecognizer
 from misheard.scoring.sentences import score_sentences
@@ -147,6 +148,7 @@ def _answer(
 
 def _write(answered: pd.DataFrame, responses: Path, search: Path) -> None:
     write_tsv(answered.assign(kind="recognizer")[RESPONSE_COLUMNS], responses)
+    answered = answered.astype({"search_error": int})
     counts = answered.groupby(CONDITION, sort=False)["search_error"].agg(
         utterances="size", search_errors="sum"
     )

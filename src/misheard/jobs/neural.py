@@ -9,6 +9,7 @@ import pandas as pd
 
 from misheard.language.lexicon import read_lexicon
 from misheard.language.normalise import normalise
+from misheard.layout import RESPONSE_COLUMNS
 from misheard.parallel import map_in_order
 from misheard.progress import progress
 from misheard.recognizers.ctc import CtcModel
@@ -27,7 +28,7 @@ Answerer = Callable[[Iterable[np.ndarray], list[str]], list[tuple[str, str]]]
 """From a stimulus's pieces and some vocabulary sizes to a response and a flag for each size."""
 
 _TRIAL = ["trial", "utterance", "snr", "vocabulary", "signal"]
-_RESPONSE = [*_TRIAL, "checksum", "responder", "kind", "adaptation", "response", "flag"]
+_RESPONSE = [*RESPONSE_COLUMNS, "flag"]
 
 
 def answer(
@@ -47,7 +48,7 @@ def answer(
 ) -> None:
     """Write the responses for all vocabularies and signals, running the network once a stimulus."""
     trials = build_trials(read_tsv(manifest), design)
-    trials = trials[(trials["snr"] == snr) & trials["vocabulary"].isin(sizes)]
+    trials = trials[trials["snr"] == snr]
     missing: list[tuple[str, str]] = []
     if isinstance(recognizer, Whisper):
         answerer = _whisper(recognizer, language_code)
@@ -55,6 +56,11 @@ def answer(
         answerer = _free_ctc(recognizer, language_code)
     else:
         answerer, missing = _held_ctc(recognizer, dict(zip(sizes, vocabularies, strict=True)))
+    if vocabularies:
+        trials = trials[trials["vocabulary"].isin(sizes)]
+    else:
+        # A model that is held to no vocabulary answers each stimulus once.
+        trials = trials.drop_duplicates(["utterance", "signal"]).assign(trial="", vocabulary="")
     if missing:
         log.warning("The model cannot spell, and so never answers, the words in %s.", unspellable)
     renderer = Renderer(recipe)

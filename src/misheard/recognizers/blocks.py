@@ -9,11 +9,6 @@ import pandas as pd
 from misheard.features.archives import read_archive
 from misheard.tables import read_tsv
 
-RESPONSE_COLUMNS = [
-    *("trial", "utterance", "snr", "vocabulary", "signal", "checksum"),
-    *("responder", "kind", "adaptation", "response"),
-]
-
 
 class Block(NamedTuple):
     trials: pd.DataFrame
