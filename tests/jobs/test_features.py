@@ -25,7 +25,7 @@ def _corpus(tmp_path, monkeypatch):
     write_tsv(pd.DataFrame(rows, columns=columns), Path("manifest.tsv"))
 
 
-def extract(*, shard=0, shards=1, threads=1, noise="white"):
+def extract(*, shard=0, shards=1, threads=1, noise="white", snrs=("quiet", "0")):
     extract_training(
         manifest=Path("manifest.tsv"),
         ark=Path("a.ark"),
@@ -33,7 +33,7 @@ def extract(*, shard=0, shards=1, threads=1, noise="white"):
         table=Path("a.tsv"),
         features=Features(mean_subtraction="talker"),
         recipe=Recipe(seed=1, noise=Noise(type=noise)),
-        snrs=("quiet", "0"),
+        snrs=snrs,
         shard=shard,
         shards=shards,
         threads=threads,
@@ -64,3 +64,10 @@ def test_shards_and_threads_change_nothing(shards):
 def test_premixed_noise_cannot_be_added_to_training_speech():
     with pytest.raises(InputError, match="no `snr` column"):
         extract(noise="premixed")
+
+
+def test_quiet_training_on_premixed_speech_takes_only_its_quiet_rows():
+    assert len(extract(noise="premixed", snrs=("quiet",))[0]) == 18
+    path = Path("manifest.tsv")
+    write_tsv(read_tsv(path).assign(snr=["quiet", *["0"] * 17]), path)
+    assert extract(noise="premixed", snrs=("quiet",))[0]["utterance"].tolist() == ["u0"]

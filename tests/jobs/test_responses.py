@@ -6,7 +6,7 @@ import pytest
 from misheard.errors import InputError
 from misheard.jobs import responses as job
 from misheard.language.lexicon import read_lexicon
-from misheard.scoring.pairing import COLUMNS
+from misheard.layout import RESPONSE_COLUMNS
 from misheard.settings.base import Language
 from misheard.settings.responses import Brought
 from misheard.settings.stimuli import Design
@@ -39,7 +39,8 @@ def trials_of(manifest=SENTENCES, **design):
 
 def answers(trials, responder="triphone", kind="recognizer"):
     right = trials.get("target", trials["text"])
-    return trials.assign(responder=responder, kind=kind, adaptation="none", response=right)[COLUMNS]
+    table = trials.assign(responder=responder, kind=kind, adaptation="none", response=right)
+    return table[RESPONSE_COLUMNS]
 
 
 def collect(trials, text=None, *, decoded=None, forgive=True, **source):
@@ -70,7 +71,7 @@ def test_listeners_and_recognizers_share_one_table():
     trials = trials_of()
     text = "Listener,utterance,response\n007,u1,Read PLUMB!\n007,u2,blorf\nNA,u2,\n"
     scored = collect(trials, text, decoded=answers(trials))
-    assert list(read_tsv(Path("responses"))) == COLUMNS
+    assert list(read_tsv(Path("responses"))) == RESPONSE_COLUMNS
     assert cells(scored[:8], "trial", "errors") == [[trial, "0"] for trial in trials["trial"]]
     assert cells(scored[8:], "responder", "snr", "vocabulary", "trial", "response", "word_ops") == [
         ["007", "quiet", "", "", "read plumb", "CC"],

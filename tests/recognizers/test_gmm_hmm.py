@@ -112,3 +112,9 @@ def test_a_model_for_other_features_is_refused_with_the_difference(tmp_path):
     save_model(tmp_path / "m.npz", StoredModel({"": planted(1)[0]}, Features(channels=20)))
     with pytest.raises(InputError, match="channels is 20 in the model but 26 in the study"):
         load_fitting(tmp_path / "m.npz", Features())
+
+
+def test_two_targets_that_sound_alike_are_refused():
+    items = pd.DataFrame({"closed_set": "h_d", "target": ["ah", "aw"], "phones": "h a d"})
+    with pytest.raises(InputError, match="'ah' and 'aw' of the closed set 'h_d'"):
+        alternatives(items)

@@ -1,3 +1,5 @@
+from collections import Counter
+
 import numpy as np
 import pytest
 from planted_models import LEXICON, PHONES, random_model, say
@@ -9,7 +11,7 @@ from misheard.training import corpus
 from misheard.training.alignment import align_all, reason_unaligned, refuse_many_losses
 from misheard.training.corpus import Utterance
 from misheard.training.passes import gather, reestimate
-from misheard.training.schedule import flat_start, train_in_memory
+from misheard.training.schedule import _seed_set, flat_start, train_in_memory
 from misheard.training.seeding import aligned_by_labels
 from misheard.training.talkers import held_out_talkers
 
@@ -88,3 +90,15 @@ def test_labels_become_an_alignment_of_every_frame():
 )
 def test_some_talkers_are_held_out_but_never_all(talkers, share, held):
     assert len(held_out_talkers(map(str, range(talkers)), share)) == held
+
+
+def test_the_flat_start_of_a_closed_set_hears_every_item():
+    utterances = [Utterance(str(n), [f"item{n % 12}"], np.zeros((9, 13))) for n in range(1200)]
+    heard = Counter(utterance.words[0] for utterance in _seed_set(utterances, Training()))
+    assert list(heard.values()) == [41] * 12
+
+
+def test_a_flat_start_refuses_only_long_recordings():
+    long = Utterance("long", list(LEXICON), np.zeros((6001, 13), np.float32))
+    with pytest.raises(InputError, match="at most 60 s"):
+        flat_start([long], LEXICON, Training(), threads=1)

@@ -25,6 +25,7 @@ def test_pretrained_recognizers_need_no_training_data(workspace):
     answers = (
         study.table("null-grammar/responses.tsv").groupby("responder")["response"].agg(" ".join)
     )
+    assert study.table("null-grammar/scores.tsv")["vocabulary"].tolist() == ["50", "", ""]
     vocabulary = read_lexicon(study.results / "null-grammar/vocabularies/50.txt")
     assert set(answers["wav2vec2"].split()) <= set(vocabulary)
     assert answers["whisper"].replace(" ", "").replace("'", "").isalpha()

@@ -54,3 +54,24 @@ def test_check_names_phones_without_training_speech(workspace):
     status, output = workspace.check()
     assert status == 1
     assert "no training speech for the phones 'AA', 'AE'" in output
+
+
+def test_check_names_what_would_stop_the_run_after_training(workspace):
+    (workspace.folder / "words.txt").write_text("boy\ntoy\nbird\n")
+    (workspace.folder / "heard.csv").write_text("utterance,typed\nm3-00,boy\n")
+    workspace.config["corpora"]["train"]["speakers"] = ["m1"]
+    workspace.config["experiments"]["null-grammar"] |= {
+        "vocabularies": [2, 50],
+        "vocabulary_files": {2: "words.txt"},
+        "responses": ["heard.csv"],
+    }
+    _, output = workspace.check()
+    for part in ("no held-out talker", "more than its size of 2", "no column 'response'"):
+        assert part in output
+
+
+def test_an_snr_column_is_not_dropped_unasked(workspace):
+    table = "audio,speaker,text,snr\nspeech/m3/m3-00.wav,m3,boy,0"
+    (workspace.folder / "test.csv").write_text(table)
+    workspace.config["corpora"]["test"] = {"format": "table", "path": "test.csv"}
+    assert "noise: {type: premixed}" in workspace.refusal()

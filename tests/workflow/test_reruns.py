@@ -67,8 +67,10 @@ def test_a_training_setting_retrains(done):
     assert "features" not in planned
 
 
-def test_changed_audio_retrains(done):
-    shutil.copyfile(done.folder / "speech/m1/m1-01.wav", done.folder / "speech/m1/m1-00.wav")
+def test_changed_audio_retrains_even_after_a_run_that_made_only_the_manifest(done):
+    path = done.folder / "speech/m1/m1-00.wav"
+    soundfile.write(path, soundfile.read(path)[0][::-1], 16_000)
+    assert done.run("results/tiny/corpora/train/manifest.tsv") == ["manifest"]
     assert done.planned() >= TRAINING
 
 

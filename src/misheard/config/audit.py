@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from misheard.audio.reading import read_audio
-from misheard.config.presence import absences
+from misheard.config.presence import absences, refuse_unexplained_snrs
 from misheard.config.study import Study
 from misheard.corpora.formats import corpus_file, corpus_problems
 from misheard.errors import InputError
@@ -19,10 +19,13 @@ from misheard.language.vocabulary import build_vocabulary, read_word_list
 from misheard.messages import some_of
 from misheard.recognizers.closed_set import alternatives, refuse_untrained_sets
 from misheard.recognizers.fit import load_fitting, refuse_untrained_words
-from misheard.settings.experiments import Sentences
-from misheard.settings.gmm_hmm import GmmHmm
+from misheard.scoring.transcripts import read_responses, refuse_unknown
+from misheard.settings.base import QUIET
+from misheard.settings.experiments import BaseExperiment, Sentences
+from misheard.settings.gmm_hmm import Decoding, GmmHmm
 from misheard.stimuli.talkers import refuse_shared_talkers
 from misheard.stimuli.trials import build_trials
+from misheard.training.talkers import tuning_talkers
 
 
 class Audit:
@@ -86,7 +89,11 @@ class Audit:
         trials = "trials"
         if tested is not None:
             with self._noting(where):
-                trials = f"{len(build_trials(tested, experiment)):,} trials"
+                trials = f"{self._trials(where, experiment, tested):,} trials"
+            for brought in experiment.responses:
+                if brought.format == "table" and brought.path.is_file():
+                    with self._noting(where):
+                        refuse_unknown(read_responses(brought.path), tested["utterance"], where)
             for corpus in self.manifests.keys() & self.study.training_corpora(name):
                 with self._noting(where):
                     refuse_shared_talkers(tested["speaker"], self.manifests[corpus]["speaker"])
@@ -109,6 +116,22 @@ class Audit:
         )
         self.plan.append(f"{where}: {'; '.join(parts)}")
 
+    def _trials(self, where: str, experiment: BaseExperiment, tested: pd.DataFrame) -> int:
+        if "snr" in tested and (tested["snr"] != QUIET).any():
+            refuse_unexplained_snrs(experiment)
+        trials = build_trials(tested, experiment)
+        if left_out := sorted(set(tested["utterance"]) - set(trials["utterance"])):
+            self.notes.append(f"{where}: no listed SNR and vocabulary fits {some_of(left_out)}.")
+        if empty := [snr for snr in experiment.snrs if snr not in set(trials["snr"])]:
+            self.notes.append(f"{where}: no utterance is tested at the SNR {some_of(empty)}.")
+        return len(trials)
+
+    def _refuse_untunable(self, recognizer: GmmHmm, decoding: Decoding | None) -> None:
+        training = self.manifests.get(recognizer.corpus or "")
+        is_tuned = decoding is not None and None in (decoding.scale, decoding.word_penalty)
+        if is_tuned and training is not None:
+            tuning_talkers(training["speaker"], recognizer.training.held_out)
+
     def _recognizers(self, name: str, tested: pd.DataFrame) -> None:
         experiment, vocabulary = self.study.experiments[name], {}
         if isinstance(experiment, Sentences):
@@ -125,6 +148,7 @@ class Audit:
                 ):
                     continue
                 if isinstance(experiment, Sentences):
+                    self._refuse_untunable(recognizer, experiment.recognizers[responder].decoding)
                     strict = bool(self.study.lexicon or self.study.phones or recognizer.model)
                     if note := refuse_untrained_words(
                         vocabulary, set().union(*phones.values()), strict=strict
@@ -142,7 +166,7 @@ class Audit:
             with self._noting(where):
                 if source := experiment.vocabulary_files.get(size):
                     path = source if isinstance(source, Path) else corpus_file(corpus, "vocabulary")
-                    words.update(read_word_list(path, self.language))
+                    words.update(read_word_list(path, self.language, size=size))
                 else:
                     spoken = (
                         word for text in tested["text"][~(needed > size)] for word in text.split()

@@ -42,10 +42,23 @@ def _in_recognizer(study: Study, name: str, recognizer: GmmHmm) -> Mistakes:
         yield here, "needs either a training `corpus` or a trained `model`."
     for key in ("corpus", "seed_corpus"):
         yield from _unknown((*here, key), getattr(recognizer, key), study.corpora, "corpora")
-    if name == "monophone" and recognizer.corpus and recognizer.training.context != name:
+    types = {study.experiments[one].type for one in study.experiments_with(name)}
+    used = recognizer.for_closed_sets() if "closed-set" in types else recognizer
+    if name == "monophone" and recognizer.corpus and used.training.context != name:
         yield here, "would train triphones. Give it `training: {context: monophone}`."
+    if "training_snrs" in recognizer.model_fields_set and recognizer.condition != "multi":
+        yield (*here, "training_snrs"), "needs `condition: multi`."
+    if used.training.silence_factor > 1 and not used.training.gaussians_per_state:
+        yield (*here, "training", "silence_factor"), "needs `gaussians_per_state`."
+    if "closed-set" in types and recognizer.seed_corpus:
+        yield (*here, "seed_corpus"), "is for sentences; a closed set has a flat start."
+    if len(types) > 1:
+        yield here, "answers both sentences and closed sets. Define one for each."
     noises = {study.experiments[one].noise for one in study.experiments_with(name)}
-    heard = {noise.level if recognizer.condition == "quiet" else noise for noise in noises}
+    heard = {
+        noise.level if recognizer.condition == "quiet" and noise.type != "premixed" else noise
+        for noise in noises
+    }
     if recognizer.corpus and len(heard) > 1:
         yield (
             here,

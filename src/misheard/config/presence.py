@@ -7,6 +7,7 @@ from misheard.config.study import Study
 from misheard.corpora.formats import Survey, corpus_file, survey
 from misheard.errors import InputError
 from misheard.recognizers.pretrained import require_extra
+from misheard.settings.experiments import BaseExperiment
 from misheard.settings.gmm_hmm import GmmHmm
 from misheard.stimuli.talkers import refuse_shared_talkers
 
@@ -22,9 +23,21 @@ def survey_study(study: Study) -> dict[str, Survey]:
     if problems:
         raise InputError("\n".join(dict.fromkeys(problems)))
     for name, experiment in study.experiments.items():
+        if surveys[experiment.corpus].states_snrs:
+            refuse_unexplained_snrs(experiment)
         for corpus in study.training_corpora(name):
             refuse_shared_talkers(surveys[experiment.corpus].talkers, surveys[corpus].talkers)
     return surveys
+
+
+def refuse_unexplained_snrs(experiment: BaseExperiment) -> None:
+    """A corpus's `snr` column may say what its audio holds, or what is yet to be added."""
+    if not experiment.assigns_snrs and "type" not in experiment.noise.model_fields_set:
+        raise InputError(
+            f"The corpus {experiment.corpus} has an `snr` column. If its audio holds that noise "
+            "already, give the experiment `noise: {type: premixed}`. If it is clean, set "
+            "`design: assigned` to follow the column, or name a `noise.type` to add at every SNR."
+        )
 
 
 def absences(study: Study) -> Iterator[str]:

@@ -59,7 +59,7 @@ def read_study(
         mistakes = _plain(error.errors(), values)
     else:
         if not (mistakes := dict(inconsistencies(study))):
-            return study
+            return study.with_implied_settings()
     lines = [
         f"{_place(key, list(layers), overrides or {})}: `{'.'.join(map(str, key))}` {message}"
         for key, message in mistakes.items()

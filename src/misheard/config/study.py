@@ -1,7 +1,7 @@
 """A whole study."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, PositiveInt
 
@@ -57,6 +57,23 @@ class Study(Settings):
     @property
     def language_settings(self) -> Language:
         return Language(code=self.language, lexicon=self.lexicon, phones=self.phones)
+
+    def with_implied_settings(self) -> Self:
+        """Fill in the defaults that depend on another part of the config."""
+        recognizers, experiments = dict(self.recognizers), dict(self.experiments)
+        for name, experiment in self.experiments.items():
+            entries = dict(experiment.recognizers)
+            for responder, entry in entries.items():
+                recognizer = self.recognizer(name, responder)
+                if not isinstance(recognizer, GmmHmm):
+                    continue
+                if experiment.type == "closed-set":
+                    recognizers[entry.recognizer or responder] = recognizer.for_closed_sets()
+                own = entry.decoding.model_dump(exclude_unset=True) if entry.decoding else {}
+                decoding = recognizer.decoding.model_copy(update=own)
+                entries[responder] = entry.model_copy(update={"decoding": decoding})
+            experiments[name] = experiment.model_copy(update={"recognizers": entries})
+        return self.model_copy(update={"recognizers": recognizers, "experiments": experiments})
 
     def recognizer_name(self, experiment: str, responder: str) -> str:
         """Return which of the study's recognizers answers under a name in an experiment."""

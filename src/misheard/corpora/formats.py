@@ -17,7 +17,7 @@ from misheard.corpora.selection import select
 from misheard.errors import InputError
 from misheard.files import stamp
 from misheard.fingerprint import fingerprint
-from misheard.settings.base import Language
+from misheard.settings.base import QUIET, Language
 from misheard.settings.corpora import Corpus, LibriSpeech, Synthetic, Wsj
 
 if TYPE_CHECKING:  # the Snakefile loads this module, and should start quickly
@@ -83,6 +83,7 @@ class Survey(NamedTuple):
     """Digests the reader, the chosen transcripts, and the sizes and times of their audio."""
     talkers: set[str]
     """Empty if the speech is yet to be synthesized or downloaded."""
+    states_snrs: bool = False
 
 
 def survey(corpus: Corpus) -> Survey:
@@ -102,7 +103,8 @@ def survey(corpus: Corpus) -> Survey:
     digest = hashlib.sha256(stamp({entry.audio for entry in chosen}).encode())
     for entry in chosen:
         digest.update(repr(entry.row()).encode())
-    return Survey(f"{code}-{digest.hexdigest()[:16]}", talkers)
+    states_snrs = any(entry.columns.get("snr", QUIET) != QUIET for entry in chosen)
+    return Survey(f"{code}-{digest.hexdigest()[:16]}", talkers, states_snrs)
 
 
 def corpus_file(corpus: Corpus, kind: Literal["bigram", "vocabulary"]) -> Path:

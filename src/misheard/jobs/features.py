@@ -15,7 +15,7 @@ from misheard.features.normalisation import subtract_means
 from misheard.parallel import map_in_order
 from misheard.progress import progress
 from misheard.seeds import generator
-from misheard.settings.base import Signal, Snr
+from misheard.settings.base import QUIET, Signal, Snr
 from misheard.settings.stimuli import Features, Recipe
 from misheard.stimuli.rendering import Renderer
 from misheard.stimuli.trials import assign_snrs
@@ -59,7 +59,7 @@ def extract_training(
 ) -> None:
     """Write the features of a shard of a training corpus, each utterance at one of the SNRs."""
     rows = read_tsv(manifest).assign(signal="original")
-    if recipe.noise.type != "premixed":
+    if recipe.noise.type != "premixed" or (snrs == (QUIET,) and "snr" not in rows):
         rngs = (generator(recipe.seed, "training snr", name) for name in rows["utterance"])
         rows["snr"] = [snrs[rng.integers(len(snrs))] for rng in rngs]
     elif "snr" not in rows or (rows := assign_snrs(rows, snrs)).empty:

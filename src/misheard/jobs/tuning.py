@@ -9,8 +9,9 @@ from misheard.acoustic.model import AcousticModel
 from misheard.acoustic.storage import SENTENCES, Weights, load_model, save_model
 from misheard.errors import InputError
 from misheard.language.arpa import read_arpa
+from misheard.language.lexicon import Lexicon
 from misheard.language.pronunciation import pronounce
-from misheard.language.vocabulary import build_vocabulary
+from misheard.language.vocabulary import build_vocabulary, read_word_list
 from misheard.recognizers.fit import load_fitting, with_stand_ins
 from misheard.recognizers.sentences import SentenceRecognizer
 from misheard.recognizers.tuning import tune, tuning_set
@@ -22,7 +23,7 @@ from misheard.settings.stimuli import Features
 from misheard.tables import write_tsv
 from misheard.training.corpus import Utterance
 from misheard.training.stored import StoredCorpus
-from misheard.training.talkers import held_out_talkers
+from misheard.training.talkers import tuning_talkers
 
 log = logging.getLogger(__name__)
 
@@ -37,6 +38,7 @@ def tune_weights(
     decoding: Decoding,
     held_out: float,
     size: int,
+    word_list: Path | None,
     bigram: Path | None,
     language: Language,
     threads: int,
@@ -47,7 +49,8 @@ def tune_weights(
     else:
         utterances = _held_out_speech(StoredCorpus(archives), held_out, size)
         system = load_model(unfinished).systems[SENTENCES]
-        tried = _try_weights(system, utterances, decoding, size, bigram, language, threads)
+        lexicon = _vocabulary(utterances, size, word_list, language)
+        tried = _try_weights(system, utterances, decoding, lexicon, bigram, threads)
     best = min(tried, key=tried.__getitem__)
     save_model(model, load_model(trained)._replace(weights=best))
     _write_tried(tried, best, table)
@@ -70,29 +73,38 @@ def adopt(*, named: Path, model: Path, table: Path, decoding: Decoding, features
 
 def _held_out_speech(corpus: StoredCorpus, share: float, size: int) -> list[Utterance]:
     talker_of = dict(corpus.table[["utterance", "speaker"]].to_numpy())
-    talkers = sorted(held_out_talkers(talker_of.values(), share))
+    talkers = tuning_talkers(talker_of.values(), share)
     speech = list(corpus.utterances(without=set(talker_of.values()) - set(talkers)))
     chosen = tuning_set([[u for u in speech if talker_of[u.name] == t] for t in talkers], size)
     if not chosen:
         raise InputError(
-            "There is no held-out talker to tune the decoder on. Train on two talkers or more with "
-            "`held_out` above 0, or set `scale` and `word_penalty` under `decoding`."
+            f"No utterance of the held-out talkers fits a vocabulary of {size:,} words. Set "
+            "`scale` and `word_penalty` under `decoding`."
         )
     log.info("Tuning on %d utterances of %s.", len(chosen), ", ".join(talkers))
     return chosen
+
+
+def _vocabulary(
+    utterances: list[Utterance], size: int, word_list: Path | None, language: Language
+) -> Lexicon:
+    """Fill up the spoken words as the test's were: from its word list, or with the commonest."""
+    spoken = sorted({word for utterance in utterances for word in utterance.words})
+    if word_list:
+        words = list(dict.fromkeys([*spoken, *read_word_list(word_list, language)]))[:size]
+    else:
+        words = build_vocabulary(spoken, size, language)
+    return pronounce(words, language)[0]
 
 
 def _try_weights(
     model: AcousticModel,
     utterances: list[Utterance],
     decoding: Decoding,
-    size: int,
+    lexicon: Lexicon,
     bigram: Path | None,
-    language: Language,
     threads: int,
 ) -> dict[Weights, float]:
-    spoken = {word for utterance in utterances for word in utterance.words}
-    lexicon, _ = pronounce(build_vocabulary(spoken, size, language), language)
     grammar = read_arpa(bigram) if bigram else None
     recognizer = SentenceRecognizer(
         model, with_stand_ins(lexicon, model.trained_phones), grammar, decoding, threads=threads
@@ -104,9 +116,8 @@ def _try_weights(
     def wer(weights: Weights) -> float:
         found = recognizer.recognize([utterance.statics for utterance in utterances], weights)
         table = texts.assign(response=[" ".join(hypothesis.words) for hypothesis in found])
-        return totals(score_sentences(table, lexicon, forgive_homophones=not bigram), [])[
-            "wer"
-        ].item()
+        scored = score_sentences(table, lexicon, forgive_homophones=not bigram)
+        return totals(scored, [])["wer"].item()
 
     return tune(wer, decoding)
 

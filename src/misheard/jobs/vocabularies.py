@@ -4,7 +4,6 @@ import logging
 from collections import Counter
 from pathlib import Path
 
-from misheard.errors import InputError
 from misheard.language.lexicon import SPOKEN_NOISE, write_lexicon
 from misheard.language.pronunciation import pronounce, require_pronounced
 from misheard.language.vocabulary import build_vocabulary, read_word_list
@@ -21,12 +20,7 @@ def write_vocabulary(
     """Write a lexicon of the listed words, or else of the test's words and the commonest."""
     spoken = _test_words(manifest, size)
     if word_list:
-        words = read_word_list(word_list, language)
-        if len(words) > size:
-            raise InputError(
-                f"{word_list} has {len(words):,} words, more than its size of {size:,}. "
-                "Correct the size in `vocabularies` and `vocabulary_files`."
-            )
+        words = read_word_list(word_list, language, size=size)
         outside = sorted(set(spoken) - set(words))
         log.info(
             "%s has %d words. %d of the %d spoken words are outside it: %s",

@@ -34,7 +34,7 @@ def build_vocabulary(required: Iterable[str], size: int, language: Language) -> 
     return sorted([*words, *_fill(words, size, language)])
 
 
-def read_word_list(path: Path, language: Language) -> list[str]:
+def read_word_list(path: Path, language: Language, *, size: int = MAX_WORDS) -> list[str]:
     """Read a word on each line, or a table's `word` column, as normalised words in their order."""
     words: dict[str, None] = {}
     for line, entry in _entries(path):
@@ -48,6 +48,11 @@ def read_word_list(path: Path, language: Language) -> list[str]:
             raise InputError(f"{path} has more than the limit of {MAX_WORDS:,} words.")
     if not words:
         raise InputError(f"{path} has no words.")
+    if len(words) > size:
+        raise InputError(
+            f"{path} has {len(words):,} words, more than its size of {size:,}. "
+            "Correct the size in `vocabularies` and `vocabulary_files`."
+        )
     return list(words)
 
 

@@ -4,7 +4,7 @@ import hashlib
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from misheard.layout import Layout
+from misheard.layout import RESPONSE_COLUMNS, Layout
 from misheard.listening import roster
 from misheard.listening.database import Database, Format
 
@@ -51,10 +51,7 @@ CREATE TABLE answers (
 """
 FORMAT = Format("store of listeners' answers", int.from_bytes(b"mshL"), 1, roster.SCHEMA + _SCHEMA)
 
-_COLUMNS = (
-    *("trial", "utterance", "snr", "vocabulary", "signal", "checksum"),
-    *("responder", "kind", "adaptation", "response", "response_ms", "replays"),
-)
+_COLUMNS = (*RESPONSE_COLUMNS, "response_ms", "replays")
 _SCORED_ANSWERS = """
 SELECT trial, utterance, snr, vocabulary, signal, checksum, listener, 'listener', 'none', response,
     coalesce(response_ms, ''), count(*) - 1

@@ -18,9 +18,14 @@ from misheard.search.network import compile_network
 def alternatives(manifest: pd.DataFrame) -> dict[str, Lexicon]:
     """Return, for each closed set, the pronunciations of each of its targets."""
     sets: dict[str, Lexicon] = {}
-    for name, target, phones in sorted(
-        set(map(tuple, manifest[["closed_set", "target", "phones"]].to_numpy()))
-    ):
+    spoken: dict[tuple[str, str], str] = {}
+    items = manifest[["closed_set", "target", "phones"]].itertuples(index=False)
+    for name, target, phones in sorted(set(items)):
+        if (other := spoken.setdefault((name, phones), target)) != target:
+            raise InputError(
+                f"The targets {other!r} and {target!r} of the closed set {name!r} are both "
+                f"{phones!r}, so a recognizer cannot tell them apart. Give them different `phones`."
+            )
         sets.setdefault(name, {}).setdefault(target, []).append(tuple(phones.split()))
     return sets
 

@@ -50,6 +50,11 @@ def _read_published(source: Brought, trials: pd.DataFrame) -> pd.DataFrame:
     table = pd.concat([read(path, trials) for path in response_files(source)])
     if table.empty and not source.optional:
         raise InputError(f"{source.path} has no response to any utterance of the experiment.")
+    if is_hillenbrand and (others := set(table["response"]) - set(trials["target"])):
+        raise InputError(
+            f"{source.path}: these listeners could also choose {some_of(sorted(others))}, which "
+            "the experiment's closed set lacks. Test all twelve vowels, or leave the listeners out."
+        )
     table = table.assign(**_USUAL, vocabulary="", kind="listener", adaptation="none")
     return table.merge(trials[["utterance", *_USUAL]].drop_duplicates())
 

@@ -5,14 +5,11 @@ from collections.abc import Collection
 import pandas as pd
 
 from misheard.errors import InputError
+from misheard.layout import RESPONSE_COLUMNS
 from misheard.messages import some_of
 from misheard.scoring.transcripts import CONDITIONS, refuse_double_answers
 from misheard.settings.analysis import LISTENERS
 
-COLUMNS = [
-    *("trial", "utterance", "snr", "vocabulary", "signal", "checksum"),
-    *("responder", "kind", "adaptation", "response"),
-]
 OPTIONAL_COLUMNS = ["response_ms", "replays", "flag"]
 
 _STIMULUS = ["utterance", "snr", "signal"]
@@ -28,7 +25,7 @@ def pair_with_trials(
     """
     tables = [table.assign(decoded="yes") for table in decoded] + others
     given = {name for table in tables if len(table) for name in table}
-    columns = [*COLUMNS, *(name for name in OPTIONAL_COLUMNS if name in given)]
+    columns = [*RESPONSE_COLUMNS, *(name for name in OPTIONAL_COLUMNS if name in given)]
     working = [*columns, "place", "decoded", "repetition"]
     responses = pd.concat([pd.DataFrame(columns=working, dtype=str), *tables], ignore_index=True)
     responses = responses[working].fillna("").astype(str)

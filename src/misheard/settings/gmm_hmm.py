@@ -1,6 +1,6 @@
 """The GMM-HMM recognizer: how it is trained, searched and adapted."""
 
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from pydantic import Field, PositiveFloat, PositiveInt, field_validator
 
@@ -12,13 +12,13 @@ class Training(Settings):
     """The size of the acoustic model and the schedule that grows it."""
 
     context: Literal["monophone", "triphone"] = "triphone"
-    """Whether a phone's states depend on its neighbours."""
+    """Whether a phone's states depend on its neighbours. For closed sets the default is no."""
     states: PositiveInt = 1600
     """The most tied states that the tree may make."""
     gaussians: PositiveInt = 10_000
     """Gaussians in all, shared among the states by occupancy."""
     gaussians_per_state: PositiveInt | None = None
-    """The same number for every state, in place of `gaussians`."""
+    """The same number for every state, in place of `gaussians`. For closed sets, by default 8."""
     silence_factor: PositiveInt = 1
     """With `gaussians_per_state`: how many times as many Gaussians silence has."""
     min_gain: float = Field(default=200, ge=0)
@@ -90,6 +90,14 @@ class GmmHmm(Settings):
     """The search, for sentences."""
     adaptation: Adaptation | None = Adaptation()
     """For sentences; `none` turns it off."""
+
+    def for_closed_sets(self) -> Self:
+        """Take the logatome paper's kind and size of model, as far as the config names none."""
+        given = self.training.model_fields_set
+        paper: dict[str, Any] = {} if "context" in given else {"context": "monophone"}
+        if not {"gaussians", "gaussians_per_state"} & given:
+            paper["gaussians_per_state"] = 8
+        return self.model_copy(update={"training": self.training.model_copy(update=paper)})
 
     @field_validator("adaptation", mode="before")
     @classmethod
