@@ -25,14 +25,7 @@ rule tune:
         mem_mb=growing(2500, per_input_gb=300),
         runtime=growing(30),
     params:
-        job=lambda w: job(
-            "tuning.tune_weights",
-            decoding=decoding_of(w),
-            held_out=recognizer_of(w).training.held_out,
-            size=min(sizes_of(w.experiment, w.responder)),
-            bigram=bigram_of(w),
-            language=LANGUAGE,
-        ),
+        job=tuning_job,
     script:
         RUN_JOB
 

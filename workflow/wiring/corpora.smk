@@ -9,4 +9,6 @@ def manifest_job(wildcards):
     # On a cluster, only this job has to look at the corpus again.
     stamp = (SURVEYS.get(wildcards.corpus) or survey(corpus)).stamp
     seed = {"seed": STUDY.seed} if isinstance(corpus, Synthetic) else {}
-    return job("corpora.write_manifest", corpus=corpus, language=LANGUAGE, watch=stamp, **seed)
+    # As plain values, or an edit to a table's rows for testing would rerun those for training too.
+    plain = corpus.model_dump(mode="json")
+    return job("corpora.write_manifest", corpus=plain, language=LANGUAGE, stamp=stamp, **seed)

@@ -27,9 +27,28 @@ def sizes_of(experiment, responder):
 
 
 def decoding_of(wildcards):
-    entry = STUDY.experiments[wildcards.experiment].recognizers[wildcards.responder]
-    own = entry.decoding.model_dump(exclude_unset=True) if entry.decoding else {}
-    return recognizer_of(wildcards).decoding.model_copy(update=own)
+    return STUDY.experiments[wildcards.experiment].recognizers[wildcards.responder].decoding
+
+
+def word_list_of(experiment, size):
+    settings = STUDY.experiments[experiment]
+    word_list = settings.vocabulary_files.get(size)
+    if word_list == "corpus":
+        return corpus_file(STUDY.corpora[settings.corpus], "vocabulary")
+    return word_list
+
+
+def tuning_job(wildcards):
+    size = min(sizes_of(wildcards.experiment, wildcards.responder))
+    return job(
+        "tuning.tune_weights",
+        decoding=decoding_of(wildcards),
+        held_out=recognizer_of(wildcards).training.held_out,
+        size=size,
+        word_list=word_list_of(wildcards.experiment, size),
+        bigram=bigram_of(wildcards),
+        language=LANGUAGE,
+    )
 
 
 def bigram_of(wildcards):

@@ -1,16 +1,13 @@
 # The files and settings that go into the vocabularies and the responses table.
 
-from misheard.corpora.formats import corpus_file
 from misheard.files import stamp
 from misheard.listening.store import answers_stamp, store_path
 from misheard.scoring.sources import watched_files
 
 
 def vocabulary_job(wildcards):
-    experiment, size = STUDY.experiments[wildcards.experiment], int(wildcards.vocabulary)
-    word_list = experiment.vocabulary_files.get(size)
-    if word_list == "corpus":
-        word_list = corpus_file(STUDY.corpora[experiment.corpus], "vocabulary")
+    size = int(wildcards.vocabulary)
+    word_list = word_list_of(wildcards.experiment, size)
     return job("vocabularies.write_vocabulary", size=size, word_list=word_list, language=LANGUAGE)
 
 

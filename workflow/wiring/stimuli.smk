@@ -45,7 +45,7 @@ def training_features(corpus, features, recipe, snrs, shard):
 
 def recipe_at(recipe, snrs):
     """Drop what cannot matter in quiet, so that a new noise or seed reruns nothing there."""
-    if set(snrs) != {QUIET} or recipe.network:
+    if set(snrs) != {QUIET} or recipe.network or recipe.noise.type == "premixed":
         return recipe
     return Recipe(seed=0, noise=Noise(level=recipe.noise.level))
 
