@@ -47,9 +47,24 @@ def test_a_machine_with_errors_of_its_own_agrees_less_and_one_like_a_listener_do
     assert agreement(trials, other, *listeners).loc["same_error", "difference_high"] < -50
 
 
-def test_one_listener_has_nobody_to_agree_with():
+@pytest.mark.parametrize("repeats", [1, 2])
+def test_one_listener_has_nobody_to_agree_with(repeats):
     rng, trials = np.random.default_rng(2), tokens([VOWELS])
-    row = agreement(trials, answer(trials, "machine", rng), answer(trials, "L1", rng)).iloc[0]
+    listener = [answer(trials, "L1", rng)] * repeats
+    row = agreement(trials, answer(trials, "machine", rng), *listener).iloc[0]
     assert row["with_listeners"] == 100
     assert np.isnan(row["among_listeners"])
     assert "two listeners" in row["note"]
+
+
+def test_a_listeners_repeats_are_set_against_other_listeners_only():
+    rng, trials = np.random.default_rng(3), tokens([VOWELS])
+    names = ("machine", "L1", "L1", "L2", "listeners")
+    machine, *listeners = (answer(trials, name, rng, guess=0.6) for name in names)
+    pairs = [
+        (one, other)
+        for one, other in permutations(listeners, 2)
+        if one["responder"][0] != other["responder"][0]
+    ]
+    among = by_brute_force(pairs, trials["target"].to_numpy())
+    np.testing.assert_allclose(agreement(trials, machine, *listeners)["among_listeners"], among)

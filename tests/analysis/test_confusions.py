@@ -5,6 +5,7 @@ from planted_choices import VOWELS, answer, presentations, tokens
 from scipy.stats import chi2
 
 from misheard.analysis.confusions import confusion_table, difference_matrix, difference_table
+from misheard.analysis.matching import match
 from misheard.analysis.observations import observations
 from misheard.analysis.presentations import from_sentences
 from misheard.scoring.sentences import score_sentences
@@ -90,7 +91,7 @@ def test_one_answer_a_side_gives_mcnemars_test():
         side.loc[side.index[wrong][::2], "response"] = "b"
     heard = presentations(trials, *sides)
     one, other = (rows for _, rows in heard.rows.groupby("responder"))
-    table = difference_matrix(one, other, heard.phones, seed=1).query("presented == 'p'")
+    table = difference_matrix(match(one, other), heard.phones, seed=1).query("presented == 'p'")
     # 15 tokens are wrong on one side only, and 3 on the other. Two of three cells share the p.
     assert table["q_value"].tolist() == pytest.approx([chi2.sf(12**2 / 18, 1) * 3 / 2] * 2)
 

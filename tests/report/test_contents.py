@@ -8,6 +8,7 @@ from planted_studies import analyse, sentences, study, vowels
 
 from misheard.jobs.report import read_report
 from misheard.report.blocks import Clips, Missing, Picture, Table
+from misheard.report.sections.thresholds import _gap_finding
 from misheard.tables import read_tsv
 
 WAV2VEC = {"type": "ctc", "model": "facebook/wav2vec2-base-960h"}
@@ -82,6 +83,87 @@ def test_a_pretrained_recognizer_is_described(sentence_inputs, machine, describe
     assert described in report.methods[1]
     assert ("machine had none" in caveats) == lacks_grammar
     assert ("was trained on LibriSpeech" in caveats) == (machine["type"] == "ctc")
+    assert ("a language model of its own" in caveats) == (machine["type"] == "whisper")
+    assert ("no word list" in caveats) == ("grammar" in machine)
+
+
+def reported(folder, settings, manifest, *scored):
+    inputs = analyse(folder, settings, manifest, pd.concat(scored).fillna(""))
+    return read_report(**inputs, study=settings)
+
+
+@pytest.fixture(scope="module")
+def mixed(tmp_path_factory):
+    """A crowd in quiet, and two listeners in the browser at the larger of two vocabularies. Beside
+    the study's machine is a brought one, which had no vocabulary."""
+    manifest, scored = sentences([f"worker{number}" for number in range(20)])
+    machine = scored.query("kind == 'recognizer' and adaptation == 'none'")
+    lab = machine.query("snr == '10'").assign(kind="listener", vocabulary="48", replays="0")
+    return reported(
+        tmp_path_factory.mktemp("mixed"),
+        study("sentences", vocabularies=[24, 48], listening={"replays": 2}),
+        manifest,
+        *(machine, machine.assign(vocabulary="48"), scored.query("kind == 'listener'")),
+        machine.assign(responder="kaldi", vocabulary=""),
+        *(lab.assign(responder=name) for name in ("ann", "ben")),
+    )
+
+
+def test_each_pair_is_shown_at_the_smallest_vocabulary_that_it_has(mixed):
+    table = next(one for one in blocks(mixed, Table) if one.title == "Differences in error rate")
+    assert {(row["Responder"], row["Against"], row["Utterances"].text) for row in table.rows} == {
+        ("machine (24 words)", "listeners", "40"),
+        ("machine (48 words)", "listeners (48 words)", "40"),
+        ("kaldi", "listeners", "40"),
+        ("kaldi", "listeners (48 words)", "40"),
+    }
+
+
+def test_a_crowd_does_not_hide_a_handful_of_listeners(mixed):
+    caveat = "With just 2 listeners, the intervals of listeners (48 words) at 10 dB hold for these"
+    assert caveat in " ".join(mixed.chapters[0].caveats)
+    tables = {table.title: table for table in blocks(mixed, Table)}
+    each = tables["Each listener's word error rate (%)"]
+    assert ([row["Listener"] for row in each.rows], each.folded) == (["ann", "ben"], False)
+    names = {row["Responder"] for row in tables["Every responder and condition"].rows}
+    assert "ann (48 words)" in names
+    assert "worker0" not in names
+
+
+def test_the_methods_say_who_heard_what(mixed, report):
+    for fact in (
+        "The study's recognizers heard every utterance at every SNR.",
+        "Of these, 80 came from a test in the browser",
+        "each sentence in just one condition",
+        "at most 2 replays",
+        "“kaldi” came from recognizers run outside this study",
+    ):
+        assert fact in mixed.methods[0]
+    assert "browser" not in report.methods[0]
+    assert "outside this study" not in report.methods[0]
+
+
+def test_named_and_unnamed_listeners_are_counted_apart(tmp_path):
+    report = reported(tmp_path, study("closed-set"), *vowels(["listeners", "listeners", "ann"]))
+    assert "192 answers from 1 listener and 384 answers from listeners who" in report.methods[0]
+    (caveat,) = report.chapters[0].caveats
+    assert caveat.startswith("Some listeners are not told apart")
+
+
+@pytest.mark.parametrize(
+    ("gap", "wording"),
+    [
+        ((2, 1, 3), "2.0 dB (1.0 to 3.0) higher for a than for b"),
+        ((-2, float("nan"), -1), "2.0 dB (1.0 or more) higher for b than for a"),
+        ((0.3, float("nan"), 1.2), "no clearly different SNR"),
+        ((-1, -3, 1), "no clearly different SNR"),
+    ],
+)
+def test_a_gap_has_a_direction_only_if_its_interval_excludes_zero(gap, wording):
+    row = dict(zip(("gap_db", "gap_db_low", "gap_db_high"), gap, strict=True))
+    assert wording in _gap_finding(
+        row | {"responder": "a", "against_responder": "b", "accuracy": 50}
+    )
 
 
 def test_a_closed_set_names_the_planted_confusion_and_warns_of_synthetic_speech(tmp_path):

@@ -7,7 +7,15 @@ import numpy as np
 import pandas as pd
 
 from misheard.analysis.bootstrap import Bootstrap, Estimate
-from misheard.analysis.intervals import Interval, difference_interval, rate_interval, with_limits
+from misheard.analysis.intervals import (
+    FEWEST_UTTERANCES,
+    TOO_FEW,
+    Interval,
+    difference_interval,
+    rate_interval,
+    with_limits,
+    without_limits,
+)
 from misheard.analysis.pairing import PAIR, condition_pairs, default_contrasts
 from misheard.analysis.presentations import Presentations
 from misheard.settings.analysis import LISTENERS, Contrast
@@ -25,7 +33,7 @@ def agreement_table(
 ) -> pd.DataFrame:
     """Compare each recognizer with the listeners in the same condition, and in named contrasts.
 
-    Only the answers to each token matter, and not who gave them, so anonymous counts will do.
+    Anonymous counts will do: each answer without a name is taken for another listener's.
     """
     found = {}
     for named in (contrasts, {}):
@@ -46,20 +54,20 @@ def _against_listeners(rows: pd.DataFrame, named: Mapping[str, Contrast]) -> dic
 
 
 def _compare(machine: pd.DataFrame, listeners: pd.DataFrame, seed: int) -> Iterator[dict[str, Any]]:
-    answers = listeners["answered"].to_numpy()
+    answers, names = listeners["answered"].to_numpy(), listeners["listener"].to_numpy()
     panels = {
-        utterance: np.array(list(answers[members]))
+        utterance: (np.array(list(answers[members])), _different_people(names[members]))
         for utterance, members in listeners.groupby("utterance").indices.items()
     }
     machine = machine[machine["utterance"].isin(list(panels))]
     # Both kinds of agreement are taken on the same utterances: those that two listeners heard.
-    twice = machine["utterance"].map(lambda utterance: len(panels[utterance]) > 1).astype(bool)
+    twice = machine["utterance"].map(lambda utterance: panels[utterance][1].any()).astype(bool)
     machine = machine[twice] if twice.any() else machine
     if machine.empty:
         return
     counts = np.array(
         [
-            _pair_counts(presented, answered, panels[utterance])
+            _pair_counts(presented, answered, *panels[utterance])
             for utterance, presented, answered in machine[
                 ["utterance", "presented", "answered"]
             ].to_numpy()
@@ -71,15 +79,22 @@ def _compare(machine: pd.DataFrame, listeners: pd.DataFrame, seed: int) -> Itera
     note = "" if twice.any() else "no utterance was heard by two listeners"
     for measure in ("same_answer", "same_error", "error_consistency"):
         common = {"measure": measure, "utterances": len(machine), "scope": bootstrap.scope}
-        yield common | _measure(measure, counts, bootstrap) | {"note": note}
+        row = common | _measure(measure, counts, bootstrap) | {"note": note}
+        yield row if len(machine) >= FEWEST_UTTERANCES else without_limits(row) | {"note": TOO_FEW}
 
 
-def _pair_counts(presented: np.ndarray, machine: np.ndarray, panel: np.ndarray) -> np.ndarray:
+def _different_people(names: np.ndarray) -> np.ndarray:
+    """Mark the pairs of answers (answers, answers) that two people gave, and not one twice."""
+    return ((names[:, None] != names) | (names == "")) & ~np.eye(len(names), dtype=bool)
+
+
+def _pair_counts(
+    presented: np.ndarray, machine: np.ndarray, panel: np.ndarray, different: np.ndarray
+) -> np.ndarray:
     """Count (2, 6) for the machine with a random listener, then for two different listeners.
 
-    `presented` and `machine` are (phones,), and `panel` is (listeners, phones).
+    `presented` and `machine` are (phones,), and `panel` is (answers, phones).
     """
-    size = len(panel)
     wrong, machine_wrong = panel != presented, machine != presented
     like_machine = (panel == machine).mean(axis=0)
     share_wrong = wrong.mean(axis=0)
@@ -90,15 +105,16 @@ def _pair_counts(presented: np.ndarray, machine: np.ndarray, panel: np.ndarray) 
         machine_wrong,
         share_wrong,
     ]
-    if size == 1:
+    if not different.any():
         return np.array([[len(presented), *map(np.sum, with_machine)], np.zeros(6)])
-    chosen = np.array([(panel == answer).sum(axis=0) for answer in np.unique(panel)])
-    alike = (chosen * (chosen - 1)).sum(axis=0) / (size * (size - 1))
-    wrong_count = wrong.sum(axis=0)
-    both_right, both_wrong = (
-        n * (n - 1) / (size * (size - 1)) for n in (size - wrong_count, wrong_count)
-    )
-    among = [alike, alike - both_right, both_wrong, share_wrong, share_wrong]
+    pairs = different / different.sum()
+
+    def both(holds: np.ndarray) -> np.ndarray:
+        return np.sum(holds * (pairs @ holds), axis=0)
+
+    alike = sum(both(panel == answer) for answer in np.unique(panel))
+    one_wrong = pairs.sum(axis=0) @ wrong
+    among = [alike, alike - both(~wrong), both(wrong), one_wrong, one_wrong]
     return np.array([[len(presented), *map(np.sum, side)] for side in (with_machine, among)])
 
 
@@ -116,7 +132,7 @@ def _measure(measure: str, counts: np.ndarray, bootstrap: Bootstrap) -> dict[str
 
     def interval(estimate: Estimate, utterances: int) -> Interval:
         if measure == "error_consistency":
-            value, low, high = difference_interval(estimate, events=utterances)
+            value, low, high = difference_interval(estimate, events=utterances, bound=1)
         else:
             value, low, high = rate_interval(estimate, utterances=utterances)
         return Interval(value, low, min(high, 1))
@@ -127,10 +143,10 @@ def _measure(measure: str, counts: np.ndarray, bootstrap: Bootstrap) -> dict[str
     with_listeners = interval(bootstrap.estimate(lambda sums: of(sums[:6])), mine)
     among_listeners = interval(bootstrap.estimate(lambda sums: of(sums[6:])), theirs)
     difference = bootstrap.estimate(lambda sums: of(sums[:6]) - of(sums[6:]))
+    bound = 2 if measure == "error_consistency" else 1
+    lead = difference_interval(difference, events=min(mine, theirs), bound=bound)
     return {
         **with_listeners.columns("with_listeners", scale=100),
         **among_listeners.columns("among_listeners", scale=100),
-        **difference_interval(difference, events=min(mine, theirs)).columns(
-            "difference", scale=100
-        ),
+        **lead.columns("difference", scale=100),
     }

@@ -5,22 +5,27 @@ more than those listeners was in the features, and its classifier failed to use 
 """
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from misheard.analysis.confusions import CONFUSION, difference_matrix, stacked
 from misheard.analysis.intervals import with_limits
+from misheard.analysis.matching import Matched, match
 from misheard.analysis.pairing import Pair, condition_pairs
 from misheard.analysis.presentations import Phone, Presentations
 from misheard.analysis.selection import CELL
 from misheard.settings.analysis import LISTENERS, Attribution, Contrast, Selection
 
-TRIPLE = ["attribution", *CELL, "original_snr", "resynthesized_snr"]
+TRIPLE = [
+    *("attribution", *CELL, "original_snr", "resynthesized_snr"),
+    *("original_vocabulary", "resynthesized_vocabulary"),
+]
 COLUMNS = [
     *(*TRIPLE, *CONFUSION, "original", "resynthesized", "machine"),
     *(*with_limits("features", "classifier"), "features_lose", "classifier_loses"),
-    *("machine_better", "cause"),
+    *("machine_better", "cause", "note"),
 ]
 
 
@@ -35,9 +40,12 @@ def attribution_table(
                 "attribution": name,
                 "original_snr": features.labels["against_snr"],
                 "resynthesized_snr": features.labels["snr"],
+                "original_vocabulary": features.labels["against_vocabulary"],
+                "resynthesized_vocabulary": features.labels["vocabulary"],
             }
-            sides = [features.against, features.of, classifier.of]
-            found.append(_attribute(sides, heard.phones, seed).assign(**labels))
+            # The steps add up to the whole only if all three sides are matched at once.
+            matched = match(features.against, features.of, classifier.of)
+            found.append(_attribute(matched, heard.phones, seed).assign(**labels))
     return stacked(found, COLUMNS)
 
 
@@ -68,14 +76,11 @@ def _steps(rows: pd.DataFrame, triple: Attribution) -> Iterator[tuple[Pair, Pair
             yield classifier, features
 
 
-def _attribute(sides: list[pd.DataFrame], phones: list[Phone], seed: int) -> pd.DataFrame:
-    # The steps add up to the whole only on the same utterances.
-    if shared := set.intersection(*(set(side["utterance"]) for side in sides)):
-        sides = [side[side["utterance"].isin(shared)] for side in sides]
-    original, resynthesized, machine = sides
+def _attribute(matched: Matched, phones: list[Phone], seed: int) -> pd.DataFrame:
+    original, resynthesized, machine = matched.sides
     features, classifier = (
-        difference_matrix(of, against, phones, seed=seed).set_index(CONFUSION)
-        for of, against in ((resynthesized, original), (machine, resynthesized))
+        difference_matrix(replace(matched, sides=step), phones, seed=seed).set_index(CONFUSION)
+        for step in ([resynthesized, original], [machine, resynthesized])
     )
     # A cell that one step lacks was never answered on either of its sides, if both heard the phone.
     both = features.index.union(classifier.index)
@@ -104,4 +109,4 @@ def _attribute(sides: list[pd.DataFrame], phones: list[Phone], seed: int) -> pd.
     lost, unused = flags["features_lose"], flags["classifier_loses"]
     cause = np.select([lost & unused, lost, unused], ["both", "features", "classifier"], "")
     answers = {name: np.where(flag, "yes", "no") for name, flag in flags.items()}
-    return table.assign(**answers, cause=cause).reset_index()
+    return table.assign(**answers, cause=cause, note=matched.note).reset_index()

@@ -72,10 +72,10 @@ class Bootstrap:
             self._listeners = [self._resample(by, values[known], seed) for by in (listener, pair)]
 
         scopes = [_scope(talkers, "talker")]
-        if listeners:
-            scopes.append(_scope(listeners, "listener"))
-        elif (rows["kind"] == "listener").any():
+        if (rows["kind"] == "listener").to_numpy()[~known].any():
             scopes.append("these listeners only")
+        elif listeners:
+            scopes.append(_scope(listeners, "listener"))
         self.scope = "; ".join(scopes)
 
     def estimate(self, statistic: Statistic) -> Estimate:

@@ -11,15 +11,16 @@ import pandas as pd
 
 from misheard.analysis.adjacency import tally_columns
 from misheard.analysis.bootstrap import Bootstrap, Statistic
-from misheard.analysis.intervals import Interval, difference_interval, with_limits
-from misheard.analysis.lexicon_baseline import DISTANCES
-from misheard.analysis.pairing import (
-    PAIR,
-    Pair,
-    condition_pairs,
-    joint_bootstrap,
-    paired_if_possible,
+from misheard.analysis.intervals import (
+    FEWEST_UTTERANCES,
+    TOO_FEW,
+    Interval,
+    difference_interval,
+    with_limits,
 )
+from misheard.analysis.lexicon_baseline import DISTANCES
+from misheard.analysis.matching import match
+from misheard.analysis.pairing import PAIR, Pair, condition_pairs
 from misheard.analysis.selection import LABELS, cells
 from misheard.analysis.shuffling import shuffle_test
 from misheard.settings.analysis import Contrast
@@ -92,6 +93,8 @@ def _excesses(rows: pd.DataFrame, seed: int) -> dict[str, Any]:
 
 
 def _permutation_test(rows: pd.DataFrame, seed: int) -> dict[str, Any]:
+    if rows["utterance"].nunique() < FEWEST_UTTERANCES:
+        return {"carries_over": "undefined", "note": TOO_FEW}
     counts, p_value = shuffle_test(rows, seed=seed)
     bootstrap = Bootstrap(rows, counts, seed=seed)
     if np.isnan(p_value):
@@ -111,19 +114,17 @@ def _permutation_test(rows: pd.DataFrame, seed: int) -> dict[str, Any]:
 def _compare(pair: Pair, seed: int) -> dict[str, Any]:
     if pair.missing:
         return {"verdict": "undefined", "note": pair.missing}
-    of, against, pairing = paired_if_possible(
-        pair.of[~pair.of["blank"]], pair.against[~pair.against["blank"]]
-    )
-    if not (of["first_1"].any() and against["first_1"].any()):
-        return pairing | {
-            "verdict": "undefined",
-            "note": "one side has no errors but blank answers",
-        }
-    bootstrap = joint_bootstrap([of, against], [*_NET, "wrong", "phones"], seed=seed)
+    matched = match(pair.of[~pair.of["blank"]], pair.against[~pair.against["blank"]])
+    if not all(side["first_1"].any() for side in matched.sides):
+        note = "one side has no errors but blank answers"
+        return matched.columns() | {"verdict": "undefined", "note": note}
+    bootstrap = matched.bootstrap([*_NET, "wrong", "phones"], seed=seed)
     mine, theirs = bootstrap.sums.reshape(2, -1)
     p_mine, p_theirs = mine[3] / mine[4], theirs[3] / theirs[4]
-    result = pairing | {"p_wrong": p_mine, "against_p_wrong": p_theirs}
+    result = matched.columns() | {"p_wrong": p_mine, "against_p_wrong": p_theirs}
     result |= {"net_excess": _net(mine), "against_net_excess": _net(theirs)}
+    if not matched.testable:
+        return result | {"verdict": "undefined"}
 
     odds_ratio = p_mine * (1 - p_theirs) / max(p_theirs * (1 - p_mine), np.finfo(float).eps)
     if not 1 / COMPARABLE_ODDS <= odds_ratio <= COMPARABLE_ODDS:
@@ -157,7 +158,10 @@ def _interval(rows: pd.DataFrame, columns: list[str], statistic: Statistic, seed
     """Estimate a difference between shares of the pairs whose first phone is wrong."""
     bootstrap = Bootstrap(rows, rows[columns], seed=seed)
     first = next(place for place, name in enumerate(columns) if name.startswith("first"))
-    return difference_interval(bootstrap.estimate(statistic), events=bootstrap.sums[first])
+    found = difference_interval(
+        bootstrap.estimate(statistic), events=bootstrap.sums[first], bound=1
+    )
+    return found if bootstrap.utterances >= FEWEST_UTTERANCES else Interval(found.value)
 
 
 def _excess(sums: np.ndarray) -> np.ndarray:

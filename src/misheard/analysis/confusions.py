@@ -9,7 +9,8 @@ from scipy.stats import false_discovery_control
 
 from misheard.analysis.bootstrap import CONFIDENCE, Bootstrap, Estimate
 from misheard.analysis.intervals import difference_interval, rate_interval, with_limits
-from misheard.analysis.pairing import PAIR, condition_pairs, paired_if_possible
+from misheard.analysis.matching import Matched, match
+from misheard.analysis.pairing import PAIR, condition_pairs
 from misheard.analysis.presentations import Phone, Presentations, flattened, merged, tally
 from misheard.analysis.selection import LABELS, cells
 from misheard.settings.analysis import Contrast
@@ -45,18 +46,18 @@ def difference_table(
 ) -> pd.DataFrame:
     """Subtract one side's matrix from the other's, for each contrast in each condition."""
     found = [
-        difference_matrix(pair.of, pair.against, heard.phones, seed=seed).assign(**pair.labels)
+        difference_matrix(match(pair.of, pair.against), heard.phones, seed=seed).assign(
+            **pair.labels
+        )
         for pair in condition_pairs(heard.rows, contrasts)
         if not pair.missing
     ]
-    return stacked(found, [*PAIR, "paired", *DIFFERENCE, "scope"])
+    return stacked(found, [*PAIR, "paired", *DIFFERENCE, "scope", "note"])
 
 
-def difference_matrix(
-    of: pd.DataFrame, against: pd.DataFrame, phones: list[Phone], *, seed: int
-) -> pd.DataFrame:
-    """Compare two sets of responses on their shared utterances; mark cells by `CRITERION`."""
-    of, against, pairing = paired_if_possible(of, against)
+def difference_matrix(matched: Matched, phones: list[Phone], *, seed: int) -> pd.DataFrame:
+    """Subtract the second side's matrix from the first's, and mark cells by `CRITERION`."""
+    of, against = matched.sides
     rows = pd.concat([of, against])
     presented, answered, counts = _counts(rows, len(phones))
     first = (np.arange(len(rows)) < len(of))[:, None]
@@ -67,7 +68,7 @@ def difference_matrix(
         return [side / _row_totals(side, presented) for side in np.split(sums, 2)]
 
     difference = bootstrap.estimate(lambda sums: np.subtract(*shares(sums)))
-    strata = rows["utterance"].to_numpy() if pairing["paired"] == "yes" else np.zeros(len(rows))
+    strata = rows["utterance"].to_numpy() if matched.paired else np.zeros(len(rows))
     with np.errstate(divide="ignore", invalid="ignore"):
         mine, theirs = shares(bootstrap.sums)
         null_variance = _variance_if_alike(counts * first, counts * ~first, presented, strata)
@@ -81,17 +82,20 @@ def difference_matrix(
     )
     table[with_limits("difference")] = 100 * np.array(
         [
-            difference_interval(one, events=n)
+            difference_interval(one, events=n, bound=1)
             for one, n in zip(_each(difference), events, strict=True)
         ]
     )
     # Unpaired sides may not have heard the same phones.
     table = table[events > 0]
     q_value = table.groupby("category")["p_value"].transform(false_discovery_control)
+    if not matched.testable:
+        table = table.assign(difference_low=np.nan, difference_high=np.nan)
+        q_value = np.nan
     large = table["difference"].abs().round(9) >= MARKED_POINTS
     marked = np.where(large & (q_value <= FALSE_DISCOVERY_RATE), "yes", "no")
     return table.assign(q_value=q_value, marked=marked)[DIFFERENCE].assign(
-        paired=pairing["paired"], scope=bootstrap.scope
+        **matched.columns(), scope=bootstrap.scope
     )
 
 

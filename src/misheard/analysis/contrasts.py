@@ -6,14 +6,15 @@ from typing import Any
 
 import pandas as pd
 
-from misheard.analysis.intervals import Interval, difference_interval, ratio_interval, with_limits
-from misheard.analysis.pairing import (
-    PAIR,
-    Pair,
-    condition_pairs,
-    joint_bootstrap,
-    paired_if_possible,
+from misheard.analysis.intervals import (
+    Interval,
+    difference_interval,
+    ratio_interval,
+    with_limits,
+    without_limits,
 )
+from misheard.analysis.matching import match
+from misheard.analysis.pairing import PAIR, Pair, condition_pairs
 from misheard.settings.analysis import Contrast
 
 COLUMNS = [
@@ -33,28 +34,32 @@ def contrast_table(
 def _compare(pair: Pair, seed: int) -> dict[str, Any]:
     if pair.missing:
         return {"note": pair.missing}
-    of, against, pairing = paired_if_possible(pair.of, pair.against)
-    bootstrap = joint_bootstrap([of, against], ["errors", "tokens"], seed=seed)
+    matched = match(pair.of, pair.against)
+    bootstrap = matched.bootstrap(["errors", "tokens"], seed=seed)
     tokens = min(bootstrap.sums[1], bootstrap.sums[3])
     if tokens == 0:
-        return pairing | {"note": "the references hold no words"}
+        return matched.columns() | {"note": "the references hold no words"}
     error = bootstrap.estimate(lambda sums: sums[0] / sums[1])
     against_error = bootstrap.estimate(lambda sums: sums[2] / sums[3])
     difference = bootstrap.estimate(lambda sums: sums[0] / sums[1] - sums[2] / sums[3])
     ratio = ratio_interval(error, against_error, difference, events=tokens)
     increase = Interval(*(part - 1 for part in ratio))
-
+    # Only where there are no alternatives to choose from can insertions take a rate past 100%.
+    bound = 1 if pair.of["chance"].any() else math.inf
+    points = difference_interval(difference, events=tokens, bound=bound)
+    result = {
+        **matched.columns(),
+        "error": 100 * float(error.value),
+        "against_error": 100 * float(against_error.value),
+        **points.columns("difference", scale=100),
+        **increase.columns("relative_increase", scale=100),
+    }
+    if not matched.testable:
+        return without_limits(result)
     notes = {
-        "the two sides share no utterance": pairing["paired"] == "no",
+        matched.note: bool(matched.note),
         "no relative increase over no errors": math.isnan(ratio.value),
         "too few errors for an upper limit": ratio.value >= 0 and math.isnan(ratio.high),
     }
-    return {
-        **pairing,
-        "error": 100 * float(error.value),
-        "against_error": 100 * float(against_error.value),
-        **difference_interval(difference, events=tokens).columns("difference", scale=100),
-        **increase.columns("relative_increase", scale=100),
-        "scope": bootstrap.scope,
-        "note": "; ".join(note for note, applies in notes.items() if applies),
-    }
+    note = "; ".join(note for note, applies in notes.items() if applies)
+    return result | {"scope": bootstrap.scope, "note": note}

@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from misheard.analysis.intervals import Interval, crossing_interval, with_limits
-from misheard.analysis.pairing import PAIR, Pair, curve_pairs, joint_bootstrap, shared_utterances
+from misheard.analysis.matching import match
+from misheard.analysis.pairing import PAIR, Pair, curve_pairs
 from misheard.analysis.psychometric import GRID_POINTS
 from misheard.settings.analysis import Contrast
 from misheard.settings.base import QUIET, snr_db, snr_label
@@ -69,17 +70,13 @@ def _read_point(
 ) -> tuple[Interval, dict[str, Any]]:
     """Return the SNR at which the curve is as accurate as the point, and the other columns."""
     snrs = _noisy_snrs(curve)
-    shared_point, shared_curve = shared_utterances(point, curve)
-    # In an assigned design, a point's utterances are on the curve at one SNR only.
-    if _noisy_snrs(shared_curve) == snrs:
-        point, curve = shared_point, shared_curve
-    else:
-        point, curve = point.assign(weight=1.0), curve.assign(weight=1.0)
-    sides = [point, *(curve[curve["snr"] == snr] for snr in snrs)]
-    bootstrap = joint_bootstrap(sides, ["errors", "tokens"], seed=seed)
+    matched = match(point, *(curve[curve["snr"] == snr] for snr in snrs))
+    bootstrap = matched.bootstrap(["errors", "tokens"], seed=seed)
     errors, tokens = bootstrap.sums.reshape(-1, 2).T
     accuracy, *accuracies = 1 - errors / tokens
-    result = {"accuracy": 100 * accuracy, "scope": bootstrap.scope}
+    result = {"accuracy": 100 * accuracy, "scope": bootstrap.scope, "note": matched.note}
+    if not matched.testable:
+        return Interval(), result
     if not point["chance"].mean() + ABOVE_CHANCE <= accuracy < 1:
         return Interval(), result | {"note": "not reached: the score is perfect, or near chance"}
     snrs_db = [snr_db(snr) for snr in snrs]

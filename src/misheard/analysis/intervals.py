@@ -1,12 +1,16 @@
 """From bootstrap variances to intervals that stay open when the data happen not to vary."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.special import ndtri
 
-from misheard.analysis.bootstrap import CONFIDENCE, Estimate
+from misheard.analysis.bootstrap import CONFIDENCE, HANDFUL, Estimate
+
+FEWEST_UTTERANCES = HANDFUL + 1
+"""Resampling fewer says nothing about how a difference or a fit varies."""
+TOO_FEW = f"no interval or verdict from fewer than {FEWEST_UTTERANCES} utterances"
 
 
 class Interval(NamedTuple):
@@ -23,6 +27,10 @@ class Interval(NamedTuple):
 def with_limits(*names: str) -> list[str]:
     """List each column with those of its interval."""
     return [name + suffix for name in names for suffix in ("", "_low", "_high")]
+
+
+def without_limits(row: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in row.items() if not name.endswith(("_low", "_high"))}
 
 
 def rate_interval(rate: Estimate, *, utterances: int) -> Interval:
@@ -47,9 +55,12 @@ def margin(estimate: Estimate, *, events: float) -> np.ndarray:
     return np.maximum(estimate.quantile * np.sqrt(estimate.variance), _unseen(events))
 
 
-def difference_interval(estimate: Estimate, *, events: float) -> Interval:
+def difference_interval(estimate: Estimate, *, events: float, bound: float = math.inf) -> Interval:
+    """Return the t interval, within the `bound` that the difference cannot pass either way."""
     value, half = float(estimate.value), float(margin(estimate, events=events))
-    return Interval(value, value - half, value + half) if math.isfinite(value) else Interval()
+    if not math.isfinite(value):
+        return Interval()
+    return Interval(value, max(value - half, -bound), min(value + half, bound))
 
 
 def ratio_interval(

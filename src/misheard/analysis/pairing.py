@@ -1,13 +1,11 @@
-"""Which sets of responses a contrast compares, and how they are paired by utterance."""
+"""Which sets of responses a contrast compares, in which conditions."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import product
 
-import numpy as np
 import pandas as pd
 
-from misheard.analysis.bootstrap import Bootstrap
 from misheard.analysis.selection import CELL, describe, select
 from misheard.settings.analysis import LISTENERS, Contrast, Selection
 
@@ -66,52 +64,13 @@ def curve_pairs(pooled: pd.DataFrame, contrasts: Mapping[str, Contrast]) -> Iter
                 yield pair
 
 
-def shared_utterances(of: pd.DataFrame, against: pd.DataFrame) -> tuple[pd.DataFrame, ...]:
-    """Keep the utterances that both sides have, each with the same weight on both.
-
-    The `weight` column shares that weight among an utterance's responses at an SNR. Otherwise an
-    utterance that more listeners heard would count for more on their side only.
-    """
-    kept = (of[_among(of, against)], against[_among(against, of)])
-    return tuple(
-        rows.assign(weight=1 / rows.groupby(["utterance", "snr"])["snr"].transform("size"))
-        for rows in kept
-    )
-
-
-def paired_if_possible(
-    of: pd.DataFrame, against: pd.DataFrame
-) -> tuple[pd.DataFrame, pd.DataFrame, dict[str, object]]:
-    """Return both sides with weights, and the `paired` and `utterances` columns.
-
-    Sides with no utterance in common, as two SNRs of an assigned design, are compared whole.
-    """
-    paired = _among(of, against).any()
-    if paired:
-        of, against = shared_utterances(of, against)
-    else:
-        of, against = of.assign(weight=1.0), against.assign(weight=1.0)
-    utterances = len({*of["utterance"], *against["utterance"]})
-    return of, against, {"paired": "yes" if paired else "no", "utterances": utterances}
-
-
-def joint_bootstrap(sides: list[pd.DataFrame], columns: list[str], *, seed: int) -> Bootstrap:
-    """Resample weighted sets of rows together. The sums hold `columns` for one after another."""
-    values = [
-        np.kron(place, side[columns].to_numpy(float) * side[["weight"]].to_numpy())
-        for place, side in zip(np.eye(len(sides)), sides, strict=True)
-    ]
-    rows = pd.concat([side[["speaker", "utterance", "listener", "kind"]] for side in sides])
-    return Bootstrap(rows, np.vstack(values), seed=seed)
-
-
 def _pairs(pooled: pd.DataFrame, name: str, contrast: Contrast, by: list[str]) -> Iterator[Pair]:
     of, against = _filled(contrast.of, contrast.against), _filled(contrast.against, contrast.of)
     # Selections may name one listener, whom pooling has renamed.
     named = pooled.assign(
         responder=pooled["listener"].where(lambda who: who != "", pooled["responder"])
     )
-    sides = [select(named, selection) for selection in (of, against)]
+    sides = [select(named, one).assign(responder=one.responder) for one in (of, against)]
     # What the contrast leaves open must agree. A response with no vocabulary agrees with any.
     matched = [column for column in by if getattr(of, column) is None]
     found = False
@@ -148,7 +107,3 @@ def _labels(
     sides = (of.model_dump() | here, against.model_dump() | there)
     values = [str(side[column] or "") for side in sides for column in CELL]
     return dict(zip(PAIR, [name, *values], strict=True))
-
-
-def _among(rows: pd.DataFrame, others: pd.DataFrame) -> pd.Series:
-    return rows["utterance"].isin(others["utterance"].unique())

@@ -7,7 +7,14 @@ import pandas as pd
 from scipy.special import expit, logit
 
 from misheard.analysis.bootstrap import Bootstrap, Estimate
-from misheard.analysis.intervals import Interval, crossing_interval, with_limits
+from misheard.analysis.intervals import (
+    FEWEST_UTTERANCES,
+    TOO_FEW,
+    Interval,
+    crossing_interval,
+    with_limits,
+    without_limits,
+)
 from misheard.analysis.selection import LABELS, cells
 from misheard.settings.base import snr_db
 
@@ -118,6 +125,8 @@ def _describe(rows: pd.DataFrame, seed: int) -> dict[str, Any]:
     fitted = bootstrap.estimate(fit)
     measured = dict(zip(finite, accuracies, strict=False))  # Quiet comes last, and is left out.
     result |= _read_fit(fitted, grid, measured, chance, tokens=tokens.sum())
+    if bootstrap.utterances < FEWEST_UTTERANCES:
+        return without_limits(result) | {"note": "; ".join(filter(None, [result["note"], TOO_FEW]))}
     return result | {"scope": bootstrap.scope}
 
 

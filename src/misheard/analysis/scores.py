@@ -81,8 +81,9 @@ def _accuracy(rows: pd.DataFrame, seed: int) -> dict[str, Any]:
 
 
 def _people(rows: pd.DataFrame, bootstrap: Bootstrap) -> dict[str, Any]:
+    names = set(rows["listener"].to_numpy())
     return {
-        "listeners": len(set(rows["listener"].to_numpy()) - {""}) or "",
+        "listeners": "" if "" in names else len(names),
         "talkers": rows["speaker"].nunique(),
         "utterances": bootstrap.utterances,
         "scope": bootstrap.scope,

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from misheard.analysis.bootstrap import HANDFUL
 from misheard.report.blocks import Chapter, Missing, Report, Section
 from misheard.report.methods import methods
 from misheard.report.results import Results, Setup
@@ -20,7 +19,7 @@ from misheard.report.sections import (
 from misheard.report.wording import counted, listed
 from misheard.settings.experiments import Sentences
 from misheard.settings.gmm_hmm import GmmHmm
-from misheard.settings.neural import Ctc
+from misheard.settings.neural import Ctc, Whisper
 
 SOUND_S = 160
 """How much sound a report may hold. As text in the page, noise takes up to 40 kB a second."""
@@ -58,7 +57,7 @@ def _chapter(results: Results, sound_s: float) -> Chapter:
         for topic, section in zip(topics, sections, strict=True)
         if (found := topic.findings(results))
     }
-    caveats = [*_provenance(results), *_context(results), *_scope(results)]
+    caveats = [*_provenance(results), *_context(results), *_free(results), *_scope(results)]
     sections += [examples.worst_section(results), stimuli]
     if results.sentences:
         caveats += checks.caveats(results)
@@ -120,6 +119,25 @@ def _context(results: Results) -> Iterator[str]:
         )
 
 
+def _free(results: Results) -> Iterator[str]:
+    """Say which recognizers were held to no vocabulary, and what they had in its place."""
+    for name, one in results.recognizers.items():
+        if isinstance(one, Whisper):
+            yield (
+                f"The recognizer {name} is Whisper, which has a language model of its own and was "
+                "held to no vocabulary. A gap between it and others is not all acoustic."
+            )
+        elif isinstance(one, Ctc) and one.grammar == "free":
+            yield (
+                f"The recognizer {name} spells freely, with no word list, so a word that it "
+                "misspells is wrong. A gap between it and others is not all acoustic."
+            )
+    free = results.tables["scores"].query("kind == 'recognizer' and vocabulary == ''")
+    if results.sentences and len(free):
+        names = listed(free["responder"].unique())
+        yield f"The lexicon baseline of {names} takes the experiment's largest vocabulary."
+
+
 def _provenance(results: Results) -> Iterator[str]:
     """Pass on what is known about the responders."""
     for brought in results.settings.responses:
@@ -138,14 +156,11 @@ def _provenance(results: Results) -> Iterator[str]:
 
 
 def _scope(results: Results) -> Iterator[str]:
-    counts = {
-        "talker": results.tables["scored"]["speaker"].nunique(),
-        "listener": len(results.people),
-    }
-    if few := [counted(count, person) for person, count in counts.items() if 0 < count <= HANDFUL]:
+    for person in ("talker", "listener"):
+        if caveat := accuracy.handful_caveat(results, person):
+            yield f"{caveat} Each is also shown alone."
+    if results.unnamed:
         yield (
-            f"With just {listed(few)}, the intervals hold for these people only. Each is also "
-            "shown alone."
+            f"{'Some' if results.people else 'The'} listeners are not told apart, so their number "
+            "is unknown and their intervals hold for these listeners only."
         )
-    if len(results.listeners) and not results.people:
-        yield "The listeners are not told apart, so their intervals hold for these listeners only."

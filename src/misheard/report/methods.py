@@ -5,11 +5,15 @@ from collections.abc import Sequence
 from contextlib import suppress
 from importlib import metadata
 
+import pandas as pd
+
 from misheard.analysis import published
 from misheard.analysis.bootstrap import HANDFUL, REPLICATES
 from misheard.analysis.shuffling import SHUFFLES
+from misheard.listening.plan import CLOSED_SET_PRACTICE
 from misheard.report.results import Results, Setup
 from misheard.report.wording import counted, listed, snr_name
+from misheard.settings.analysis import LISTENERS
 from misheard.settings.base import QUIET, SAMPLE_RATE_HZ
 from misheard.settings.experiments import Sentences
 from misheard.settings.gmm_hmm import GmmHmm, Training
@@ -30,10 +34,7 @@ _PACKAGES = (
     "espeakng-loader",
 )
 _LEVELS = {"p56": "the active speech level (ITU-T P.56)", "rms": "the RMS of the whole file"}
-_DESIGNS = {
-    "crossed": "Every utterance was presented in every condition.",
-    "assigned": "Each utterance was assigned to one condition.",
-}
+_FEEDBACK = {"never": "no feedback", "practice": "feedback in practice only", "always": "feedback"}
 _CTC_GRAMMARS = {
     "vocabulary": "held to the vocabulary under a null grammar",
     "free": "decoded freely",
@@ -53,8 +54,8 @@ def methods(setup: Setup, experiments: Sequence[Results]) -> list[str]:
     """Return paragraphs on each experiment and its recognizers, then on statistics and software."""
     paragraphs = []
     for results in experiments:
-        design = (_stimuli(results), _resynthesis(results), _listeners(results), _scoring(results))
-        paragraphs.append(" ".join(filter(None, design)))
+        parts = (_stimuli, _design, _resynthesis, _listeners, _browser_test, _brought, _scoring)
+        paragraphs.append(" ".join(filter(None, (part(results) for part in parts))))
         paragraphs += [_recognizer(results, name) for name in results.recognizers]
     return [*paragraphs, _statistics(experiments), _software(setup, experiments)]
 
@@ -82,8 +83,17 @@ def _stimuli(results: Results) -> str:
     return (
         f"{start} The masker was {_masker(noise)}, and the conditions were {conditions}, with the "
         f"SNR measured against {_LEVELS[noise.level]} and the level of the {noise.hold} held "
-        f"fixed. {_DESIGNS[settings.design]}"
+        "fixed."
     )
+
+
+def _design(results: Results) -> str:
+    if results.settings.design == "assigned":
+        return "Each utterance was assigned to one condition."
+    snrs = results.tables["trials"].groupby("utterance")["snr"].nunique()
+    if results.recognizers and snrs.min() > 1:
+        return "The study's recognizers heard every utterance at every SNR."
+    return ""
 
 
 def _conditions(snrs: Sequence[str]) -> str:
@@ -202,12 +212,53 @@ def _search(settings: Sentences, name: str, recognizer: GmmHmm) -> str:
 def _listeners(results: Results) -> str:
     if results.listeners.empty:
         return ""
-    people = (
-        counted(len(results.people), "listener")
-        if results.people
-        else "listeners who are not told apart"
+    named = len(results.listeners) - results.unnamed
+    sources = {
+        counted(len(results.people), "listener"): named,
+        "listeners who are not told apart": results.unnamed,
+    }
+    answers = (f"{counted(count, 'answer')} from {who}" for who, count in sources.items() if count)
+    return f"There {'was' if len(results.listeners) == 1 else 'were'} {listed(answers)}."
+
+
+def _browser_test(results: Results) -> str:
+    """Only answers that were given in the browser have `replays`."""
+    given = (results.listeners.get("replays", pd.Series()) != "").sum()
+    if not given:
+        return ""
+    test = results.settings.listening
+    usual_practice, usual_replays = (
+        (0, "unlimited") if results.sentences else (CLOSED_SET_PRACTICE, 0)
     )
-    return f"There were {counted(len(results.listeners), 'answer')} from {people}."
+    practice = usual_practice if test.practice is None else test.practice
+    replays = usual_replays if test.replays is None else test.replays
+    once = results.sentences and not test.repeat_sentences
+    heard = "each sentence in just one condition" if once else "each utterance in every condition"
+    if results.settings.design == "assigned" and not once:
+        heard = "each utterance in its condition"
+    rules = [
+        f"blocks in {test.order} order",
+        counted(practice, "unscored practice trial") if practice else "no practice",
+        f"at most {counted(replays, 'replay')}"
+        if isinstance(replays, int) and replays
+        else f"{replays or 'no'} replays",
+        _FEEDBACK[test.feedback],
+    ]
+    share = "All" if given == len(results.listeners) else f"Of these, {given:,}"
+    return (
+        f"{share} came from a test in the browser, which was set to play a listener {heard}, "
+        f"with {listed(rules)}."
+    )
+
+
+def _brought(results: Results) -> str:
+    names = [name for name in results.responders if name not in (*results.recognizers, LISTENERS)]
+    if not names:
+        return ""
+    return (
+        f"The answers of {listed(f'“{name}”' for name in names)} came from recognizers run outside "
+        "this study, which scored them but cannot vouch for what they heard or how they were set."
+    )
 
 
 def _scoring(results: Results) -> str:
@@ -225,7 +276,9 @@ def _statistics(experiments: Sequence[Results]) -> str:
         f"({published.NULL_GRAMMAR_PAPER}) and the logatome paper ({published.LOGATOME_PAPER}).",
         f"Intervals are 95% intervals from {REPLICATES:,} bootstrap replicates over talkers and "
         f"listeners; with {HANDFUL} or fewer of either, those people were held fixed.",
-        "Contrasts were paired by utterance wherever their sides shared utterances.",
+        "Contrasts were paired by utterance wherever their sides shared utterances. Listeners' "
+        "conditions were compared within listeners, and paired only where they had heard the same "
+        "utterances in both.",
         "Transmitted information was corrected by its mean under shuffled answers.",
     ]
     if not all(results.sentences for results in experiments):

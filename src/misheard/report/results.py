@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from misheard.analysis.selection import CELL, SHOWN_EACH
+from misheard.analysis.selection import CELL, CONDITION, SHOWN_EACH
 from misheard.settings.analysis import LISTENERS
 from misheard.settings.base import Language, snr_db
 from misheard.settings.corpora import Corpus
@@ -23,6 +23,7 @@ SERIES = ["responder", "vocabulary", "signal", "adaptation"]
 
 _TEXT = {
     *(*CELL, *(f"against_{column}" for column in CELL), "original_snr", "resynthesized_snr"),
+    *("original_vocabulary", "resynthesized_vocabulary"),
     *("contrast", "attribution", "by", "level", "speaker", "condition", "word", "phones"),
     *("category", "presented", "answered", "presented_ipa", "answered_ipa"),
     *("scope", "note", "reason", "cause", "chosen"),
@@ -75,6 +76,11 @@ class Results:
         return sorted(set(self.listeners["responder"]) - {LISTENERS})
 
     @cached_property
+    def unnamed(self) -> int:
+        """How many answers come from listeners who are not told apart."""
+        return int((self.listeners["responder"] == LISTENERS).sum())
+
+    @cached_property
     def responders(self) -> list[str]:
         """The recognizers in the config's order, then any that were brought, then `listeners`."""
         present = self.pooled("scores")["responder"].unique()
@@ -93,8 +99,11 @@ class Results:
         return rows[(rows["kind"] != "listener") | (rows["responder"] == LISTENERS)]
 
     def everyone(self, table: str) -> pd.DataFrame:
-        """A table with the rows of single listeners, unless they are a crowd."""
-        return self.tables[table] if len(self.people) <= SHOWN_EACH else self.pooled(table)
+        """A table with the rows of single listeners, in the conditions that no crowd heard."""
+        rows = self.tables[table]
+        alone = rows.drop(self.pooled(table).index)
+        conditions = alone.groupby([column for column in CONDITION if column in rows])
+        return rows.drop(alone.index[conditions["responder"].transform("size") > SHOWN_EACH])
 
     def main(self, table: str, *, largest: bool = False) -> pd.DataFrame:
         """The rows that stand for each responder: adapted if it adapts, and at its smallest or its
@@ -102,16 +111,16 @@ class Results:
         series = self.pooled("scores")[SERIES].drop_duplicates()
         by_responder = series.groupby(["responder", "signal"])
         adapts = by_responder["adaptation"].transform(lambda kinds: "mllr" in set(kinds))
+        series = series[(series["adaptation"] == "mllr") == adapts]
+        rows = self.pooled(table)
+        if "against_responder" in rows:
+            final = series.drop(columns="vocabulary").drop_duplicates()
+            return self.ordered(at_smallest_vocabulary(rows.merge(final)))
         sizes = pd.to_numeric(series["vocabulary"])
         chosen = sizes.groupby([series["responder"], series["signal"]]).transform(
             "max" if largest else "min"
         )
-        series = series[
-            ((series["adaptation"] == "mllr") == adapts) & (sizes.isna() | (sizes == chosen))
-        ]
-        rows = self.pooled(table)
-        shared = [column for column in SERIES if column in rows]
-        return self.ordered(rows.merge(series[shared].drop_duplicates()))
+        return self.ordered(rows.merge(series[sizes.isna() | (sizes == chosen)]))
 
     def ordered(self, rows: pd.DataFrame) -> pd.DataFrame:
         """Put rows in the order of `responders`, and otherwise leave them be."""
@@ -127,6 +136,15 @@ def with_numbers(name: str, table: pd.DataFrame) -> pd.DataFrame:
         with suppress(ValueError):
             table[column] = pd.to_numeric(table[column])
     return table
+
+
+def at_smallest_vocabulary(pairs: pd.DataFrame) -> pd.DataFrame:
+    """Keep each contrast at the smallest vocabulary that its sides share. A side that had none,
+    such as a crowd beside listeners in the lab, makes a contrast of its own."""
+    own, other = (pd.to_numeric(pairs[side]) for side in ("vocabulary", "against_vocabulary"))
+    sizes = own.fillna(other).fillna(0)
+    smallest = sizes.groupby([pairs["contrast"], own.isna(), other.isna()]).transform("min")
+    return pairs[sizes == smallest]
 
 
 def records(rows: pd.DataFrame) -> list[Row]:

@@ -6,7 +6,6 @@ import pandas as pd
 
 from misheard.analysis import published
 from misheard.analysis.bootstrap import HANDFUL
-from misheard.analysis.selection import SHOWN_EACH
 from misheard.report.blocks import (
     Block,
     Cells,
@@ -81,6 +80,21 @@ def section(results: Results) -> Section:
     return Section(title, [*blocks, *_people(results), everything])
 
 
+def handful_caveat(results: Results, person: str) -> str:
+    """Say which intervals rest on a handful of talkers or listeners, if any do."""
+    scores = results.pooled("scores")
+    few = scores[scores[f"{person}s"] <= HANDFUL]
+    if few.empty:
+        return ""
+    counts = few[f"{person}s"]
+    size = f"{'just' if counts.nunique() == 1 else 'at most'} {counted(counts.max(), person)}"
+    whose = ""
+    if (scores[f"{person}s"] > HANDFUL).any() or (person == "listener" and results.unnamed):
+        names = (f"{who(first)} {at(*rows['snr'])}" for first, rows in each_series(few))
+        whose = f" of {listed(names, most=4)}"
+    return f"With {size}, the intervals{whose} hold for these people only."
+
+
 def _sentences(results: Results) -> list[Block]:
     scores = results.pooled("scores")
     final = scores.merge(
@@ -90,6 +104,8 @@ def _sentences(results: Results) -> list[Block]:
     caption = "Bars and bands are 95% intervals."
     if len(adapted):
         caption += f" Results are after MLLR for {listed(adapted)}."
+    if (final["vocabulary"] == "").any():
+        caption += " A level line is a responder who was held to no vocabulary."
     blocks: list[Block] = [
         Picture(
             "wer",
@@ -178,35 +194,27 @@ def _closed_set(results: Results) -> list[Block]:
 
 
 def _people(results: Results) -> list[Block]:
-    """Show each listener and each talker, if there are few."""
+    """Show each listener and each talker, in the conditions that had few."""
     blocks: list[Block] = []
-    parts = results.main("breakdown")
-    talkers = results.tables["scored"]["speaker"].nunique()
     measure = "word error rate" if results.sentences else "accuracy"
-    for column, person, count in (
-        ("listener", "listener", len(results.people)),
-        ("speaker", "talker", talkers),
+    for column, person, parts in (
+        ("listener", "listener", results.pooled("breakdown")),
+        ("speaker", "talker", results.main("breakdown")),
     ):
-        if count > SHOWN_EACH:
-            continue
         rows = across_snrs(
             parts[parts["by"] == column].assign(person=person.capitalize()),
-            lambda row: {"Responder": who(row), row["person"]: row["level"]},
+            lambda row: {"Responder": who(row), row["person"]: row["level"] or "(no name)"},
             partial(figure, column=results.rate),
         )
-        handful = count <= HANDFUL
-        if rows and handful:
-            caveat = (
-                f"With just {counted(count, person)}, the intervals hold for these people only, "
-                f"and not for {person}s in general."
-            )
+        caveat = handful_caveat(results, person)
+        if rows and caveat:
             blocks.append(Text(caveat, "caveat"))
         title = (
             f"Each {person}'s {measure} (%)"
             if column == "listener"
             else f"{measure.capitalize()} (%) on each talker"
         )
-        blocks.append(Table(title, rows, source=results.source("breakdown"), folded=not handful))
+        blocks.append(Table(title, rows, source=results.source("breakdown"), folded=not caveat))
     return blocks
 
 

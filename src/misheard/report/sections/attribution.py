@@ -11,7 +11,7 @@ from misheard.report.blocks import Block, Cells, Missing, Picture, Table, figure
 from misheard.report.figures.matrices import matrices
 from misheard.report.results import Results, Row, records
 from misheard.report.sections.matrix_layout import HOW_TO_READ, by_category, panel
-from misheard.report.wording import counted, phone, snr_name, who_at
+from misheard.report.wording import counted, phone, snr_name, vocabulary_name, who_at
 
 _MARKS = (
     f"{HOW_TO_READ} A box in the second matrix marks what resynthesis makes worse: the features "
@@ -27,7 +27,8 @@ _GET_RESYNTHESIS = (
 
 
 def findings(results: Results) -> list[str]:
-    return [_finding(cells) for cells in _triples(results)[:2]]
+    tested = [cells for cells in _triples(results) if cells["features_low"].notna().any()]
+    return [_finding(cells) for cells in tested[:2]]
 
 
 def blocks(results: Results) -> list[Block]:
@@ -36,9 +37,11 @@ def blocks(results: Results) -> list[Block]:
         return [Missing(_GET_RESYNTHESIS)]
     found: list[Block] = []
     for later, category, cells in by_category(_triples(results)):
-        title = f"{category}: features or classifier, for {who_at(records(cells)[0])}"
+        first = records(cells)[0]
+        title = f"{category}: features or classifier, for {_machine(first)}"
+        caption = f"{_MARKS} Note: {first['note']}." if first["note"] else _MARKS
         panels = _panels(cells, sentences=results.sentences)
-        found.append(Picture("attribution", title, _MARKS, panels, matrices, folded=later))
+        found.append(Picture("attribution", title, caption, panels, matrices, folded=later))
     marked = listing(rows[(rows["cause"] != "") | (rows["machine_better"] == "yes")], _cause)
     title = "What each marked confusion is due to"
     caption = "Rates are in percent. The two steps are in points, with 95% intervals."
@@ -49,12 +52,20 @@ def _triples(results: Results) -> list[pd.DataFrame]:
     return [cells for _, cells in results.tables["attribution"].groupby(TRIPLE, sort=False)]
 
 
+def _machine(row: Row) -> str:
+    """A machine without a vocabulary meets the listeners at each of theirs."""
+    size = row["resynthesized_vocabulary"]
+    if size in ("", row["vocabulary"]):
+        return who_at(row)
+    return f"{who_at(row)} against listeners with {vocabulary_name(size)}"
+
+
 def _finding(cells: pd.DataFrame) -> str:
     confusions = cells[cells["presented"] != cells["answered"]]
     flags = confusions[["features_lose", "classifier_loses", "machine_better"]]
     lost, unused, better = (flags == "yes").sum()
     return (
-        f"For {who_at(records(cells)[0])}, the features account for "
+        f"For {_machine(records(cells)[0])}, the features account for "
         f"{counted(lost, 'marked confusion')} and the classifier for {unused}; in {better}, the "
         "machine does better than listeners who hear its features."
     )
@@ -85,7 +96,7 @@ def _cause(row: Row) -> Cells:
         "machine does better": row["machine_better"],
     }
     return {
-        "Machine": who_at(row),
+        "Machine": _machine(row),
         "Presented": phone(row["presented_ipa"]),
         "Answered": phone(row["answered_ipa"]),
         ("Rate", "Original"): figure(row, "original"),

@@ -36,12 +36,13 @@ _FROM_ALIGNMENTS = (
 _COUNTS = f"{HOW_TO_READ} At the end of a row is how often its phone was presented."
 _PAIRING = {
     "yes": "Both sides are on the same utterances.",
-    "no": "The sides share no utterance, so they are compared whole.",
+    "no": "The sides are compared whole.",
 }
 
 
 def findings(results: Results) -> list[str]:
-    rows = leading(results, "confusion_differences").query("responder != against_responder")
+    tested = leading(results, "confusion_differences").dropna(subset="q_value")
+    rows = tested.query("responder != against_responder")
     pairs = easiest_of_each(rows)[: 1 if results.sentences else 2]
     return [*(_finding(_cells_of(rows, pair)) for pair in pairs), *attribution.findings(results)]
 
@@ -92,10 +93,11 @@ def _pair_pictures(results: Results) -> Iterator[Picture]:
             matrix(uncounted, one, "percent"),
             matrix(boxed, "The second less the first, in points", "difference"),
         ]
+        note = f" Note: {pair['note']}." if pair["note"] else ""
         yield Picture(
             "confusion-difference",
             f"{category}: {one} against {other}",
-            f"{_COUNTS} {_PAIRING[pair['paired']]} {CRITERION} Marked cells are boxed.",
+            f"{_COUNTS} {_PAIRING[pair['paired']]}{note} {CRITERION} Marked cells are boxed.",
             pd.concat(panels),
             matrices,
             folded=not named and (later or pair["against_responder"] != LISTENERS),

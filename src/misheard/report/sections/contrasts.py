@@ -5,7 +5,14 @@ import math
 import pandas as pd
 
 from misheard.report.blocks import Block, Cells, Missing, Section, Table, figure, listing
-from misheard.report.results import SERIES, Results, Row, easiest_first, records
+from misheard.report.results import (
+    SERIES,
+    Results,
+    Row,
+    at_smallest_vocabulary,
+    easiest_first,
+    records,
+)
 from misheard.report.sections.accuracy import GET_LISTENERS
 from misheard.report.wording import at, estimate, snr_name, versus, who
 from misheard.settings.analysis import LISTENERS
@@ -16,9 +23,9 @@ ADAPTATION = "responder == against_responder and adaptation != against_adaptatio
 _VERDICTS = {1: "is higher than", -1: "is lower than", 0: "does not clearly differ from"}
 _BRIEF_VERDICTS = {1: "higher", -1: "lower", 0: "not clearly different"}
 _CAPTION = (
-    "Paired by utterance, unless a note says otherwise. Pairing gives an utterance the same weight "
-    "however many listeners heard it. Differences are in points; error rates and relative "
-    "increases are in percent."
+    "Paired by utterance, and the listeners' own conditions by listener too, unless a note says "
+    "otherwise. Pairing gives an utterance the same weight however many listeners heard it. "
+    "Differences are in points; error rates and relative increases are in percent."
 )
 
 
@@ -28,14 +35,11 @@ def leading(results: Results, table: str) -> pd.DataFrame:
     They are those of named contrasts, at the smallest vocabulary. Without names, they are those of
     each responder's main series, with listeners as the yardstick before any other.
     """
-    rows = results.tables[table]
-    if not results.settings.analysis.contrasts or "contrast" not in rows:
-        rows = results.main(table)
-        return rows.sort_values(
-            "against_responder", key=lambda names: names != LISTENERS, kind="stable"
-        )
-    sizes = pd.to_numeric(rows["vocabulary"]).fillna(0)
-    return rows[sizes == sizes.groupby(rows["contrast"]).transform("min")]
+    if results.settings.analysis.contrasts:
+        return at_smallest_vocabulary(results.tables[table])
+    return results.main(table).sort_values(
+        "against_responder", key=lambda names: names != LISTENERS, kind="stable"
+    )
 
 
 def easiest_of_each(rows: pd.DataFrame) -> list[Row]:
@@ -61,7 +65,7 @@ def sides(row: Row) -> Cells:
 
 
 def findings(results: Results) -> list[str]:
-    rows = leading(results, "contrasts").dropna(subset="difference")
+    rows = leading(results, "contrasts").dropna(subset="difference_low")
     return [_finding(easiest_first(part)) for part in headlines(results, rows)[:6]]
 
 
@@ -81,6 +85,7 @@ def section(results: Results) -> Section:
         return {
             "Contrast": row["contrast"] if results.settings.analysis.contrasts else "",
             **sides(row),
+            "Utterances": figure(row, "utterances", 0),
             ("Error rate", "Own"): figure(row, "error"),
             ("Error rate", "Other"): figure(row, "against_error"),
             "Difference": figure(row, "difference"),

@@ -45,7 +45,7 @@ _GET_IPA = (
 
 def findings(results: Results) -> list[str]:
     """In sentences the lexicon shapes what is transmitted, so that makes no headline there."""
-    errors = results.main("agreement").query("measure == 'same_error'").dropna(subset="difference")
+    errors = results.main("agreement").query("measure == 'same_error' and difference_low.notna()")
     agreements = [_agreement_finding(row) for row in easiest_of_each(errors)]
     return agreements[:1] if results.sentences else [*_ranges(results), *agreements[:2]]
 

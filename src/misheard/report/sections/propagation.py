@@ -167,7 +167,9 @@ def _pictures(results: Results) -> Iterator[Picture]:
 
 def _differences(results: Results) -> Block:
     if (results.tables["carryover_contrasts"]["verdict"] == "undefined").all():
-        need = "Comparing propagation takes two responders who both made errors."
+        need = (
+            "Comparing propagation takes two responders who both made errors on enough utterances."
+        )
         return Missing(f"{need} {GET_LISTENERS}")
     rows = leading(results, "carryover_contrasts")
     if not results.settings.analysis.contrasts and len(others := rows.query(f"not ({ADAPTATION})")):
@@ -177,15 +179,16 @@ def _differences(results: Results) -> Block:
 
 
 def _difference(row: Row) -> Cells:
-    undefined = row["verdict"] == "undefined"
     return {
         **sides(row),
+        "Utterances": figure(row, "utterances", 0),
         ("Phones wrong", "Own"): figure(row, "p_wrong", 2),
         ("Phones wrong", "Other"): figure(row, "against_p_wrong", 2),
         ("Net excess", "Own"): figure(row, "net_excess", 2),
         ("Net excess", "Other"): figure(row, "against_net_excess", 2),
         "Difference": figure(row, "difference", 2),
-        "Verdict": f"undefined: {row['note']}" if undefined else row["verdict"],
+        "Verdict": row["verdict"],
+        "Note": row["note"],
     }
 
 

@@ -93,15 +93,16 @@ def _thresholds_finding(fits: pd.DataFrame) -> str:
 
 
 def _gap_finding(row: Row) -> str:
-    """Put first whoever needs more SNR."""
+    """Put first whoever needs more SNR, and say that they do only if the interval excludes 0."""
     one, other = who(row), who(row, "against_")
     gap = Interval(*(row[column] for column in with_limits("gap_db")))
     if gap.value < 0:
         one, other, gap = other, one, Interval(-gap.value, -gap.high, -gap.low)
-    return (
-        f"For {number(row['accuracy'], 0)}% correct, the SNR must be "
-        f"{estimate(gap.columns('gap'), 'gap', ' dB')} higher for {one} than for {other}."
-    )
+    start = f"For {number(row['accuracy'], 0)}% correct,"
+    size = estimate(gap.columns("gap"), "gap", " dB")
+    if gap.low > 0:
+        return f"{start} the SNR must be {size} higher for {one} than for {other}."
+    return f"{start} {one} and {other} need no clearly different SNR: the gap is {size}."
 
 
 def _points(results: Results) -> pd.DataFrame:
