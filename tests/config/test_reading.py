@@ -4,6 +4,7 @@ from misheard.config import read_study
 from misheard.errors import InputError
 from misheard.shipped import PROJECT
 
+NEURAL = PROJECT / "config/librispeech-neural.yaml"
 CONFIG = """\
 study: pilot
 corpora:
@@ -26,11 +27,20 @@ def read(tmp_path, text, encoding="utf-8", **options):
     return read_study(tmp_path / "c.yaml", **options)
 
 
-@pytest.mark.parametrize("path", sorted(PROJECT.glob("config/*.yaml")), ids=lambda path: path.stem)
+@pytest.mark.parametrize(
+    "path",
+    [path for path in sorted(PROJECT.glob("config/*.yaml")) if path != NEURAL],
+    ids=lambda path: path.stem,
+)
 def test_shipped_studies_are_valid_and_stand_alone(path):
     study = read_study(path)
     assert study.study == {"config": "demo"}.get(path.stem, path.stem)
     assert ("sentences-train" in study.corpora) == (study.study == "demo")
+
+
+def test_the_neural_config_adds_to_librispeech():
+    study = read_study(NEURAL.with_stem("librispeech"), NEURAL)
+    assert {"triphone", "wav2vec2", "whisper"} < set(study.experiments["null-grammar"].recognizers)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])

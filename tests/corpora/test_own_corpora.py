@@ -80,7 +80,9 @@ def test_any_id_survives_the_job_and_names_no_file(table, tmp_path):
     ids = ["E", "e", "a:", "../../up", "=1+1", "007", "two words", "NA", "ü"]
     path = table("utterance,audio,text,speaker", *(f"{id},kites.wav,red,{id}" for id in ids))
     output = tmp_path / "results/manifest.tsv"
-    write_manifest(manifest=output, corpus=corpus("table", path), language=Language(), threads=2)
+    write_manifest(
+        manifest=output, corpus=corpus("table", path), language=Language(), stamp="", threads=2
+    )
     assert read_tsv(output)["utterance"].tolist() == read_tsv(output)["speaker"].tolist() == ids
     assert list(output.parent.iterdir()) == [output]
 
@@ -113,7 +115,7 @@ def test_all_problems_are_named_at_once_and_nothing_is_written(table, folder):
     output = folder / "manifest.tsv"
     with pytest.raises(InputError, match="(?s)" + ".*".join(expected)):
         write_manifest(
-            manifest=output, corpus=corpus("table", path), language=Language(), threads=2
+            manifest=output, corpus=corpus("table", path), language=Language(), stamp="", threads=2
         )
     assert not output.exists()
 

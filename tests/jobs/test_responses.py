@@ -20,6 +20,7 @@ SYLLABLES = pd.DataFrame(
         ("m05eh", "head", "hd", "E", "ɛ", "vowel", "HH EH D"),
         ("m05ei", "hayed", "hd", "e", "eː", "vowel", "HH EY D"),
         ("m05bb", "abba", "aa", "b", "b", "consonant", "AA B AA"),
+        ("m05dd", "adda", "aa", "d", "d", "consonant", "AA D AA"),
     ],
     columns=["utterance", "text", "closed_set", "target", "ipa", "category", "phones"],
 )
@@ -195,7 +196,9 @@ def test_hillenbrands_counts_become_choices():
     Path("iddata.dat").write_text(
         "col1 = Filename\n\nFilename %ID eh ae Vote\nm01ae.w 50.0 2 2 ae\nm05ae.w 25.0 3 1 eh *\n"
     )
-    scored = collect(trials_of(SYLLABLES), path=".", format="hillenbrand")
+    with pytest.raises(InputError, match="could also choose 'eh'"):
+        collect(trials_of(SYLLABLES), path=".", format="hillenbrand")
+    scored = collect(trials_of(SYLLABLES.replace({"E": "eh"})), path=".", format="hillenbrand")
     assert cells(scored, "responder", "utterance", "response") == [
         ["listeners", "m05ae", vowel] for vowel in ("eh", "eh", "eh", "ae")
     ]

@@ -25,8 +25,10 @@ def complete(manifest: pd.DataFrame, language: Language) -> pd.DataFrame:
         fill("phones", manifest["text"].map(_spell(texts, language)))
 
     sizes = manifest.groupby("closed_set")["target"].nunique()
-    if lone := list(sizes.index[sizes < 2]):
-        raise InputError(f"a closed set needs two or more targets; {some_of(lone)} has one")
+    if (sizes < 2).all():
+        raise InputError(
+            f"a closed set needs two or more targets, but each has one: {some_of(sizes.index)}"
+        )
     return manifest
 
 

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from misheard.errors import InputError
+from misheard.messages import some_of
 from misheard.seeds import generator
 from misheard.settings.base import snr_label
 from misheard.settings.stimuli import Design
@@ -21,6 +22,7 @@ def build_trials(manifest: pd.DataFrame, design: Design) -> pd.DataFrame:
         trials = _cross(manifest, "snr", design.snrs)
     sizes = [str(size) for size in design.vocabularies]
     if not sizes:
+        _refuse_sets_without_choice(manifest)
         trials = trials.assign(vocabulary="")
     elif design.design == "assigned":
         trials = _assign(trials, "vocabulary", sizes, _size_label, within=["snr", "speaker"])
@@ -50,6 +52,14 @@ def assign_snrs(manifest: pd.DataFrame, snrs: Sequence[str]) -> pd.DataFrame:
     """Give each utterance one SNR: the manifest's if it has them, else in turn within a talker."""
     within = [column for column in ("speaker", "vocabulary") if column in manifest]
     return _assign(manifest, "snr", snrs, snr_label, within=within)
+
+
+def _refuse_sets_without_choice(manifest: pd.DataFrame) -> None:
+    """Everyone would score 100% on such a set."""
+    if "closed_set" in manifest:
+        sizes = manifest.groupby("closed_set")["target"].nunique()
+        if lone := list(sizes.index[sizes < 2]):
+            raise InputError(f"the test corpus has only one target in the sets {some_of(lone)}")
 
 
 def _cross(table: pd.DataFrame, column: str, values: Sequence[str]) -> pd.DataFrame:
