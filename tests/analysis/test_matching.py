@@ -4,11 +4,15 @@ import numpy as np
 import pandas as pd
 import pytest
 from planted_choices import answer, presentations, tokens
+from planted_studies import LEXICON, sentences
 
+from misheard.analysis.adjacency import with_adjacency
 from misheard.analysis.attribution import attribution_table
+from misheard.analysis.carryover import carryover_contrast_table, carryover_table
 from misheard.analysis.confusions import difference_table
 from misheard.analysis.contrasts import contrast_table
 from misheard.analysis.gaps import gap_table
+from misheard.analysis.observations import observations
 from misheard.analysis.scores import score_table
 from misheard.settings.analysis import Contrast
 
@@ -111,6 +115,16 @@ def test_an_interval_takes_six_utterances(utterances, has_interval):
         assert found["difference_high"] == 100 if has_interval else "fewer than 6" in found["note"]
         assert pd.notna(found["difference_low"]) == has_interval
         assert has_interval or found.get("marked") != "yes"
+
+
+def test_five_sentences_give_no_verdict_on_carry_over():
+    manifest, scored = sentences(["ann"])
+    rows = observations(scored[scored["utterance"].isin(manifest["utterance"][:5])], manifest)
+    counted = with_adjacency(rows, {"24": [word for (word,) in LEXICON.values()]}, seed=1)
+    alone, pairs = carryover_table(counted, seed=1), carryover_contrast_table(counted, {}, seed=1)
+    assert {*alone["carries_over"], *pairs["verdict"]} == {"undefined"}
+    assert alone["excess"].notna().any()
+    assert alone["excess_low"].isna().all()
 
 
 def test_listeners_are_not_counted_if_any_has_no_name():
