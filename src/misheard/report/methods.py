@@ -60,8 +60,8 @@ def methods(setup: Setup, experiments: Sequence[Results]) -> list[str]:
     return [*paragraphs, _statistics(experiments), _software(setup, experiments)]
 
 
-def _corpus(setup: Setup, name: str) -> str:
-    manifest, corpus = setup.manifests[name], setup.corpora[name]
+def _corpus(setup: Setup, name: str, manifest: pd.DataFrame) -> str:
+    corpus = setup.corpora[name]
     minutes = manifest["duration_s"].astype(float).sum() / 60
     length = f"{minutes / 60:.1f} h" if minutes >= 90 else f"{minutes:.1f} min"
     talkers = counted(manifest["speaker"].nunique(), "talker")
@@ -73,7 +73,8 @@ def _corpus(setup: Setup, name: str) -> str:
 
 def _stimuli(results: Results) -> str:
     settings, noise = results.settings, results.settings.noise
-    speech = _corpus(results.setup, settings.corpus)
+    tested = results.tables["trials"].drop_duplicates("utterance")
+    speech = _corpus(results.setup, settings.corpus, tested)
     start = f"The experiment “{results.name}” tested {speech}, at {SAMPLE_RATE_HZ // 1000} kHz."
     conditions = _conditions(settings.snrs)
     if set(settings.snrs) == {QUIET}:
@@ -148,8 +149,11 @@ def _model(results: Results, recognizer: GmmHmm) -> str:
         "multi": f"on a mixture of conditions ({_conditions(recognizer.training_snrs)})",
     }[recognizer.condition]
     units = _units(recognizer.training, sentences=results.sentences)
-    speech = _corpus(results.setup, recognizer.corpus)
+    speech = _corpus(results.setup, recognizer.corpus, results.setup.manifests[recognizer.corpus])
     text = f"a GMM-HMM of {units}, trained {condition} on {speech}"
+    is_added = recognizer.condition != "quiet" and results.settings.noise.type != "premixed"
+    if is_added and not results.sentences:
+        text += ", as aligned in quiet"
     if recognizer.seed_corpus:
         text += f", starting from the phone labels of the corpus “{recognizer.seed_corpus}”"
     return text
@@ -161,14 +165,11 @@ def _units(training: Training, *, sentences: bool) -> str:
         size = f"at most {counted(training.gaussians_per_state, 'Gaussian')} per state"
         if training.silence_factor > 1:
             size += f" ({training.silence_factor} times as many for silence)"
-    if not sentences:
-        return f"three-state monophones with {size}, one system for each closed set"
-    if training.context == "monophone":
-        return f"three-state monophones with {size}"
-    return (
-        f"cross-word triphones, tied by a decision tree into at most {training.states:,} states "
-        f"with {size}"
-    )
+    units = "three-state monophones"
+    if training.context == "triphone":
+        tied = f"tied by a decision tree into at most {training.states:,} states"
+        units = f"{'cross-word ' if sentences else ''}triphones, {tied}"
+    return f"{units} with {size}" + ("" if sentences else ", one system for each closed set")
 
 
 def _features(recognizer: GmmHmm) -> str:
@@ -188,9 +189,8 @@ def _features(recognizer: GmmHmm) -> str:
 
 
 def _search(settings: Sentences, name: str, recognizer: GmmHmm) -> str:
-    entry, decoding = settings.recognizers[name], recognizer.decoding
-    if entry.decoding:
-        decoding = decoding.model_copy(update=entry.decoding.model_dump(exclude_unset=True))
+    entry = settings.recognizers[name]
+    decoding = entry.decoding or recognizer.decoding
     grammar = "a bigram" if settings.bigram else "a null grammar"
     sizes = listed(f"{size:,}" for size in entry.vocabularies or settings.vocabularies)
     weights = "weights tuned on held-out talkers"

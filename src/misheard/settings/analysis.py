@@ -31,7 +31,7 @@ class Selection(Settings):
 
 
 class Contrast(Settings):
-    """Two selections, paired by utterance."""
+    """Two selections, paired as far as they have the same utterances and listeners."""
 
     of: Selection
     """Whose extra errors are reported."""
