@@ -17,9 +17,12 @@ from misheard.report.figures.panels import (
     panels,
     plot_estimates,
 )
-from misheard.report.results import each_series, easiest_first
-from misheard.report.wording import snr_name, who
+from misheard.report.results import each_series, easiest_first, records
+from misheard.report.wording import number, snr_name, who
 from misheard.settings.base import QUIET, snr_db
+
+LOWEST_ACCURACY = -15
+"""Insertions can take accuracy far below zero. Such a point is written at the axis, not drawn."""
 
 
 def wer_by_vocabulary(scores: pd.DataFrame, responders: Sequence[str]) -> Figure:
@@ -93,7 +96,11 @@ def psychometric(points: pd.DataFrame, responders: Sequence[str], *, label: str)
         ticks[quiet_db] = "Quiet"
         axes.axvline(quiet_db - span_db / 8, color=GREY, linewidth=0.5)
     axes.set_xticks(list(ticks), list(ticks.values()))
-    axes.set(xlabel="SNR (dB)", ylabel=label, ylim=(min(-2, points["accuracy_low"].min() - 1), 102))
+    bottom = max(min(-2, points["accuracy_low"].min() - 1), LOWEST_ACCURACY)
+    axes.set(xlabel="SNR (dB)", ylabel=label, ylim=(bottom, 104))
+    for snr, rows in points[points["accuracy"] < bottom].groupby("snr"):
+        below = "\n".join(f" ↓ {who(row)}: {number(row['accuracy'], 0)}" for row in records(rows))
+        axes.text(min(snr_db(snr), quiet_db), bottom + 1, below, va="bottom", fontsize="small")
     add_legend(figure, styles)
     return figure
 
