@@ -79,14 +79,14 @@ class Benchmark:
                 answers = recipe.decode(self.shell, f"snr{snr}", self.lexicons[size])
             row["wer"] = self.wer(size, answers)
 
-        # As in a study, one command runs all the jobs. Each bears its own time and an equal share
-        # of the rest, which is Snakemake's, so that the rows add up to the whole command.
+        # As in a study, one command runs all the jobs. Its time, Snakemake's included, is shared
+        # out by the jobs' own times, so that the rows add up to the whole command.
         with self.timed("decoding", "", "misheard") as whole:
             self.study.make(*(f"{TRIPHONE}/{condition}/score.tsv" for condition in conditions))
         self.rows.remove(whole)
         logs = {condition: f"decode/{TRIPHONE}/{condition}.log" for condition in conditions}
         own = pd.DataFrame({name: self.study.job_times(log) for name, log in logs.items()}).T
-        shares = (own + (pd.Series(whole)[own.columns] - own.sum()) / len(own)).astype(float)
+        shares = own / own.sum() * pd.Series(whole)[own.columns].astype(float)
         for condition, (size, _) in conditions.items():
             wer = self.wer(size, *self.answers(condition))
             times = shares.loc[condition].round(2).to_dict()

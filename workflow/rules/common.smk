@@ -39,12 +39,12 @@ def experiments_of(kind):
 
 
 def threads_among(jobs):
-    """Threads for one of so many like jobs.
+    """Threads for one of a study's so many like jobs, or of as many as the targets named.
 
-    In a whole study on one machine they run side by side, so that no core idles while one starts.
+    On one machine they run side by side, so that no core idles while one starts.
     """
-    is_whole = workflow.is_main_process and not workflow.dag_settings.targets
-    if is_whole and workflow.local_exec and workflow.resource_settings.cores:
+    if workflow.is_main_process and workflow.local_exec and workflow.resource_settings.cores:
+        jobs = min(jobs, len(workflow.dag_settings.targets) or jobs)
         return min(max(workflow.cores // jobs, 1), MAX_THREADS)
     return MAX_THREADS
 
