@@ -9,7 +9,7 @@ PAGES = [*PROJECT.glob("*.md"), *PROJECT.glob("docs/*.md")]
 
 
 def test_the_config_reference_is_current():
-    script = runpy.run_path(PROJECT / "docs/write_config.py")
+    script = runpy.run_path(str(PROJECT / "docs/write_config.py"))
     assert script["page"]() == script["PAGE"].read_text(encoding="utf-8")
 
 
