@@ -8,6 +8,7 @@ from planted_studies import analyse, sentences, study, vowels
 
 from misheard.jobs.report import read_report
 from misheard.report.blocks import Clips, Missing, Picture, Table
+from misheard.report.results import leading_series
 from misheard.report.sections.thresholds import _gap_finding
 from misheard.tables import read_tsv
 
@@ -42,6 +43,12 @@ def test_the_sound_test_finds_the_planted_runs_and_comes_before_the_literal_one(
     machine = text.index("Errors carry over from one word to the next for machine (MLLR")
     people = text.index("No carry-over from one word to the next is detected for listeners")
     assert machine < people < text.index("The paper's literal test")
+
+
+def test_many_recognizers_do_not_crowd_the_listeners_out_of_the_findings():
+    rows = pd.DataFrame({"responder": ["a", "b", "c", "listeners"]})
+    rows = rows.assign(vocabulary="", signal="original", adaptation="none")
+    assert [first["responder"] for first, _ in leading_series(rows, 2)] == ["a", "b", "listeners"]
 
 
 def test_the_reader_is_told_what_limits_the_findings(report):

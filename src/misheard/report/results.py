@@ -156,5 +156,11 @@ def each_series(rows: pd.DataFrame) -> list[tuple[Row, pd.DataFrame]]:
     return [(part.iloc[0].to_dict(), part) for _, part in rows.groupby(SERIES, sort=False)]
 
 
+def leading_series(rows: pd.DataFrame, recognizers: int) -> list[tuple[Row, pd.DataFrame]]:
+    """The series of the first few recognizers, and always the listeners', which come last."""
+    series = enumerate(each_series(rows))
+    return [one for n, one in series if n < recognizers or one[0]["responder"] == LISTENERS]
+
+
 def easiest_first(rows: pd.DataFrame) -> pd.DataFrame:
     return rows.sort_values("snr", key=lambda snrs: -snrs.map(snr_db).astype(float), kind="stable")

@@ -21,8 +21,8 @@ from misheard.report.results import each_series, easiest_first, records
 from misheard.report.wording import number, snr_name, who
 from misheard.settings.base import QUIET, snr_db
 
-LOWEST_ACCURACY = -15
-"""Insertions can take accuracy far below zero. Such a point is written at the axis, not drawn."""
+HIGHEST_WER = 125
+"""Insertions can take WER far past 100. Such a point is written at the axis, not drawn."""
 
 
 def wer_by_vocabulary(scores: pd.DataFrame, responders: Sequence[str]) -> Figure:
@@ -61,7 +61,10 @@ def wer_by_vocabulary(scores: pd.DataFrame, responders: Sequence[str]) -> Figure
     for panel, snr in zip(axes, snrs, strict=True):
         panel.set(title=snr_name(snr), xlim=(-0.5, max(len(sizes), 1) - 0.5))
         panel.set_xticks(range(len(sizes)), names)
-    axes[0].set_ylim(bottom=0)
+        beyond = records(scores[(scores["snr"] == snr) & (scores["wer"] > HIGHEST_WER)])
+        above = "\n".join(f" ↑ {who(row)}: {number(row['wer'], 0)}" for row in beyond)
+        panel.text(0, 1, above, va="top", fontsize="small", transform=panel.transAxes)
+    axes[0].set_ylim(0, min(axes[0].get_ylim()[1], HIGHEST_WER))
     figure.supylabel("Word error rate (%)")
     figure.supxlabel("Vocabulary size (words)")
     add_legend(figure, styles)
@@ -96,7 +99,7 @@ def psychometric(points: pd.DataFrame, responders: Sequence[str], *, label: str)
         ticks[quiet_db] = "Quiet"
         axes.axvline(quiet_db - span_db / 8, color=GREY, linewidth=0.5)
     axes.set_xticks(list(ticks), list(ticks.values()))
-    bottom = max(min(-2, points["accuracy_low"].min() - 1), LOWEST_ACCURACY)
+    bottom = max(min(-2, points["accuracy_low"].min() - 1), 100 - HIGHEST_WER)
     axes.set(xlabel="SNR (dB)", ylabel=label, ylim=(bottom, 104))
     for snr, rows in points[points["accuracy"] < bottom].groupby("snr"):
         below = "\n".join(f" ↓ {who(row)}: {number(row['accuracy'], 0)}" for row in records(rows))

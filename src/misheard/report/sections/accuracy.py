@@ -22,7 +22,14 @@ from misheard.report.blocks import (
     spread,
 )
 from misheard.report.figures.curves import wer_by_vocabulary
-from misheard.report.results import Results, Row, each_series, easiest_first, records
+from misheard.report.results import (
+    Results,
+    Row,
+    each_series,
+    easiest_first,
+    leading_series,
+    records,
+)
 from misheard.report.wording import (
     ABSENT,
     at,
@@ -53,7 +60,7 @@ def findings(results: Results) -> list[str]:
     measure = "The word error rate" if results.sentences else "The accuracy"
     largest = results.main("scores", largest=True).query("vocabulary != ''")
     found = []
-    for first, rows in each_series(results.main("scores"))[:8]:
+    for first, rows in leading_series(results.main("scores"), 8):
         ends = easiest_first(rows).iloc[[0, -1]].drop_duplicates("snr")
         rates = [f"{estimate(row, results.rate, '%')} {at(row['snr'])}" for row in records(ends)]
         finding = f"{measure} of {who(first)} is {listed(rates)}."

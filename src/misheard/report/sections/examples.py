@@ -18,7 +18,13 @@ from misheard.report.blocks import (
     Text,
     Value,
 )
-from misheard.report.results import SERIES, Results, each_series, easiest_first, records
+from misheard.report.results import (
+    SERIES,
+    Results,
+    easiest_first,
+    leading_series,
+    records,
+)
 from misheard.report.wording import counted, listed, phone, snr_name, who, who_at
 from misheard.scoring.sentences import aligned
 from misheard.settings.base import SAMPLE_RATE_HZ
@@ -49,7 +55,7 @@ def worst_section(results: Results) -> Section:
     is just right or wrong, so a closed set's tokens are ranked over all SNRs."""
     scored = pool_listeners(results.tables["scored"])
     exhibits: list[Block] = []
-    for first, rows in each_series(results.main("scores"))[:8]:
+    for first, rows in leading_series(results.main("scores"), 8):
         cells, title = rows[[*SERIES, "snr"]], who(first)
         if results.sentences:
             cells = easiest_first(cells)[:1]

@@ -18,7 +18,13 @@ from misheard.report.blocks import (
     listing,
 )
 from misheard.report.figures.curves import information
-from misheard.report.results import Results, Row, each_series, easiest_first, records
+from misheard.report.results import (
+    Results,
+    Row,
+    easiest_first,
+    leading_series,
+    records,
+)
 from misheard.report.sections.accuracy import GET_LISTENERS
 from misheard.report.sections.contrasts import easiest_of_each, sides
 from misheard.report.wording import estimate, listed, who, who_at
@@ -56,7 +62,7 @@ def section(results: Results) -> Section:
 
 def _ranges(results: Results) -> Iterator[str]:
     rows = results.main("information").dropna(subset="transmitted").query("signal == 'original'")
-    for _, series in each_series(rows)[:3]:
+    for _, series in leading_series(rows, 3):
         easiest = series[series["snr"] == easiest_first(series)["snr"].iloc[0]]
         ranked = records(easiest.sort_values("transmitted"))
         if ranked[0]["transmitted"] < ranked[-1]["transmitted"]:

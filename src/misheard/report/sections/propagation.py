@@ -20,7 +20,13 @@ from misheard.report.blocks import (
     listing,
 )
 from misheard.report.figures.curves import by_snr, distance
-from misheard.report.results import Results, Row, each_series, easiest_first, records
+from misheard.report.results import (
+    Results,
+    Row,
+    easiest_first,
+    leading_series,
+    records,
+)
 from misheard.report.sections import literal
 from misheard.report.sections.accuracy import GET_LISTENERS
 from misheard.report.sections.contrasts import ADAPTATION, easiest_of_each, leading, sides
@@ -82,7 +88,7 @@ def findings(results: Results) -> list[str]:
         "verdict != 'undefined' and responder != against_responder"
     )
     return [
-        *(_carry_over(first, rows) for first, rows in each_series(tested)[:5]),
+        *(_carry_over(first, rows) for first, rows in leading_series(tested, 5)),
         *map(_comparison, easiest_of_each(compared)[:4]),
         _why_the_literal_test_differs(results, tested),
     ]
@@ -127,7 +133,7 @@ def _comparison(row: Row) -> str:
     if row["verdict"] == "not comparable":
         return (
             f"{where}, propagation for {one} and for {other} is not comparable: with "
-            f"{row['p_wrong']:.0%} against {row['against_p_wrong']:.0%} of phones wrong, "
+            f"{row['p_wrong']:.1%} against {row['against_p_wrong']:.1%} of phones wrong, "
             f"{row['note']}."
         )
     return (
