@@ -31,6 +31,8 @@ def leading_rows(text: str) -> list[set[str]]:
 def read_bytes(path: Path) -> bytes:
     """Read a file, unless it is past the size limit."""
     try:
+        if path.is_fifo():
+            raise InputError(f"{path} is a pipe, which can be read only once. Save it to a file.")
         if path.stat().st_size > MAX_FILE_MB * 10**6:
             raise InputError(f"{path} is larger than the limit of {MAX_FILE_MB} MB.")
         return path.read_bytes()

@@ -1,5 +1,6 @@
 import csv
 import io
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -145,6 +146,12 @@ def test_alignments(tmp_path):
     table = read_tsv(tmp_path / "out.tsv")
     assert list(table["word_ops"]) == ["DCI", "CISC", "IIICCDDD"]
     assert table.loc[0, ["text", "response"]].tolist() == ["owls hunt *", "* hunt owls"]
+
+
+def test_a_pipe_is_refused_as_such(tmp_path):
+    os.mkfifo(tmp_path / "heard")
+    with pytest.raises(InputError, match="is a pipe"):
+        score("references.tsv", tmp_path / "heard")
 
 
 def test_an_input_is_never_overwritten(tmp_path):

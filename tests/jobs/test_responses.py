@@ -71,7 +71,7 @@ def cells(table, *columns):
 def test_listeners_and_recognizers_share_one_table():
     trials = trials_of()
     text = "Listener,utterance,response\n007,u1,Read PLUMB!\n007,u2,blorf\nNA,u2,\n"
-    scored = collect(trials, text, decoded=answers(trials))
+    scored = collect(trials, text, decoded=answers(trials), snr="quiet")
     assert list(read_tsv(Path("responses"))) == RESPONSE_COLUMNS
     assert cells(scored[:8], "trial", "errors") == [[trial, "0"] for trial in trials["trial"]]
     assert cells(scored[8:], "responder", "snr", "vocabulary", "trial", "response", "word_ops") == [
@@ -83,7 +83,7 @@ def test_listeners_and_recognizers_share_one_table():
         ["blorf", "B L AO R F", "0", "1"]
     ]
     assert {"barn", "blorf", "owls", "plumb"} < set(read_lexicon(Path("lexicon")))
-    assert collect(trials, text, forgive=False).loc[0, "word_ops"] == "SS"
+    assert collect(trials, text, forgive=False, snr="quiet").loc[0, "word_ops"] == "SS"
 
 
 def test_no_responses_make_empty_tables():
@@ -107,7 +107,6 @@ def test_an_assigned_design_leaves_no_doubt():
     [
         ("utterance;SNR;vocabulary;response\nu1;0,0;20;a\n", {}),
         ("trial,utterance,response\nu1/snr0/vocab20,u1,a\n", {}),
-        ("trial,utterance,checksum,vocabulary,response\n1,u1,u10original,20,a\n", {}),
         ("utterance,response\nu1,a\n", {"snr": 0, "vocabulary": 20}),
     ],
 )
@@ -132,14 +131,24 @@ def test_ways_to_state_a_condition(text, source):
     ],
 )
 def test_refusals_leave_no_output(text, message):
+    trials = trials_of() if "snr" in text or "noise" in text else trials_of(snrs=("0",))
     with pytest.raises(InputError, match=f"theirs.csv.*{message}"):
-        collect(trials_of(), text, decoded=answers(trials_of()))
+        collect(trials, text, decoded=answers(trials))
     assert not Path("responses").exists()
 
 
-def test_quiet_is_not_assumed_in_a_study_without_it():
-    with pytest.raises(InputError, match="does not say which"):
-        collect(trials_of(snrs=("0", "10")), "utterance,response\nu1,a\n")
+@pytest.mark.parametrize(
+    ("design", "key"),
+    [({}, "snr"), ({"snrs": ("0",), "signals": ("original", "resynthesized")}, "signal")],
+)
+def test_a_condition_is_never_guessed(design, key):
+    with pytest.raises(InputError, match=f"does not say which.*`{key}` beside its `path`"):
+        collect(trials_of(**design), "utterance,response\nu1,a\n")
+
+
+def test_outsiders_are_not_credited_with_the_only_vocabulary():
+    scored = collect(trials_of(snrs=("0",), vocabularies=(10,)), "utterance,response\nu1,a\n")
+    assert cells(scored, "snr", "vocabulary") == [["0", ""]]
 
 
 def test_a_recognizer_must_answer_every_trial():
@@ -148,9 +157,9 @@ def test_a_recognizer_must_answer_every_trial():
     assert len(collect(trials, decoded=small)) == 4
     with pytest.raises(InputError, match=r"'triphone' has no response to 'u1', 'u2'.* snr 0"):
         collect(trials, decoded=small[small["snr"] == "quiet"])
-    assert len(collect(trials, "utterance,response\nu1,a\nu2,\n", kind="recognizer")) == 2
+    assert len(collect(trials, "utterance,response\nu1,a\nu2,\n", kind="recognizer", snr=0)) == 2
     with pytest.raises(InputError, match="'theirs' has no response to 'u2'"):
-        collect(trials, "utterance,response\nu1,a\n", kind="recognizer")
+        collect(trials, "utterance,response\nu1,a\n", kind="recognizer", snr=0)
 
 
 def test_stored_answers_are_paired_only_with_the_audio_that_was_heard(monkeypatch):
@@ -166,7 +175,7 @@ def test_stored_answers_are_paired_only_with_the_audio_that_was_heard(monkeypatc
 def test_a_choice_is_a_label_a_symbol_or_a_spelling():
     typed = ["E", "e", "/ɛ/", "e:", "Had."]
     rows = "".join(f"{listener},m05eh,{answer}\n" for listener, answer in enumerate(typed))
-    scored = collect(trials_of(SYLLABLES), "listener,utterance,response\n" + rows)
+    scored = collect(trials_of(SYLLABLES), "listener,utterance,response\n" + rows, snr="quiet")
     assert list(scored["response"]) == ["E", "e", "E", "e", "ae"]
     assert "".join(scored["errors"]) == "01011"
     assert set(scored["trial"]) == {"m05eh/snrquiet"}
@@ -175,7 +184,7 @@ def test_a_choice_is_a_label_a_symbol_or_a_spelling():
 @pytest.mark.parametrize("answer", ["b", "abba", "hid", ""])
 def test_a_choice_outside_its_set_is_refused(answer):
     with pytest.raises(InputError, match=f"line 2: '{answer}' is not one of the alternatives"):
-        collect(trials_of(SYLLABLES), f"utterance,response\nm05eh,{answer}\n")
+        collect(trials_of(SYLLABLES), f"utterance,response\nm05eh,{answer}\n", snr=0)
 
 
 def test_crowdspeech_is_matched_by_text():

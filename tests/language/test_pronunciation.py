@@ -54,6 +54,12 @@ def test_a_correction_leaves_other_words_as_they_were(tmp_path, code, entry, oth
     assert lexicon[other] == pronounce([other], Language(code=code))[0][other]
 
 
+def test_arpabet_may_be_typed_in_lower_case(tmp_path):
+    language = language_with(tmp_path, "en", lexicon="tomato t ah0 m aa1 t ow2\n")
+    lexicon, _ = pronounce(["tomato", "fish"], language)
+    assert lexicon == {"fish": [("F", "IH", "SH")], "tomato": [("T", "AH", "M", "AA", "T", "OW")]}
+
+
 def test_other_phones_are_never_mixed_with_ours(tmp_path):
     language = language_with(tmp_path, "en", lexicon="cat k { t\nship S I p\n")
     lexicon, _ = pronounce(["cat", "dog"], language)

@@ -70,6 +70,20 @@ def test_check_names_what_would_stop_the_run_after_training(workspace):
         assert part in output
 
 
+@pytest.mark.parametrize(
+    ("table", "message"),
+    [
+        ("utterance,dB,response\nm3-00,0,boy\n", "If the column 'db' holds it"),
+        ("utterance,snr,response\nm3-00,quiet,boy\nm3-00,quiet,toy\n", "answered twice"),
+        ("utterance,snr,checksum,response\nm3-00,quiet,0a1b,boy\n", "No problems found"),
+    ],
+)
+def test_check_reads_responses_as_the_run_would(workspace, table, message):
+    (workspace.folder / "heard.csv").write_text(table)
+    workspace.config["experiments"]["null-grammar"]["responses"] = ["heard.csv"]
+    assert message in workspace.check()[1]
+
+
 def test_an_snr_column_is_not_dropped_unasked(workspace):
     table = "audio,speaker,text,snr\nspeech/m3/m3-00.wav,m3,boy,0"
     (workspace.folder / "test.csv").write_text(table)

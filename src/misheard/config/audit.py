@@ -19,7 +19,8 @@ from misheard.language.vocabulary import build_vocabulary, read_word_list
 from misheard.messages import some_of
 from misheard.recognizers.closed_set import alternatives, refuse_untrained_sets
 from misheard.recognizers.fit import load_fitting, refuse_untrained_words
-from misheard.scoring.transcripts import read_responses, refuse_unknown
+from misheard.scoring.brought import read_brought
+from misheard.scoring.pairing import pair_with_trials
 from misheard.settings.base import QUIET
 from misheard.settings.experiments import BaseExperiment, Sentences
 from misheard.settings.gmm_hmm import Decoding, GmmHmm
@@ -90,10 +91,6 @@ class Audit:
         if tested is not None:
             with self._noting(where):
                 trials = f"{self._trials(where, experiment, tested):,} trials"
-            for brought in experiment.responses:
-                if brought.format == "table" and brought.path.is_file():
-                    with self._noting(where):
-                        refuse_unknown(read_responses(brought.path), tested["utterance"], where)
             for corpus in self.manifests.keys() & self.study.training_corpora(name):
                 with self._noting(where):
                     refuse_shared_talkers(tested["speaker"], self.manifests[corpus]["speaker"])
@@ -124,7 +121,17 @@ class Audit:
             self.notes.append(f"{where}: no listed SNR and vocabulary fits {some_of(left_out)}.")
         if empty := [snr for snr in experiment.snrs if snr not in set(trials["snr"])]:
             self.notes.append(f"{where}: no utterance is tested at the SNR {some_of(empty)}.")
+        if isinstance(experiment, Sentences) or "closed_set" in tested:
+            self._responses(where, experiment, trials)
         return len(trials)
+
+    def _responses(self, where: str, experiment: BaseExperiment, trials: pd.DataFrame) -> None:
+        for brought in experiment.responses:
+            if brought.path.exists():
+                with self._noting(where):
+                    table = read_brought(brought, trials, self.language.code)
+                    # No stimulus has been made, so only the run can compare checksums.
+                    pair_with_trials([], [table.assign(checksum="")], trials.assign(checksum=""))
 
     def _refuse_untunable(self, recognizer: GmmHmm, decoding: Decoding | None) -> None:
         training = self.manifests.get(recognizer.corpus or "")

@@ -45,6 +45,8 @@ class Pronouncer:
     def __init__(self, language: Language) -> None:
         self.language = language
         self.own = _with_bare_words(read_lexicon(language.lexicon)) if language.lexicon else {}
+        if is_english(language) and not language.phones:
+            self.own = _in_capitals_if_arpabet(self.own)
         self.allowed = self._allowed_phones()
 
     def pronounce(self, words: Iterable[str]) -> tuple[Lexicon, list[str]]:
@@ -116,6 +118,17 @@ def cmudict_entries(words: Collection[str]) -> Lexicon:
     )
     text = "\n".join(line for spelling in spellings for line in lines.get(spelling, []))
     return _with_bare_words(parse_lexicon(text, "CMUdict"))
+
+
+def _in_capitals_if_arpabet(lexicon: Lexicon) -> Lexicon:
+    """HTK's lexicons have ARPAbet in lower case. In other phone sets, case tells phones apart."""
+    usual = {phone: phone.upper().rstrip("012") for phone in phones_of(lexicon)}
+    if not set(usual.values()) <= set(arpabet.IPA):
+        return lexicon
+    return {
+        word: list(dict.fromkeys(tuple(map(usual.__getitem__, phones)) for phones in variants))
+        for word, variants in lexicon.items()
+    }
 
 
 def _with_bare_words(lexicon: Lexicon) -> Lexicon:

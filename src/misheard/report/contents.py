@@ -107,7 +107,7 @@ def _context(results: Results) -> Iterator[str]:
     corpus = results.setup.corpora[results.settings.corpus].format
     if corpus in _GRAMMATICAL:
         premise = "The sentences are real ones, so"
-    elif free and corpus != "synthetic-sentences":
+    elif corpus != "synthetic-sentences":
         premise = "So far as the sentences make sense,"
     else:
         return
@@ -158,7 +158,7 @@ def _provenance(results: Results) -> Iterator[str]:
 def _scope(results: Results) -> Iterator[str]:
     for person in ("talker", "listener"):
         if caveat := accuracy.handful_caveat(results, person):
-            yield f"{caveat} Each is also shown alone."
+            yield f"{caveat} Each {person} is also shown alone."
     if results.unnamed:
         yield (
             f"{'Some' if results.people else 'The'} listeners are not told apart, so their number "

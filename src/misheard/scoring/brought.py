@@ -18,9 +18,8 @@ from misheard.settings.responses import Brought
 
 log = logging.getLogger(__name__)
 
-_USUAL = {"snr": QUIET, "signal": "original"}
 _HINTS = {"snr": r"snr|s/n|nois|condition|\bdb\b|_db|level", "signal": r"synth|signal|condition"}
-"""Column names which suggest that a file does state a condition, in a way that we cannot read."""
+"""For each condition, the column names under which a file may be stating it."""
 
 
 def read_brought(source: Brought, trials: pd.DataFrame, language_code: str) -> pd.DataFrame:
@@ -55,23 +54,24 @@ def _read_published(source: Brought, trials: pd.DataFrame) -> pd.DataFrame:
             f"{source.path}: these listeners could also choose {some_of(sorted(others))}, which "
             "the experiment's closed set lacks. Test all twelve vowels, or leave the listeners out."
         )
-    table = table.assign(**_USUAL, vocabulary="", kind="listener", adaptation="none")
-    return table.merge(trials[["utterance", *_USUAL]].drop_duplicates())
+    table = table.assign(snr=QUIET, signal="original")
+    table = table.merge(trials[["utterance", "snr", "signal"]].drop_duplicates())
+    return table.assign(vocabulary="", kind="listener", adaptation="none")
 
 
 def _read_own(source: Brought, trials: pd.DataFrame, language_code: str) -> pd.DataFrame:
     table = read_responses(source.path)
     refuse_unknown(table, trials["utterance"], "the experiment")
     table = _with_settings(_with_trial_conditions(table, trials), source)
-    for column in _USUAL:
+    for column in ("snr", "signal"):
         table[column] = _condition(table, trials, column)
     if _is_closed_set(trials):
         return table.assign(vocabulary="", response=_choices(table, trials, language_code))
     if "vocabulary" not in table:
-        # Where an utterance was decoded under several, the responder had none of them.
+        # A vocabulary belongs to a sentence only in a design that deals several out.
         sizes = trials.groupby("utterance")["vocabulary"]
-        is_settled = sizes.nunique().max() == 1
-        table["vocabulary"] = table["utterance"].map(sizes.first()) if is_settled else ""
+        is_dealt = sizes.nunique().max() == 1 < trials["vocabulary"].nunique()
+        table["vocabulary"] = table["utterance"].map(sizes.first()) if is_dealt else ""
     return table
 
 
@@ -114,27 +114,22 @@ def _with_settings(table: pd.DataFrame, source: Brought) -> pd.DataFrame:
 def _condition(table: pd.DataFrame, trials: pd.DataFrame, column: str) -> list[str]:
     """Return a condition column, filling its blanks where there is no doubt what was heard."""
     offered = trials.groupby("utterance")[column].agg(set).to_dict()
-    hints = [name for name in table if name not in _USUAL and re.search(_HINTS[column], name)]
-    is_stated = column in table and table[column].any()
-    by_checksum = dict(zip(trials["checksum"], trials[column], strict=True))
+    hints = [name for name in table if name not in _HINTS and re.search(_HINTS[column], name)]
+    remedy = f"Say so in a column {column!r}, or with `{column}` beside its `path` in the config."
+    if hints:
+        remedy = f"If the column {hints[0]!r} holds it, call that {column!r}."
     values = []
     for row in table.to_dict("records"):
-        options = offered[row["utterance"]]
-        value = row.get(column) or by_checksum.get(row.get("checksum"), "")
+        options, value = offered[row["utterance"]], row.get(column, "")
         if not value and len(options) == 1:
             (value,) = options
-        elif not value and _USUAL[column] in options and not is_stated and not hints:
-            value = _USUAL[column]
         if value not in options:
-            problem = f"not {value!r}" if value else "and the row does not say which"
-            hint = f" If the column {hints[0]!r} holds it, call that {column!r}." if hints else ""
+            problem = f"not {value!r}." if value else f"and the row does not say which. {remedy}"
             raise InputError(
                 f"{row['place']}: the experiment presents {row['utterance']!r} with the {column} "
-                f"{' or '.join(sorted(options))}, {problem}.{'' if value else hint}"
+                f"{' or '.join(sorted(options))}, {problem}"
             )
         values.append(value)
-    if not is_stated:
-        log.info("The file states no %s. It is taken to be %s.", column, some_of(sorted({*values})))
     return values
 
 

@@ -99,7 +99,8 @@ def handful_caveat(results: Results, person: str) -> str:
     if (scores[f"{person}s"] > HANDFUL).any() or (person == "listener" and results.unnamed):
         names = (f"{who(first)} {at(*rows['snr'])}" for first, rows in each_series(few))
         whose = f" of {listed(names, most=4)}"
-    return f"With {size}, the intervals{whose} hold for these people only."
+    whom = "these people" if counts.max() > 1 else "this person"
+    return f"With {size}, the intervals{whose} hold for {whom} only."
 
 
 def _sentences(results: Results) -> list[Block]:
