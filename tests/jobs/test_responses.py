@@ -107,6 +107,7 @@ def test_an_assigned_design_leaves_no_doubt():
     [
         ("utterance;SNR;vocabulary;response\nu1;0,0;20;a\n", {}),
         ("trial,utterance,response\nu1/snr0/vocab20,u1,a\n", {}),
+        ("trial,utterance,snr,checksum,vocabulary,response\n1,u1,0,u10original,20,a\n", {}),
         ("utterance,response\nu1,a\n", {"snr": 0, "vocabulary": 20}),
     ],
 )
@@ -118,9 +119,6 @@ def test_ways_to_state_a_condition(text, source):
     ("text", "message"),
     [
         ("utterance,response\nu33,a\n", "line 2: .*'u33'"),
-        ("utterance,response,snr\nu1,a,5\n", "line 2: .*snr 0 or quiet, not '5'"),
-        ("utterance,response,snr\nu1,a,0\nu2,a,\n", "line 3: .*does not say which"),
-        ("utterance,response,noise level\nu1,a,0\n", "column 'noise level'"),
         ("utterance,response,vocabulary\nu1,a,30\n", "vocabulary 30, which is not a trial"),
         ("utterance,response,checksum\nu1,a,stale\n", "stimuli have changed"),
         ("trial,utterance,response\nu1/snr0/vocab20,u2,a\n", "with this utterance"),
@@ -131,9 +129,23 @@ def test_ways_to_state_a_condition(text, source):
     ],
 )
 def test_refusals_leave_no_output(text, message):
-    trials = trials_of() if "snr" in text or "noise" in text else trials_of(snrs=("0",))
+    trials = trials_of(snrs=("0",))
     with pytest.raises(InputError, match=f"theirs.csv.*{message}"):
         collect(trials, text, decoded=answers(trials))
+    assert not Path("responses").exists()
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("utterance,response,snr\nu1,a,5\n", "line 2: .*snr 0 or quiet, not '5'"),
+        ("utterance,response,snr\nu1,a,0\nu2,a,\n", "line 3: .*does not say which"),
+        ("utterance,response,noise level\nu1,a,0\n", "column 'noise level'"),
+    ],
+)
+def test_an_snr_that_is_unknown_or_unclear_is_refused(text, message):
+    with pytest.raises(InputError, match=f"theirs.csv.*{message}"):
+        collect(trials_of(), text, decoded=answers(trials_of()))
     assert not Path("responses").exists()
 
 

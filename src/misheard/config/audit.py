@@ -87,10 +87,13 @@ class Audit:
         if experiment.noise.path and experiment.noise.path.exists():
             with self._noting(where):
                 read_audio(experiment.noise.path)
-        trials = "trials"
+        count = "trials"
         if tested is not None:
             with self._noting(where):
-                trials = f"{self._trials(where, experiment, tested):,} trials"
+                trials = self._trials(where, experiment, tested)
+                count = f"{len(trials):,} trials"
+                if isinstance(experiment, Sentences) or "closed_set" in tested:
+                    self._responses(where, experiment, trials)
             for corpus in self.manifests.keys() & self.study.training_corpora(name):
                 with self._noting(where):
                     refuse_shared_talkers(tested["speaker"], self.manifests[corpus]["speaker"])
@@ -105,7 +108,7 @@ class Audit:
         ]
         sizes = ", ".join(f"{size:,}" for size in experiment.vocabularies)
         parts = (
-            f"{trials} of {experiment.corpus}, {experiment.design}",
+            f"{count} of {experiment.corpus}, {experiment.design}",
             f"{experiment.noise.type} noise at SNR {', '.join(experiment.snrs)}",
             f"{sizes} words" if sizes else "closed sets",
             " and ".join(experiment.signals),
@@ -113,7 +116,7 @@ class Audit:
         )
         self.plan.append(f"{where}: {'; '.join(parts)}")
 
-    def _trials(self, where: str, experiment: BaseExperiment, tested: pd.DataFrame) -> int:
+    def _trials(self, where: str, experiment: BaseExperiment, tested: pd.DataFrame) -> pd.DataFrame:
         if "snr" in tested and (tested["snr"] != QUIET).any():
             refuse_unexplained_snrs(experiment)
         trials = build_trials(tested, experiment)
@@ -121,9 +124,7 @@ class Audit:
             self.notes.append(f"{where}: no listed SNR and vocabulary fits {some_of(left_out)}.")
         if empty := [snr for snr in experiment.snrs if snr not in set(trials["snr"])]:
             self.notes.append(f"{where}: no utterance is tested at the SNR {some_of(empty)}.")
-        if isinstance(experiment, Sentences) or "closed_set" in tested:
-            self._responses(where, experiment, trials)
-        return len(trials)
+        return trials
 
     def _responses(self, where: str, experiment: BaseExperiment, trials: pd.DataFrame) -> None:
         for brought in experiment.responses:

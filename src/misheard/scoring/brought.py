@@ -54,9 +54,10 @@ def _read_published(source: Brought, trials: pd.DataFrame) -> pd.DataFrame:
             f"{source.path}: these listeners could also choose {some_of(sorted(others))}, which "
             "the experiment's closed set lacks. Test all twelve vowels, or leave the listeners out."
         )
-    table = table.assign(snr=QUIET, signal="original")
-    table = table.merge(trials[["utterance", "snr", "signal"]].drop_duplicates())
-    return table.assign(vocabulary="", kind="listener", adaptation="none")
+    table = table.assign(
+        snr=QUIET, signal="original", vocabulary="", kind="listener", adaptation="none"
+    )
+    return table.merge(trials[["utterance", "snr", "signal"]].drop_duplicates())
 
 
 def _read_own(source: Brought, trials: pd.DataFrame, language_code: str) -> pd.DataFrame:
@@ -70,7 +71,7 @@ def _read_own(source: Brought, trials: pd.DataFrame, language_code: str) -> pd.D
     if "vocabulary" not in table:
         # A vocabulary belongs to a sentence only in a design that deals several out.
         sizes = trials.groupby("utterance")["vocabulary"]
-        is_dealt = sizes.nunique().max() == 1 < trials["vocabulary"].nunique()
+        is_dealt = sizes.nunique().max() == 1 and trials["vocabulary"].nunique() > 1
         table["vocabulary"] = table["utterance"].map(sizes.first()) if is_dealt else ""
     return table
 

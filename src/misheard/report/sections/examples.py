@@ -18,13 +18,7 @@ from misheard.report.blocks import (
     Text,
     Value,
 )
-from misheard.report.results import (
-    SERIES,
-    Results,
-    easiest_first,
-    leading_series,
-    records,
-)
+from misheard.report.results import SERIES, Results, easiest_first, leading_series, records
 from misheard.report.wording import counted, listed, phone, snr_name, who, who_at
 from misheard.scoring.sentences import aligned
 from misheard.settings.base import SAMPLE_RATE_HZ

@@ -18,13 +18,7 @@ from misheard.report.blocks import (
     listing,
 )
 from misheard.report.figures.curves import information
-from misheard.report.results import (
-    Results,
-    Row,
-    easiest_first,
-    leading_series,
-    records,
-)
+from misheard.report.results import Results, Row, easiest_first, leading_series, records
 from misheard.report.sections.accuracy import GET_LISTENERS
 from misheard.report.sections.contrasts import easiest_of_each, sides
 from misheard.report.wording import estimate, listed, who, who_at

@@ -20,13 +20,7 @@ from misheard.report.blocks import (
     listing,
 )
 from misheard.report.figures.curves import by_snr, distance
-from misheard.report.results import (
-    Results,
-    Row,
-    easiest_first,
-    leading_series,
-    records,
-)
+from misheard.report.results import Results, Row, easiest_first, leading_series, records
 from misheard.report.sections import literal
 from misheard.report.sections.accuracy import GET_LISTENERS
 from misheard.report.sections.contrasts import ADAPTATION, easiest_of_each, leading, sides
