@@ -44,7 +44,11 @@ def is_workbook(path: Path) -> bool:
 
 
 def read_table(
-    path: Path, *, required: Collection[str] = (), aliases: Mapping[str, str] | None = None
+    path: Path,
+    *,
+    required: Collection[str] = (),
+    aliases: Mapping[str, str] | None = None,
+    language_code: str | None = None,
 ) -> pd.DataFrame:
     """Read a CSV, TSV or xlsx table as a spreadsheet saves it or a person types it.
 

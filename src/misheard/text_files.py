@@ -17,9 +17,9 @@ ENCODINGS = [
 _LEADING_LINES = 100
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, language_code: str | None = None) -> str:
     """Read a user's text file, whatever its encoding, with `\\n` for every line end."""
-    return decode(read_bytes(path), path)
+    return decode(read_bytes(path), path, language_code)
 
 
 def leading_rows(text: str) -> list[set[str]]:
@@ -40,7 +40,7 @@ def read_bytes(path: Path) -> bytes:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from None
 
 
-def decode(data: bytes, path: Path) -> str:
+def decode(data: bytes, path: Path, language_code: str | None = None) -> str:
     """Turn the bytes of the file at `path` into text."""
     matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=100, preemptive_behaviour=False)
     if not matches:

@@ -10,8 +10,9 @@ from misheard.errors import InputError
 from misheard.language.normalise import normalise
 from misheard.messages import some_of
 from misheard.scoring.datasets import read_crowdspeech, read_hillenbrand
+from misheard.scoring.normalising import normalised
 from misheard.scoring.sources import response_files
-from misheard.scoring.transcripts import normalised, read_responses, refuse_unknown
+from misheard.scoring.transcripts import read_responses, refuse_unknown
 from misheard.settings.analysis import LISTENERS
 from misheard.settings.base import QUIET
 from misheard.settings.responses import Brought
@@ -61,7 +62,7 @@ def _read_published(source: Brought, trials: pd.DataFrame) -> pd.DataFrame:
 
 
 def _read_own(source: Brought, trials: pd.DataFrame, language_code: str) -> pd.DataFrame:
-    table = read_responses(source.path)
+    table = read_responses(source.path, language_code)
     refuse_unknown(table, trials["utterance"], "the experiment")
     table = _with_settings(_with_trial_conditions(table, trials), source)
     for column in ("snr", "signal"):

@@ -10,6 +10,7 @@ from misheard.errors import InputError
 from misheard.language.pronunciation import pronounce
 from misheard.messages import some_of
 from misheard.scoring import transcripts
+from misheard.scoring.normalising import normalised
 from misheard.scoring.sentences import ALIGNMENTS, COUNTS, aligned, score_sentences, words_in
 from misheard.scoring.totals import totals
 from misheard.settings.base import Language
@@ -37,9 +38,9 @@ def score_files(
 ) -> Scores:
     """Score by responder, by the condition columns, and by further columns of either file."""
     references = transcripts.read_references(references_path, language.code)
-    responses = transcripts.read_responses(responses_path)
+    responses = transcripts.read_responses(responses_path, language.code)
     transcripts.refuse_unknown(responses, references["utterance"], str(references_path))
-    responses["response"] = transcripts.normalised(responses, "response", language.code)
+    responses["response"] = normalised(responses, "response", language.code)
     for name in by:
         if name in (*COUNTS, "response", "text") or name not in (*responses, *references):
             raise InputError(f"Neither file has a column {name!r} by which to group responses.")

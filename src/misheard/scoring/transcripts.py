@@ -12,13 +12,12 @@ from pathlib import Path
 import pandas as pd
 
 from misheard.errors import InputError
-from misheard.language.normalise import normalise
 from misheard.messages import some_of
+from misheard.scoring.normalising import normalised
 from misheard.settings.base import snr_label
 from misheard.tables import is_workbook, read_table
 from misheard.text_files import leading_rows, read_text
 
-MAX_WORDS = 10_000
 CONDITIONS = ["vocabulary", "snr", "signal", "adaptation"]
 REPEATS = ["trial", "repetition"]
 """Columns that tell a second presentation from a row that was pasted twice."""
@@ -35,16 +34,16 @@ _TRN_LINE = re.compile(r"(.*)\(\s*([^()\s]+)\s*\)")
 
 def read_references(path: Path, language_code: str) -> pd.DataFrame:
     """Return a row per utterance, with its normalised `text`."""
-    table = _read(path, "text")
+    table = _read(path, "text", language_code)
     table["text"] = normalised(table, "text", language_code)
     table = table.drop_duplicates(["utterance", "text"])
     refuse_repeats(table, ["utterance"], "has two different texts")
     return table
 
 
-def read_responses(path: Path) -> pd.DataFrame:
+def read_responses(path: Path, language_code: str) -> pd.DataFrame:
     """Return `utterance`, `response` as typed, and any other columns; `listener` is `responder`."""
-    table = _read(path, "response")
+    table = _read(path, "response", language_code)
     if "responder" in table and not table["responder"].any():
         del table["responder"]
     if "responder" in table:
@@ -57,18 +56,6 @@ def read_responses(path: Path) -> pd.DataFrame:
     for column in {"signal", "adaptation"} & set(table):
         table[column] = table[column].str.lower().replace("resynthesised", "resynthesized")
     return table
-
-
-def normalised(table: pd.DataFrame, column: str, language_code: str) -> pd.Series:
-    """Return a column as normalised words with single spaces between them."""
-    texts = {}
-    for place, text in zip(table["place"], table[column], strict=True):
-        if text not in texts:
-            words = normalise(text, language_code)
-            if len(words) > MAX_WORDS:
-                raise InputError(f"{place}: the {column} is past the limit of {MAX_WORDS:,} words.")
-            texts[text] = " ".join(words)
-    return table[column].map(texts)
 
 
 def refuse_blanks(table: pd.DataFrame, column: str) -> None:
@@ -113,7 +100,7 @@ def with_places(table: pd.DataFrame, path: Path) -> pd.DataFrame:
     return table.assign(place=[f"{path}, line {line}" for line in table.index])
 
 
-def _read(path: Path, column: str) -> pd.DataFrame:
+def _read(path: Path, column: str, language_code: str) -> pd.DataFrame:
     is_table = path.suffix.lower() in (".csv", ".tsv") or is_workbook(path)
     text = "" if is_table else read_text(path)
     if is_table or any(row.intersection(_ID_COLUMNS) for row in leading_rows(text)):

@@ -61,8 +61,9 @@ class Features(Settings):
     """The number of mel filters."""
     energy: Literal["c0", "log"] = "c0"
     """The thirteenth feature: the zeroth cepstrum, or the frame's log energy."""
-    mean_subtraction: Literal["none", "utterance", "talker"] = "talker"
-    """Over what the cepstral mean is taken. A talker's mean is taken within one condition."""
+    mean_subtraction: Literal["none", "utterance", "talker"] = "utterance"
+    """Over what the cepstral mean is taken; for closed sets the default is `none`. With `talker`,
+    an answer depends on the talker's other trials in its condition."""
 
 
 class Resynthesis(Settings):
