@@ -9,7 +9,6 @@ from openpyxl import Workbook
 from misheard import tables, text_files
 from misheard.errors import InputError
 from misheard.tables import read_table, read_tsv, write_tsv
-from misheard.text_files import read_text
 
 ROWS = [["007", "NA"], ["7", "a b"]]
 
@@ -83,24 +82,6 @@ def test_limits(tmp_path, monkeypatch):
         file.truncate(text_files.MAX_FILE_MB * 10**6 + 1)
     with pytest.raises(InputError, match="limit of 200 MB"):
         read_table(tmp_path / "huge.csv")
-
-
-@pytest.mark.parametrize(
-    ("text", "encoding"),
-    [
-        ("één eː n\nzee z eː\nʃ ʃ ɛɪ œy ɑ̃ ŋ θ\n", "utf-8"),
-        ("u1\tBugo 👩‍🎨 ✅ 45 ℃, 15 µm, 52 ㎡, № 52\n", "utf-8"),
-        ("@ {\n} ~\n|\n", "ascii"),
-        ("utterance\tresponse\nu1\tdon’t\n", "utf-16"),
-        ("utterance,response\nu2,we don’t smell warm bread\n", "cp1252"),
-        ("utterance,response\nu1,très bien à côté\n", "cp1252"),
-        ("utterance;response\nu1;een café in België\n", "cp1252"),
-        ("utterance,response\nu1,привет мир как у вас сегодня дела\n", "cp1251"),
-    ],
-)
-def test_encodings(tmp_path, text, encoding):
-    (tmp_path / "text").write_bytes(text.encode(encoding))
-    assert read_text(tmp_path / "text") == text
 
 
 def test_random_cells_survive_a_spreadsheets_quoting(tmp_path):

@@ -15,7 +15,7 @@ import pandas as pd
 from misheard.errors import InputError
 from misheard.files import whole_file
 from misheard.messages import some_of
-from misheard.text_files import read_bytes, read_text
+from misheard.text_files import decode, read_bytes
 
 MAX_ROWS = 1_000_000
 HEADER_WITHIN_ROWS = 100
@@ -55,8 +55,10 @@ def read_table(
     Column names are in lower case, and `aliases` maps other names to any of ours that are absent.
     The header is the first row with the `required` columns. The index is each row's line number.
     """
-    read = _read_workbook if is_workbook(path) else _read_delimited
-    header, rows = read(path, required, aliases or {})
+    if is_workbook(path):
+        header, rows = _read_workbook(path, required, aliases or {})
+    else:
+        header, rows = _read_delimited(path, required, aliases or {}, language_code)
     if not any(header.names):
         raise InputError(f"{path} is empty.")
     if header.missing:
@@ -157,9 +159,10 @@ def _tabulate(
 
 
 def _read_delimited(
-    path: Path, required: Collection[str], aliases: Mapping[str, str]
+    path: Path, required: Collection[str], aliases: Mapping[str, str], language_code: str | None
 ) -> tuple[_Header, Iterable[Row]]:
-    lines = re.sub(r'\A"?sep=."?(?=\n)', "", read_text(path)).split("\n")
+    text = decode(read_bytes(path), path, language_code)
+    lines = re.sub(r'\A"?sep=."?(?=\n)', "", text).split("\n")
     headers = {
         separator: _find_header(_records(path, lines, separator, None), required, aliases)
         for separator in SEPARATORS

@@ -3,23 +3,27 @@
 import re
 from pathlib import Path
 
-from charset_normalizer import CharsetMatch, from_bytes
-
+from misheard.code_pages import code_pages
 from misheard.errors import InputError
 
 MAX_FILE_MB = 200
-ENCODINGS = [
-    *("utf_8", "utf_16", "utf_32"),
-    *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257"),
-    *("cp932", "gb18030", "cp949", "cp950", "mac_roman"),
-]
-"""What spreadsheets and editors save, the likeliest first."""
+MAX_ROWS = 1_000_000
+
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_FEWEST_TELLING_BYTES = 10
 _LEADING_LINES = 100
 
 
 def read_text(path: Path, language_code: str | None = None) -> str:
-    """Read a user's text file, whatever its encoding, with `\\n` for every line end."""
-    return decode(read_bytes(path), path, language_code)
+    """Read a user's text file that has a row on each line, with `\\n` for every line end."""
+    text = decode(read_bytes(path), path, language_code)
+    check_row_count(text.count("\n") + (not text.endswith("\n")), path)
+    return text
+
+
+def check_row_count(rows: int, path: Path) -> None:
+    if rows > MAX_ROWS:
+        raise InputError(f"{path} has more than the limit of {MAX_ROWS:,} rows.")
 
 
 def leading_rows(text: str) -> list[set[str]]:
@@ -41,15 +45,39 @@ def read_bytes(path: Path) -> bytes:
 
 
 def decode(data: bytes, path: Path, language_code: str | None = None) -> str:
-    """Turn the bytes of the file at `path` into text."""
-    matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=100, preemptive_behaviour=False)
-    if not matches:
+    """Turn the bytes of the file at `path`, in Unicode or the language's code page, into text."""
+    import chardet  # Slow to import, and most jobs read only our own files.
+
+    pages = code_pages(language_code)
+    encoding = chardet.detect(
+        data,
+        max_bytes=len(data) + 1,
+        include_encodings=[*_UNICODE, *pages],
+        no_match_encoding=pages[0],
+        compat_names=False,
+    )["encoding"]
+    if encoding is None:
         raise InputError(f"{path} is not text in a known encoding. Save it as UTF-8.")
-    text = str(min(matches, key=_doubt)).replace("\ufeff", "").replace("\0", "")
-    return re.sub(r"\r\r\n|\r\n?", "\n", text)
+    if encoding in pages and _is_doubtful(data, is_usual_page=encoding == pages[0]):
+        encoding = "utf-8"  # Which fails at the first byte that is in doubt.
+    try:
+        text = _with_newlines(data.decode(encoding))
+    except UnicodeDecodeError as error:
+        line = _with_newlines(error.object[: error.start].decode(encoding)).count("\n") + 1
+        raise InputError(
+            f"{path}, line {line}: the byte 0x{error.object[error.start]:02X} is no character in "
+            f"{encoding}. Correct it, or save the whole file as UTF-8."
+        ) from None
+    return text.replace("\ufeff", "").replace("\0", "")
 
 
-def _doubt(match: CharsetMatch) -> tuple[bool, float]:
-    """The library's own order takes IPA in UTF-8 for Korean, and `très` for Czech `trčs`."""
-    rank = min(ENCODINGS.index(name) for name in match.could_be_from_charset if name in ENCODINGS)
-    return rank > 0, match.chaos - 0.2 * match.coherence + 0.004 * rank
+def _is_doubtful(data: bytes, *, is_usual_page: bool) -> bool:
+    """A code page can decode nearly anything, also damaged UTF-8, or a few bytes of another."""
+    as_utf8 = data.decode("utf-8", "replace")
+    stray = as_utf8.count("\N{REPLACEMENT CHARACTER}")
+    well_formed = len(as_utf8) - len(as_utf8.encode("ascii", "ignore")) - stray
+    return well_formed >= stray or (stray < _FEWEST_TELLING_BYTES and not is_usual_page)
+
+
+def _with_newlines(text: str) -> str:
+    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")

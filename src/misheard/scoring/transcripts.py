@@ -102,9 +102,11 @@ def with_places(table: pd.DataFrame, path: Path) -> pd.DataFrame:
 
 def _read(path: Path, column: str, language_code: str) -> pd.DataFrame:
     is_table = path.suffix.lower() in (".csv", ".tsv") or is_workbook(path)
-    text = "" if is_table else read_text(path)
+    text = "" if is_table else read_text(path, language_code)
     if is_table or any(row.intersection(_ID_COLUMNS) for row in leading_rows(text)):
-        table = read_table(path, required=["utterance", column], aliases=_ALIASES)
+        table = read_table(
+            path, required=["utterance", column], aliases=_ALIASES, language_code=language_code
+        )
     else:
         rows = _split_lines(path, text.split("\n"))
         table = pd.DataFrame(list(rows.values()), list(rows), ["utterance", column], dtype=str)
