@@ -5,6 +5,7 @@ import pytest
 from planted_choices import VOWELS, answer, presentations, tokens
 
 from misheard.analysis.agreement import agreement_table
+from misheard.settings.analysis import Contrast
 
 
 def agreement(trials, *answers):
@@ -68,3 +69,14 @@ def test_a_listeners_repeats_are_set_against_other_listeners_only():
     ]
     among = by_brute_force(pairs, trials["target"].to_numpy())
     np.testing.assert_allclose(agreement(trials, machine, *listeners)["among_listeners"], among)
+
+
+@pytest.mark.parametrize("contrasts", [{}, {"mine": Contrast(of="machine", against="listeners")}])
+def test_a_recognizer_is_never_taken_for_the_listeners(contrasts):
+    rng, trials = np.random.default_rng(4), tokens([VOWELS])
+    machine = answer(trials, "machine", rng, guess=0.5)
+    both = [machine, machine.assign(adaptation="mllr")]
+    assert agreement_table(presentations(trials, *both), contrasts, seed=1).empty
+    both.append(answer(trials, "L1", rng))
+    table = agreement_table(presentations(trials, *both), contrasts, seed=1)
+    assert set(table["against_responder"]) == {"listeners"}

@@ -36,21 +36,22 @@ def agreement_table(
     Anonymous counts will do: each answer without a name is taken for another listener's.
     """
     found = {}
-    for named in (contrasts, {}):
-        for pair in condition_pairs(heard.rows, _against_listeners(heard.rows, named)):
+    for name, contrast in _against_listeners(heard.rows, contrasts):
+        for pair in condition_pairs(heard.rows, {name: contrast}):
             sides = tuple(pair.labels[column] for column in PAIR[1:])
-            if sides not in found and set(pair.of["kind"]) == {"recognizer"} and len(pair.against):
+            if sides not in found and set(pair.of["kind"]) == {"recognizer"}:
                 found[sides] = [pair.labels | row for row in _compare(pair.of, pair.against, seed)]
     return pd.DataFrame([row for rows in found.values() for row in rows], columns=COLUMNS)
 
 
-def _against_listeners(rows: pd.DataFrame, named: Mapping[str, Contrast]) -> dict[str, Contrast]:
-    return {
-        name: Contrast(of=of, against=against)
-        for name, contrast in (named or default_contrasts(rows)).items()
-        for of, against in ((contrast.of, contrast.against), (contrast.against, contrast.of))
-        if against.responder == LISTENERS
-    }
+def _against_listeners(
+    rows: pd.DataFrame, named: Mapping[str, Contrast]
+) -> Iterator[tuple[str, Contrast]]:
+    """Yield the named and the default contrasts that involve listeners, as `against`."""
+    for name, contrast in [*named.items(), *default_contrasts(rows).items()]:
+        for of, against in ((contrast.of, contrast.against), (contrast.against, contrast.of)):
+            if against.responder == LISTENERS:
+                yield name, Contrast(of=of, against=against)
 
 
 def _compare(machine: pd.DataFrame, listeners: pd.DataFrame, seed: int) -> Iterator[dict[str, Any]]:
