@@ -1,12 +1,14 @@
 import csv
+import datetime
 import io
 import random
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import pandas as pd
 import pytest
 from openpyxl import Workbook
 
-from misheard import tables, text_files
+from misheard import text_files
 from misheard.errors import InputError
 from misheard.tables import read_table, read_tsv, write_tsv
 
@@ -75,7 +77,7 @@ def test_what_would_lose_or_shift_text_is_refused(tmp_path, text, message):
 
 
 def test_limits(tmp_path, monkeypatch):
-    monkeypatch.setattr(tables, "MAX_ROWS", 2)
+    monkeypatch.setattr(text_files, "MAX_ROWS", 2)
     with pytest.raises(InputError, match="limit of 2 rows"):
         read(tmp_path, "id,text\n" + "1,a\n" * 3)
     with (tmp_path / "huge.csv").open("wb") as file:
@@ -113,6 +115,59 @@ def test_workbooks_that_would_lose_rows_are_refused(tmp_path, sheets, message):
     workbook(tmp_path, **sheets)
     with pytest.raises(InputError, match=message):
         read_table(tmp_path / "book.xlsx", required=["id"])
+
+
+@pytest.mark.parametrize(
+    ("value", "number_format"),
+    [
+        *[(datetime.time(3, 30), "h:mm"), (datetime.date(2024, 3, 4), "d-mmm"), (0.5, "0%")],
+        *[(5, '"$"#,##0'), (5, "#,##0 [$€-407]"), (5, '0 "kr"'), (1.5, "# ?/?")],
+        *[(2000, "0.00E+00"), (4155550123456789012, "General")],
+    ],
+)
+def test_a_cell_that_the_spreadsheet_converted_is_refused_where_it_matters(
+    tmp_path, value, number_format
+):
+    book = workbook(tmp_path, data=[["id", "text"], [1000, value]])
+    book["data"]["A2"].number_format = "#,##0"
+    book["data"]["B2"].number_format = number_format
+    book.save(tmp_path / "book.xlsx")
+    assert list(read_table(tmp_path / "book.xlsx", required=["id"])["id"]) == ["1000"]
+    with pytest.raises(InputError, match="line 2: the spreadsheet has turned the text into"):
+        read_table(tmp_path / "book.xlsx", required=["id", "text"])
+
+
+def with_rows(tmp_path, xml):
+    """Add rows to a workbook of one column, faster than openpyxl could write them."""
+    workbook(tmp_path, data=[["id"], ["a"]])
+    with (
+        ZipFile(tmp_path / "book.xlsx") as small,
+        ZipFile(tmp_path / "big.xlsx", "w", ZIP_DEFLATED, compresslevel=1) as big,
+    ):
+        for name in small.namelist():
+            big.writestr(name, small.read(name).replace(b"</sheetData>", xml + b"</sheetData>"))
+    return tmp_path / "big.xlsx"
+
+
+@pytest.mark.parametrize("cell", ['<c r="XFD{0}" s="0"/>', '<c r="XFD{0}"><v>1</v></c>'])
+def test_cells_far_outside_the_table_are_passed_over(tmp_path, cell):
+    rows = "".join(f'<row r="{line}">{cell.format(line)}</row>' for line in range(3, 20_000))
+    table = read_table(with_rows(tmp_path, rows.encode()), required=["id"])
+    assert table.to_dict("list") == {"id": ["a"]}
+
+
+@pytest.mark.parametrize(
+    ("piece", "count", "message"),
+    [
+        (b"<row><c><v>1</v></c></row>", 3_000_000, "limit of 1,000,000 rows"),
+        (b'<row r="2000000000"><c><v>1</v></c></row>', 1, "limit of 1,000,000 rows"),
+        (b" " * 10**6, 201, "unpacks to more than the limit of 200 MB"),
+    ],
+    ids=["rows", "row number", "size"],
+)
+def test_workbooks_past_a_limit(tmp_path, piece, count, message):
+    with pytest.raises(InputError, match=message):
+        read_table(with_rows(tmp_path, piece * count), required=["id"])
 
 
 def test_an_old_workbook_is_refused(tmp_path):

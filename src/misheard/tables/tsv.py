@@ -1,0 +1,45 @@
+"""Our own TSV files, which are safe to open in a spreadsheet."""
+
+import re
+from pathlib import Path
+
+import pandas as pd
+
+from misheard.files import whole_file
+
+_FORMULA = re.compile(r"(?![+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?\Z|-inf\Z)'*\s*[=+@-]", re.IGNORECASE)
+_INERT = r"'+\s*[=+@-]"
+
+
+def read_tsv(path: Path) -> pd.DataFrame:
+    """Read a table that `write_tsv` wrote."""
+    table = pd.read_csv(path, sep="\t", dtype=str, na_filter=False, encoding="utf-8")
+    return restored(table).rename(columns=lambda name: name[1:] if re.match(_INERT, name) else name)
+
+
+def write_tsv(table: pd.DataFrame, path: Path) -> None:
+    """Write a table whole or not at all."""
+    with whole_file(path) as partial:
+        partial.write_bytes(format_tsv(table).encode())
+
+
+def format_tsv(table: pd.DataFrame) -> str:
+    """Lay out a table as TSV. An apostrophe goes before text that a spreadsheet would run."""
+    cells = table.astype(object).where(table.notna(), "").map(_format).rename(columns=_format)
+    return cells.to_csv(sep="\t", index=False, lineterminator="\n")
+
+
+def _format(value: object) -> str:
+    if isinstance(value, float):
+        # Six decimals place a time to the sample; small p-values keep their digits.
+        return f"{round(value, 6) + 0.0:.15g}" if abs(value) >= 0.01 else f"{value + 0.0:.4g}"
+    text = str(value).replace("\r", "\n")
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def restored(table: pd.DataFrame) -> pd.DataFrame:
+    """Take off the apostrophes that `format_tsv` puts before text."""
+    for name, cells in table.items():
+        if any(re.match(_INERT, cell) for cell in cells.unique() if cell[:1] == "'"):
+            table[name] = cells.mask(cells.str.match(_INERT), cells.str[1:])
+    return table
