@@ -44,7 +44,7 @@ def answers(trials, responder="triphone", kind="recognizer"):
     return table[RESPONSE_COLUMNS]
 
 
-def collect(trials, text=None, *, decoded=None, forgive=True, **source):
+def collect(trials, text=None, *, decoded=None, forgive=True, others=(), **source):
     write_tsv(trials, Path("trials.tsv"))
     if decoded is not None:
         write_tsv(decoded, Path("decoded.tsv"))
@@ -56,7 +56,7 @@ def collect(trials, text=None, *, decoded=None, forgive=True, **source):
         decoded=[] if decoded is None else [Path("decoded.tsv")],
         vocabularies=[] if "target" in trials else [Path("vocabulary.txt")],
         **{name: Path(name) for name in ("responses", "scored", "lexicon", "generated_words")},
-        brought=[Brought(**{"path": "theirs.csv", **source})] if text or source else [],
+        brought=[Brought(**{"path": "theirs.csv", **source}), *others] if text or source else [],
         store="answers.sqlite",
         language=Language(),
         forgive_homophones=forgive,
@@ -174,6 +174,64 @@ def test_a_recognizer_must_answer_every_trial():
         collect(trials, "utterance,response\nu1,a\n", kind="recognizer", snr=0)
 
 
+def test_a_recognizer_cannot_weight_the_easy_trials_by_repeating_them():
+    text = "recognizer,utterance,repetition,response\nA,u1,1,red plum\nA,u1,2,red plum\nA,u2,1,\n"
+    with pytest.raises(InputError, match="line 2: the recognizer 'A' answers 'u1' more often"):
+        collect(trials_of(), text, snr=0)
+
+
+@pytest.mark.parametrize(
+    ("header", "person", "machine"),
+    [("responder,kind", "L1,Listener", "A,Recognizer"), ("listener,recognizer", "L1,", ",A")],
+)
+def test_a_recognizer_is_never_one_of_the_listeners(header, person, machine):
+    text = f"{header},utterance,response\n{person},u1,red plum\n{machine},u1,\n"
+    with pytest.raises(InputError, match="recognizer 'A' has no response to 'u2'"):
+        collect(trials_of(), text, snr=0)
+    scored = collect(trials_of(), f"{text}{machine},u2,\n", snr=0)
+    assert cells(scored, "responder", "kind", "errors") == [
+        ["L1", "listener", "0"],
+        *[["A", "recognizer", "2"]] * 2,
+    ]
+
+
+def test_the_config_says_whose_a_kaldi_text_is():
+    Path("text").write_text("u1 red plum\nu2 owls\n")
+    for source, expected in [({}, "listeners"), ({"kind": "recognizer"}, "text")]:
+        assert set(collect(trials_of(), path="text", snr=0, **source)["responder"]) == {expected}
+
+
+def two_files(first, second):
+    Path("second.csv").write_text("listener,utterance,response\n1,u2,a\n3,u2,a\n")
+    text = "listener,utterance,response\n1,u1,a\n2,u1,a\n"
+    others = [Brought(path="second.csv", snr=0, panel=second)]
+    return list(collect(trials_of(), text, snr=0, panel=first, others=others)["responder"])
+
+
+def test_only_the_config_knows_whether_an_id_in_two_files_is_one_person():
+    assert two_files("ghent", "leiden") == ["ghent:1", "2", "leiden:1", "3"]
+    assert two_files("ghent", "ghent") == ["1", "2", "1", "3"]
+    for first in (None, "ghent"):
+        with pytest.raises(InputError, match=r"csv, line 2: the listener '1' is also in .*`panel:"):
+            two_files(first, None)
+
+
+def test_a_name_that_the_config_gives_twice_is_one_person():
+    others = [Brought(path="second.csv", snr="quiet", responder="heron")]
+    Path("second.csv").write_text(text := "utterance,response\nu1,a\n")
+    scored = collect(trials_of(), text, snr=0, responder="heron", others=others)
+    assert list(scored["responder"]) == ["heron", "heron"]
+
+
+def test_a_brought_id_that_the_listening_test_has_too(monkeypatch):
+    trials, text = trials_of(), "listener,utterance,response\nheron,u2,a\n"
+    monkeypatch.setattr(job, "read_answers", lambda _: answers(trials[:1], "heron", "listener"))
+    with pytest.raises(InputError, match=r"also in answers\.sqlite.*`panel: listening-test`"):
+        collect(trials, text, snr=0)
+    for panel, name in [("listening-test", "heron"), ("pilot", "pilot:heron")]:
+        assert list(collect(trials, text, snr=0, panel=panel)["responder"]) == [name, "heron"]
+
+
 def test_stored_answers_are_paired_only_with_the_audio_that_was_heard(monkeypatch):
     trials = trials_of()
     stored = answers(trials[:1], "heron", "listener").assign(response_ms="900", replays="0")
@@ -191,6 +249,13 @@ def test_a_choice_is_a_label_a_symbol_or_a_spelling():
     assert list(scored["response"]) == ["E", "e", "E", "e", "ae"]
     assert "".join(scored["errors"]) == "01011"
     assert set(scored["trial"]) == {"m05eh/snrquiet"}
+
+
+@pytest.mark.parametrize("label", ["2", "{", "<sil>", "[x]"])
+def test_a_label_may_be_a_digit_or_a_mark(label):
+    trials = trials_of(SYLLABLES.replace({"target": {"E": label}}))
+    scored = collect(trials, f"utterance,response\nm05eh,{label}\n", snr=0)
+    assert cells(scored, "response", "errors") == [[label, "0"]]
 
 
 @pytest.mark.parametrize("answer", ["b", "abba", "hid", ""])

@@ -11,6 +11,7 @@ from misheard.language.normalise import normalise
 from misheard.messages import some_of
 from misheard.scoring.datasets import read_crowdspeech, read_hillenbrand
 from misheard.scoring.normalising import normalised
+from misheard.scoring.panels import with_panel
 from misheard.scoring.sources import response_files
 from misheard.scoring.transcripts import read_responses, refuse_unknown
 from misheard.settings.analysis import LISTENERS
@@ -33,9 +34,10 @@ def read_brought(source: Brought, trials: pd.DataFrame, language_code: str) -> p
     else:
         table = _read_published(source, trials)
     if not _is_closed_set(trials):
+        table["text"] = table["utterance"].map(trials.groupby("utterance")["text"].first())
         table["response"] = normalised(table, "response", language_code)
     log.info("%s: %d responses.", source.path, len(table))
-    return table
+    return with_panel(table, source)
 
 
 def _is_closed_set(trials: pd.DataFrame) -> bool:
@@ -62,7 +64,7 @@ def _read_published(source: Brought, trials: pd.DataFrame) -> pd.DataFrame:
 
 
 def _read_own(source: Brought, trials: pd.DataFrame, language_code: str) -> pd.DataFrame:
-    table = read_responses(source.path, language_code)
+    table = read_responses(source.path, language_code, source)
     refuse_unknown(table, trials["utterance"], "the experiment")
     table = _with_settings(_with_trial_conditions(table, trials), source)
     for column in ("snr", "signal"):
@@ -99,10 +101,10 @@ def _with_settings(table: pd.DataFrame, source: Brought) -> pd.DataFrame:
             table[column] = table.get(column, str(value))
             for place in table.loc[table[column] != str(value), "place"]:
                 raise InputError(f"{place}: the {column} is not {value}, as the config says.")
-    if "kind" not in table or not table["kind"].isin(["listener", "recognizer"]).all():
-        table["kind"] = source.kind
+    table["kind"] = table.get("kind", source.kind)
     if "responder" not in table:
-        table["responder"] = LISTENERS if source.kind == "listener" else source.path.stem
+        unnamed = {"listener": LISTENERS, "recognizer": source.path.stem}
+        table["responder"] = table["kind"].map(unnamed)
     else:
         for place in table.loc[table["responder"] == LISTENERS, "place"]:
             raise InputError(f"{place}: {LISTENERS!r} names all listeners pooled, and no one else.")
@@ -163,6 +165,7 @@ def _meanings(answer: str, items: pd.DataFrame, language_code: str) -> list[str]
     symbol = unicodedata.normalize("NFC", answer).strip("/[] ")
     lookalikes = str.maketrans("g:", "ɡː")
     for matches in (
+        items["target"] == answer,
         items["target"] == symbol,
         items["ipa"].str.translate(lookalikes) == symbol.translate(lookalikes),
         items["text"] == " ".join(normalise(answer, language_code)),

@@ -31,7 +31,7 @@ def read_crowdspeech(path: Path, trials: pd.DataFrame) -> pd.DataFrame:
     It renames LibriSpeech's audio, so a recording is known by its text. A text that two recordings
     share identifies neither.
     """
-    lines = map(str.split, read_text(crowdspeech_references(path)).split("\n"))
+    lines = map(str.split, read_text(crowdspeech_references(path), "en").split("\n"))
     heard = {line[0]: " ".join(normalise(" ".join(line[1:]), "en")) for line in lines if line}
     recordings = pd.DataFrame({"audio": list(heard), "text": list(heard.values())}, dtype=str)
     known = recordings.merge(trials[["utterance", "text"]].drop_duplicates(), on="text")
@@ -41,7 +41,8 @@ def read_crowdspeech(path: Path, trials: pd.DataFrame) -> pd.DataFrame:
             "%s: left out %d utterances of equal text.", path, known[shared].utterance.nunique()
         )
 
-    table = read_table(path, required=_CROWDSPEECH_COLUMNS).rename(columns=_CROWDSPEECH_COLUMNS)
+    table = read_table(path, required=_CROWDSPEECH_COLUMNS, language_code="en")
+    table = table.rename(columns=_CROWDSPEECH_COLUMNS)
     table = with_places(table, path).merge(known[~shared], on="audio")
     table = table.assign(responder="w" + table["responder"])
     table = table.drop_duplicates(["utterance", "responder"])
@@ -56,7 +57,7 @@ def read_hillenbrand(path: Path, trials: pd.DataFrame) -> pd.DataFrame:
     utterances = {name.lower(): name for name in trials["utterance"]}
     vowels: list[str] = []
     rows = []
-    for number, line in enumerate(read_text(path).split("\n"), 1):
+    for number, line in enumerate(read_text(path, "en").split("\n"), 1):
         fields = line.split()
         if fields[:2] == ["Filename", "%ID"]:
             vowels = fields[2:-1]

@@ -7,6 +7,8 @@ import pandas as pd
 from misheard.errors import InputError
 from misheard.layout import RESPONSE_COLUMNS
 from misheard.messages import some_of
+from misheard.scoring.panels import PANEL_COLUMNS, distinct_names
+from misheard.scoring.responders import refuse_shared_names
 from misheard.scoring.transcripts import CONDITIONS, refuse_double_answers
 from misheard.settings.analysis import LISTENERS
 
@@ -26,10 +28,11 @@ def pair_with_trials(
     tables = [table.assign(decoded="yes") for table in decoded] + others
     given = {name for table in tables if len(table) for name in table}
     columns = [*RESPONSE_COLUMNS, *(name for name in OPTIONAL_COLUMNS if name in given)]
-    working = [*columns, "place", "decoded", "repetition"]
+    working = [*columns, "place", "decoded", "repetition", *PANEL_COLUMNS]
     responses = pd.concat([pd.DataFrame(columns=working, dtype=str), *tables], ignore_index=True)
     responses = responses[working].fillna("").astype(str)
 
+    responses["responder"] = distinct_names(responses)
     _check_names(responses)
     _check_stimuli(responses, trials)
     refuse_double_answers(responses.drop(columns="trial"), CONDITIONS)
@@ -46,14 +49,8 @@ def _look_up(
 
 
 def _check_names(responses: pd.DataFrame) -> None:
-    """No name may stand for two responders, whose errors would be pooled."""
-    responders = responses.drop_duplicates(["responder", "kind", "decoded"])
-    is_reserved = (responders["responder"] == LISTENERS) & (responders["kind"] != "listener")
-    for row in responders[responders.duplicated("responder") | is_reserved].itertuples():
-        raise InputError(
-            f"{row.place}: the {row.kind} {row.responder!r} has the name of another responder. "
-            "Rename one of them."
-        )
+    pooled = pd.DataFrame([{"responder": LISTENERS, "kind": "listener", "decoded": ""}])
+    refuse_shared_names(pd.concat([pooled, responses]), ["kind", "decoded"])
 
 
 def _check_stimuli(responses: pd.DataFrame, trials: pd.DataFrame) -> None:
@@ -95,6 +92,12 @@ def _check_complete(responses: pd.DataFrame, trials: pd.DataFrame) -> None:
                     f"{some_of(missing['utterance'].unique())}, first missed with "
                     f"{_describe(missing.iloc[0], ['snr', 'signal'])}. It must answer every trial; "
                     "where it heard no words, give a blank response."
+                )
+            repeats = rows.groupby(_STIMULUS)["place"].transform("size")
+            for row in rows[repeats > repeats.min()].itertuples():
+                raise InputError(
+                    f"{row.place}: the recognizer {row.responder!r} answers {row.utterance!r} more "
+                    "often than other utterances. It must answer every trial equally often."
                 )
 
 

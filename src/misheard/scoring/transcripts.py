@@ -1,4 +1,4 @@
-"""Reading references and responses from a table, a Kaldi `text` file or an sclite `.trn` file.
+"""Reading references and responses from a table, or from a file with a text to a line.
 
 Each row gets a `place`, its file and line, for messages.
 """
@@ -13,8 +13,10 @@ import pandas as pd
 
 from misheard.errors import InputError
 from misheard.messages import some_of
+from misheard.scoring import exports, line_formats, responders
 from misheard.scoring.normalising import normalised
 from misheard.settings.base import snr_label
+from misheard.settings.responses import Brought
 from misheard.tables import is_workbook, read_table
 from misheard.text_files import leading_rows, read_text
 
@@ -25,29 +27,31 @@ REPEATS = ["trial", "repetition"]
 _ID_COLUMNS = ["utterance id", "utterance_id", "utterance"]
 _ALIASES = {
     **dict.fromkeys(_ID_COLUMNS, "utterance"),
-    **dict.fromkeys(["listener", "listener id", "listener_id"], "responder"),
-    **dict.fromkeys(["participant", "subject", "recognizer"], "responder"),
+    **responders.ALIASES,
+    **dict.fromkeys(["responses", "response.text", "textbox.text", "response.resp"], "response"),
     **dict.fromkeys(["snr_db", "snr db", "snr (db)", "snr [db]"], "snr"),
 }
-_TRN_LINE = re.compile(r"(.*)\(\s*([^()\s]+)\s*\)")
 
 
 def read_references(path: Path, language_code: str) -> pd.DataFrame:
     """Return a row per utterance, with its normalised `text`."""
-    table = _read(path, "text", language_code)
+    table, _ = _read(path, "text", language_code)
     table["text"] = normalised(table, "text", language_code)
     table = table.drop_duplicates(["utterance", "text"])
     refuse_repeats(table, ["utterance"], "has two different texts")
     return table
 
 
-def read_responses(path: Path, language_code: str) -> pd.DataFrame:
-    """Return `utterance`, `response` as typed, and any other columns; `listener` is `responder`."""
-    table = _read(path, "response", language_code)
-    if "responder" in table and not table["responder"].any():
-        del table["responder"]
-    if "responder" in table:
-        refuse_blanks(table, "responder")
+def read_responses(path: Path, language_code: str, source: Brought | None = None) -> pd.DataFrame:
+    """Return `utterance`, `response` as typed, any other columns, and `responder` and `kind`.
+
+    The last two are absent where the file does not say. A file that is no table is a recognizer's,
+    unless it is a study's `source`, whose config says whose it is.
+    """
+    table, is_table = _read(path, "response", language_code)
+    table = responders.with_responders(table, is_named=bool(source and source.responder))
+    if not is_table and not source:
+        table["kind"] = "recognizer"
     if "snr" in table:
         table["snr"] = table["snr"].map(_tidy_snr)
     if "vocabulary" in table:
@@ -56,11 +60,6 @@ def read_responses(path: Path, language_code: str) -> pd.DataFrame:
     for column in {"signal", "adaptation"} & set(table):
         table[column] = table[column].str.lower().replace("resynthesised", "resynthesized")
     return table
-
-
-def refuse_blanks(table: pd.DataFrame, column: str) -> None:
-    for place in table.loc[table[column] == "", "place"]:
-        raise InputError(f"{place}: the {column} is blank.")
 
 
 def refuse_unknown(responses: pd.DataFrame, utterances: pd.Series, source: str) -> None:
@@ -100,38 +99,26 @@ def with_places(table: pd.DataFrame, path: Path) -> pd.DataFrame:
     return table.assign(place=[f"{path}, line {line}" for line in table.index])
 
 
-def _read(path: Path, column: str, language_code: str) -> pd.DataFrame:
+def _read(path: Path, column: str, language_code: str) -> tuple[pd.DataFrame, bool]:
+    """Return the rows that are trials, and whether the file is a table."""
     is_table = path.suffix.lower() in (".csv", ".tsv") or is_workbook(path)
-    text = "" if is_table else read_text(path, language_code)
-    if is_table or any(row.intersection(_ID_COLUMNS) for row in leading_rows(text)):
+    if not is_table:
+        text = read_text(path, language_code)
+        has_header = any(row.intersection(_ID_COLUMNS) for row in leading_rows(text))
+        is_table = has_header and not line_formats.is_json_lines(text)
+    if is_table:
         table = read_table(
             path, required=["utterance", column], aliases=_ALIASES, language_code=language_code
         )
     else:
-        rows = _split_lines(path, text.split("\n"))
+        rows = line_formats.split_lines(path, text, column)
         table = pd.DataFrame(list(rows.values()), list(rows), ["utterance", column], dtype=str)
+    table = with_places(exports.trial_rows(table, column), path)
     if table.empty:
         raise InputError(f"{path} has no rows.")
-    table = with_places(table, path)
-    refuse_blanks(table, "utterance")
-    return table
-
-
-def _split_lines(path: Path, lines: list[str]) -> dict[int, tuple[str, str]]:
-    """Return the id and the words on each line of a Kaldi `text` or `.trn` file."""
-    numbered = enumerate((" ".join(line.split()) for line in lines), 1)
-    filled = {number: line for number, line in numbered if line and not line.startswith(";;")}
-    matches = {number: _TRN_LINE.fullmatch(line) for number, line in filled.items()}
-    if path.suffix.lower() != ".trn" and sum(map(bool, matches.values())) <= len(filled) / 2:
-        return {number: line.partition(" ")[::2] for number, line in filled.items()}
-    rows = {}
-    for number, match in matches.items():
-        if not match:
-            raise InputError(f"{path}, line {number}: there is no id in parentheses at the end.")
-        if re.search(r"\{.*/.*\}", match[1]):
-            raise InputError(f"{path}, line {number}: replace the alternatives in braces by one.")
-        rows[number] = (match[2], match[1])
-    return rows
+    for place in table.loc[table["utterance"] == "", "place"]:
+        raise InputError(f"{place}: the utterance is blank.")
+    return table.assign(**{column: exports.as_typed(table, column)}), is_table
 
 
 def _tidy_snr(cell: str) -> str:

@@ -4,7 +4,10 @@ from typing import Literal
 
 from pydantic import PositiveInt
 
-from misheard.settings.base import Settings, Signal, Snr, UserPath
+from misheard.settings.base import Name, Settings, Signal, Snr, UserPath
+
+LISTENING_TEST = "listening-test"
+"""The panel of those who took the experiment's own listening test."""
 
 
 class Brought(Settings):
@@ -13,11 +16,14 @@ class Brought(Settings):
     path: UserPath
     """The file. For a published data set, it may be a folder in which to look for its files."""
     format: Literal["table", "crowdspeech", "hillenbrand"] = "table"
-    """A responses table, Kaldi text or `.trn` file, or a published data set's own layout."""
+    """A responses table, Kaldi text, `.trn` or JSON lines, or a published data set's own layout."""
     kind: Literal["listener", "recognizer"] = "listener"
-    """Who gave the responses."""
+    """Who gave the responses, if the file has no `kind` or `recognizer` column."""
     responder: str | None = None
     """Their name, if the file has no such column. A recognizer's is by default the file's."""
+    panel: Name | None = None
+    """A name for the file's group of listeners, needed if another file uses the same ids. An id is
+    one person within a panel. `listening-test` is the panel of the experiment's own test."""
     snr: Snr | None = None
     """The SNR of every response, if the file has no such column."""
     signal: Signal | None = None

@@ -1,0 +1,78 @@
+"""What the programs that run experiments write beside the answers, and around them."""
+
+import json
+import re
+from contextlib import suppress
+
+import pandas as pd
+
+from misheard.errors import InputError
+
+_STRUCTURE = re.compile(r"""[\[{][\s\[{]*["'].*[\]}]|\{\s*\w+\s*:.*\}""", re.DOTALL)
+"""JSON, or a list or dictionary as Python prints it."""
+_KEYS = {
+    **dict.fromkeys(["SPACE", "ENTER", "RETURN", "TAB"], " "),
+    **dict.fromkeys(["SHIFT", "LEFTSHIFT", "RIGHTSHIFT", "CAPSLOCK"], ""),
+}
+_KEY = re.compile(rf"\{{({'|'.join(_KEYS)}|BACKSPACE|DELETE|\w+ARROW|[^\w\s])\}}", re.IGNORECASE)
+
+
+def trial_rows(table: pd.DataFrame, column: str) -> pd.DataFrame:
+    """Leave out the rows that record instructions, the playing of a sound, and other events."""
+    if {"trial_type", "trial_index"} <= set(table):
+        table = _jspsych_trials(table, column)
+    if "event index" in table:
+        table = _gorilla_trials(table, column)
+    return table[(table["utterance"] != "") | (table[column] != "")]
+
+
+def _jspsych_trials(table: pd.DataFrame, column: str) -> pd.DataFrame:
+    """Each screen has a row, whose response is the key that ended it, or else `null`."""
+    table = table[table["utterance"] != ""].replace({column: {"null": ""}})
+    asking = table.loc[table[column] != "", "trial_type"]
+    return table[table["trial_type"].isin(asking)] if len(asking) else table
+
+
+def _gorilla_trials(table: pd.DataFrame, column: str) -> pd.DataFrame:
+    """Events such as AUDIO PLAY REQUESTED are among the responses. A time-out is a blank one."""
+    types = table.get("zone type", table.get("response type"))
+    if types is None or not (is_answer := types.str.lower().str.startswith("response")).any():
+        return table
+    is_late = table.get("timed out", types).str.lower().isin(["1", "true", "timedout"])
+    answers, late = table[is_answer], table[is_late & ~is_answer].assign(**{column: ""})
+    both = pd.concat([answers, late])
+    key = [name for name in ("responder", "utterance", "snr") if name in table]
+    return both[both.index.isin(answers.index) | ~both.duplicated(key)].sort_index()
+
+
+def as_typed(table: pd.DataFrame, column: str) -> pd.Series:
+    """Return a column's texts, out of jsPsych's JSON and with E-Prime's keys pressed."""
+    texts = table[column].str.replace("\\n", " ", regex=False)
+    wrapped = table[table[column].str.contains(r"[\[{]")]
+    for line, place, cell in wrapped[["place", column]].itertuples():
+        if _STRUCTURE.fullmatch(cell):
+            texts[line] = _only_text(cell, f"{place}: the {column}")
+        elif _KEY.search(cell):
+            texts[line] = _replayed(cell, f"{place}: the {column}")
+    return texts
+
+
+def _only_text(cell: str, subject: str) -> str:
+    with suppress(ValueError, RecursionError):
+        content = json.loads(cell, parse_int=str, parse_float=str)
+        (text,) = content.values() if isinstance(content, dict) else content
+        if isinstance(text, str):
+            return text
+    raise InputError(f"{subject} is a list or an object, and not of one text. Keep just the words.")
+
+
+def _replayed(cell: str, subject: str) -> str:
+    typed: list[str] = []
+    for key, character in re.findall(r"\{(\w+|.)\}|(.)", cell, re.DOTALL):
+        if key.upper() == "BACKSPACE":
+            del typed[-1:]
+        elif len(key) > 1 and key.upper() not in _KEYS:
+            raise InputError(f"{subject} has the key {{{key}}}, whose effect is not known.")
+        else:
+            typed.extend(character or _KEYS.get(key.upper(), key))
+    return "".join(typed)
