@@ -14,11 +14,11 @@ from misheard.language.normalise import normalise
         ("en-US", "21 21st 1,000 3.5", "twenty one twenty first one thousand three point five"),
         ("en", "007 & 5% $2", "zero zero seven and five percent two dollars"),
         ("en", "cafe\u0301 ﬁn ＡＢ soft\u00adly", "café fin ab softly"),
-        ("nl", "Zo'n 21, 3,5 & 1.000%", "zo'n eenentwintig drie komma vijf duizend"),
+        ("nl", "Zo'n 21, 3,5 & 1.000%", "zo'n eenentwintig drie komma vijf duizend procent"),
         ("de", "Straße 3", "straße drei"),
         ("fr", "l’homme 1 000", "l'homme mille"),
         ("tr", "IĞDIR İzmir", "ığdır izmir"),
-        ("hi", "हिन्दी भाषा 25।", "हिन्दी भाषा 25"),
+        ("hi", "हिन्दी भाषा 25।", "हिन्दी भाषा पच्चीस"),
         ("fa", "می\u200cخواهم ۱۲", "می\u200cخواهم دوازده"),
         ("kok", "12", "12"),  # Konkani, which num2words would take for Korean.
     ],

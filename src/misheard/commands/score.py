@@ -31,7 +31,10 @@ def score(
         Path | None, typer.Option(help="Write each response's alignment to this TSV file.")
     ] = None,
 ) -> None:
-    """Count word and phone errors, and print a TSV whose last row pools the whole file."""
+    """Count word and phone errors, and print a TSV whose last row pools the whole file.
+
+    A file with both listeners and recognizers ends in a row for each kind.
+    """
     from misheard.language.espeak import check_voice
     from misheard.scoring.standalone import score_files, with_gaps
     from misheard.settings.base import Language

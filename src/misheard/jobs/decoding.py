@@ -13,14 +13,14 @@ from misheard.errors import InputError
 from misheard.jobs.diagnostics import TRANSFORMS
 from misheard.language.arpa import read_arpa
 from misheard.language.lexicon import SPOKEN_NOISE, Lexicon, read_lexicon
-from misheard.language.pronunciation import pronounce
+from misheard.language.pronunciation import Pronouncer
 from misheard.layout import RESPONSE_COLUMNS
 from misheard.messages import some_of
 from misheard.recognizers.adaptation import Adapted, adapt
 from misheard.recognizers.blocks import Block, read_block
 from misheard.recognizers.fit import refuse_untrained_words, with_stand_ins
 from misheard.recognizers.sentences import SentenceRecognizer
-from misheard.scoring.sentences import score_sentences
+from misheard.scoring.sentences import score_sentences, words_in
 from misheard.scoring.totals import totals
 from misheard.settings.base import Language, Settings
 from misheard.settings.gmm_hmm import Adaptation, Decoding
@@ -65,9 +65,11 @@ def decode(
     answered = answered.assign(responder=task.responder, adaptation="none")
     _write(answered, responses, search)
 
-    if outside := {word for text in answered["text"] for word in text.split()} - set(lexicon):
-        lexicon |= pronounce(outside, language)[0]
-    scored = score_sentences(answered, lexicon, forgive_homophones=not task.bigram)
+    pronouncer = Pronouncer(language)
+    used, _ = pronouncer.pronounce(words_in([*answered["text"], *answered["response"]]))
+    scored = score_sentences(
+        answered, used, forgive_homophones=not task.bigram, sounds=pronouncer.sounds(used)
+    )
     write_tsv(totals(scored, CONDITION), score)
 
 

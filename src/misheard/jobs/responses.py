@@ -7,12 +7,14 @@ from pathlib import Path
 import pandas as pd
 
 from misheard.language.lexicon import Lexicon, read_lexicon, write_lexicon
-from misheard.language.pronunciation import pronounce, require_pronounced
+from misheard.language.pronunciation import Pronouncer, require_pronounced
 from misheard.listening.store import read_answers
 from misheard.scoring.brought import read_brought
 from misheard.scoring.closed_set import score_choices
+from misheard.scoring.normalising import normalised
 from misheard.scoring.pairing import pair_with_trials
-from misheard.scoring.sentences import score_sentences, words_in
+from misheard.scoring.sentences import has_unknown_phones, score_sentences, words_in
+from misheard.settings.analysis import LISTENERS
 from misheard.settings.base import Language
 from misheard.settings.responses import Brought
 from misheard.tables import read_tsv, write_tsv
@@ -55,9 +57,16 @@ def collect(
     joined = table.merge(utterances[["utterance", *described]], on="utterance", how="left")
 
     if vocabularies:
+        # A pretrained recognizer writes as it likes: "It cost $5."
+        answers = normalised(joined.assign(place=joined["responder"]), "response", language.code)
+        table["response"] = joined["response"] = answers
+        pronouncer = Pronouncer(language)
         known = {word for path in vocabularies for word in read_lexicon(path)}
-        words, generated = _pronounce_all(known, utterances["text"], table["response"], language)
-        scores = score_sentences(joined, words, forgive_homophones=forgive_homophones)
+        words, generated = _pronounce_all(known, utterances["text"], answers, pronouncer)
+        scores = score_sentences(
+            joined, words, forgive_homophones=forgive_homophones, sounds=pronouncer.sounds(words)
+        )
+        _leave_out_unknown_phones(scores)
     else:
         words, generated = _item_lexicon(utterances), pd.DataFrame(columns=_GENERATED_COLUMNS)
         scores = score_choices(joined)
@@ -68,20 +77,29 @@ def collect(
 
 
 def _pronounce_all(
-    vocabulary: set[str], references: pd.Series, responses: pd.Series, language: Language
+    vocabulary: set[str], references: pd.Series, responses: pd.Series, pronouncer: Pronouncer
 ) -> tuple[Lexicon, pd.DataFrame]:
     """Return a lexicon, and a table of the words that no dictionary has.
 
     A response's word that cannot be pronounced is listed without phones, and stops nothing.
     """
     said, heard = Counter(words_in(references)), Counter(words_in(responses))
-    lexicon, generated = pronounce({*vocabulary, *said, *heard}, language)
-    require_pronounced(said, lexicon, language)
+    lexicon, generated = pronouncer.pronounce({*vocabulary, *said, *heard})
+    require_pronounced(said, lexicon, pronouncer.language)
     rows = [
         (word, " ".join(lexicon.get(word, [()])[0]), said[word], heard[word])
         for word in sorted({*generated, *(set(heard) - set(lexicon))})
     ]
     return lexicon, pd.DataFrame(rows, columns=_GENERATED_COLUMNS)
+
+
+def _leave_out_unknown_phones(scores: pd.DataFrame) -> None:
+    """Listeners are judged together, since their phone errors are pooled."""
+    groups = scores["responder"].mask(scores["kind"] == "listener", LISTENERS)
+    for name, rows in scores.groupby(groups):
+        if len(left_out := rows.index[has_unknown_phones(rows)]):
+            scores.loc[left_out, ["phones", "phone_errors"]] = 0
+            log.warning("%s: the phones of %d responses are not counted.", name, len(left_out))
 
 
 def _item_lexicon(utterances: pd.DataFrame) -> Lexicon:

@@ -14,6 +14,24 @@ import numpy as np
 
 from misheard.errors import InputError
 from misheard.language import espeak_library
+from misheard.language.scripts import (
+    cldr_language,
+    has_latin,
+    has_phrases_for_words,
+    has_unspaced_script,
+    is_in_own_script,
+)
+
+CHECKED_LANGUAGES = {
+    *("bg", "ca", "cs", "de", "el", "en", "es", "fi", "fr", "hi", "hr", "hu", "id", "is", "it"),
+    *("ja", "lt", "lv", "mk", "ms", "nb", "nl", "pl", "ro", "ru", "sk", "sl", "sv", "ta", "tr"),
+    *("uk", "zh"),
+}
+"""Of their thousand commonest words, those that espeak-ng says alike do sound alike."""
+UNREADABLE_LANGUAGES = {"kok", "my", "shn", "th"}
+"""espeak-ng loses their vowels or tones, or says the names of their vowel signs."""
+MAX_PHONES_PER_CHARACTER = 4
+"""A Chinese character with more is one that espeak-ng lacks, and spells by its code."""
 
 _LOCK = Lock()
 """espeak-ng keeps its state in globals."""
@@ -35,11 +53,32 @@ class Request:
 
 def phonemize(word: str, language_code: str) -> list[str]:
     """Return a word's phones in IPA, without stress. `en` is American English."""
+    return [phone for marked in transcribe(word, language_code) if (phone := marked.strip("ˈˌ"))]
+
+
+def transcribe(word: str, language_code: str) -> list[str]:
+    """Return a word's phones in IPA with their stress marks; none if espeak-ng cannot read it.
+
+    It never says so: it drops the letters that it does not know, or says their names.
+    """
+    language = cldr_language(language_code)
     with _LOCK:
         _set_language(language_code)
-        ipa = espeak_library.text_to_ipa(word)
+        ipa = espeak_library.text_to_phonemes(word)
+        names = espeak_library.text_to_phonemes(word, ipa=False) if language == "zh" else ""
     # A loan word is set between marks such as (en), which are no phones.
-    return re.sub(r"\([\w-]+\)|[ˈˌ-]", "", ipa).split()
+    phones = re.sub(r"\([\w-]+\)|-", "", ipa).split()
+    if (
+        language in UNREADABLE_LANGUAGES
+        or not is_in_own_script(word, language_code)
+        or has_phrases_for_words([word])
+        or ("(en)" in ipa and not word.isascii() and not has_latin(word))
+        or (has_unspaced_script(word) and len(phones) > MAX_PHONES_PER_CHARACTER * len(word))
+    ):
+        return []
+    # Its IPA keeps only the first digit of a Mandarin tone, so that 55 and 51 are both 5.
+    tones = iter(re.findall(r"\d\d+\b", names))
+    return [re.sub(r"(?<=.)[\dɜ]$", lambda cut: next(tones, cut[0]), phone) for phone in phones]
 
 
 def speak(text: str, *, voice: str, words_per_minute: int = 165, pitch: int = 50) -> np.ndarray:

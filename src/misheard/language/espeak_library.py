@@ -20,7 +20,7 @@ _VARIANTS = _DATA / "voices" / "!v"
 # From speak_lib.h.
 _SYNCHRONOUS, _DONT_EXIT = 2, 0x8000
 _UTF8, _PHONEME_INPUT = 1, 0x100
-_IPA_WITH_SPACES = 2 | ord(" ") << 8
+_IPA, _WITH_SPACES = 2, ord(" ") << 8
 _PARAMETERS = {"words_per_minute": 1, "volume": 2, "pitch": 3, "pitch_range": 4}
 _Callback = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_int, ctypes.c_void_p)
 
@@ -67,12 +67,13 @@ def set_voice(language_code: str, variant: str = "") -> None:
         library.espeak_SetVoiceByName(identifier + b"+" + variant.encode())
 
 
-def text_to_ipa(text: str) -> str:
-    """Return IPA in the current voice's language, with spaces between phones."""
+def text_to_phonemes(text: str, *, ipa: bool = True) -> str:
+    """Return IPA or espeak-ng's own names, with spaces between, in the current voice's language."""
+    mode = _WITH_SPACES | (_IPA if ipa else 0)
     position = ctypes.c_char_p(encoded := text.encode())
     clauses = []
     while encoded and position.value is not None:
-        clause = _library().espeak_TextToPhonemes(ctypes.byref(position), _UTF8, _IPA_WITH_SPACES)
+        clause = _library().espeak_TextToPhonemes(ctypes.byref(position), _UTF8, mode)
         clauses.append((clause or b"").decode())
     return " ".join(clauses)
 

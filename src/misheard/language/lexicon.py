@@ -2,43 +2,67 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from itertools import dropwhile, takewhile
 from pathlib import Path
 
 from misheard.errors import InputError
 from misheard.files import whole_file
+from misheard.language.spelling import SPOKEN_NOISE as SPOKEN_NOISE
+from misheard.language.spelling import lower_case
 from misheard.tables import is_workbook, read_table
 from misheard.text_files import leading_rows, read_text
 
 Lexicon = dict[str, list[tuple[str, ...]]]
 """Each word's pronunciations, the usual one first."""
 
-SPOKEN_NOISE = "<noise>"
-
 _COMMENT = re.compile(r"^\s*(;;;|```).*|(^|\s)#(\s.*|$)")
 _HEADER = re.compile(r"words?\s+(phone(me)?s|pronunciations?)", re.IGNORECASE)
 _PHONE_COLUMNS = ("phonemes", "pronunciation", "pronunciations", "phones")
 _QUOTED = re.compile(r'(?<!\S)"(?=\S)((?:[^"]|"")+)(?<=\S)"(?!\S)')
-_PROBABILITY = re.compile(r"\d\.\d+(e-\d+)?")
+_DECIMAL = re.compile(r"\d*[.,]\d+([eE]-\d+)?|\d[eE]-\d+")
 _STRESS = re.compile(r"(?<=^[AEIOU][A-Z])[012]$|(?<=^AXR)[012]$")
 
 
-def read_lexicon(path: Path) -> Lexicon:
-    """Read CMUdict's, Kaldi's or our own layout, or a table with `word` and `phones`."""
-    if _is_table(path):
+def read_lexicon(path: Path, language_code: str | None = None) -> Lexicon:
+    """Read CMUdict's, Kaldi's, MFA's or our own layout, or a table with `word` and `phones`."""
+    return without_stress(read_stressed_lexicon(path, language_code))
+
+
+def read_stressed_lexicon(path: Path, language_code: str | None = None) -> Lexicon:
+    """Read a lexicon, and keep ARPAbet's stress digits."""
+    text = "" if is_workbook(path) else read_text(path, language_code)
+    lines: Iterable[tuple[int, str]] = enumerate(text.split("\n"), 1)
+    if is_workbook(path) or any(map(_is_header, leading_rows(text))):
         aliases = dict.fromkeys(_PHONE_COLUMNS, "phones")
-        table = read_table(path, required=["word", "phones"], aliases=aliases)
-        lexicon = _parse_lines((table["word"] + "\t" + table["phones"]).items(), str(path))
-    else:
-        lexicon = parse_lexicon(read_text(path), str(path))
-    if not lexicon:
+        table = read_table(
+            path, required=["word", "phones"], aliases=aliases, language_code=language_code
+        )
+        lines = (table["word"] + "\t" + table["phones"]).items()
+    if not (lexicon := _parse_lines(lines, str(path), language_code or "")):
         raise InputError(f"{path} has no words.")
     return lexicon
 
 
-def parse_lexicon(text: str, source: str) -> Lexicon:
+def parse_lexicon(text: str, source: str, *, keep_stress: bool = False) -> Lexicon:
     """Parse a lexicon, dropping comments, variant numbers, probabilities and ARPAbet's stress."""
-    return _parse_lines(enumerate(text.split("\n"), 1), source)
+    lexicon = _parse_lines(enumerate(text.split("\n"), 1), source, "")
+    return lexicon if keep_stress else without_stress(lexicon)
+
+
+def without_stress(lexicon: Lexicon) -> Lexicon:
+    """Drop ARPAbet's stress digits, unless the lexicon's digits go higher and so are tones."""
+    symbols = phones_of(lexicon)
+    has_tones = any(re.search(r"\D[3-9]$", symbol) for symbol in symbols)
+    return respelled(lexicon, {s: s if has_tones else _STRESS.sub("", s) for s in symbols})
+
+
+def respelled(lexicon: Lexicon, symbols: Mapping[str, str]) -> Lexicon:
+    """Give each phone its new symbol, and merge the variants that become the same."""
+    return {
+        word: list(dict.fromkeys(tuple(map(symbols.__getitem__, phones)) for phones in variants))
+        for word, variants in lexicon.items()
+    }
 
 
 def write_lexicon(lexicon: Lexicon, path: Path) -> None:
@@ -51,28 +75,36 @@ def phones_of(lexicon: Lexicon) -> set[str]:
     return {phone for variants in lexicon.values() for phones in variants for phone in phones}
 
 
-def _is_table(path: Path) -> bool:
-    return is_workbook(path) or any(
-        "word" in row and row.intersection(_PHONE_COLUMNS) for row in leading_rows(read_text(path))
-    )
+def _is_header(cells: set[str]) -> bool:
+    return "word" in cells and not cells.isdisjoint(_PHONE_COLUMNS)
 
 
-def _parse_lines(lines: Iterable[tuple[int, str]], source: str) -> Lexicon:
+def _parse_lines(lines: Iterable[tuple[int, str]], source: str, language_code: str) -> Lexicon:
     entries = []
     for number, line in lines:
         line = _COMMENT.sub("", unicodedata.normalize("NFC", line)).strip()
         if line and not _HEADER.fullmatch(line):
-            entries.append(_entry(line, f"{source}, line {number}"))
+            entries.append((number, *_entry(line, f"{source}, line {number}")))
 
-    symbols = {phone for _, phones in entries for phone in phones}
-    has_tones = any(re.search(r"\D[3-9]$", symbol) for symbol in symbols)
-    plain = {symbol: symbol if has_tones else _STRESS.sub("", symbol) for symbol in symbols}
+    # A digit is a phone in SAMPA, so the file as a whole says whether 1 is a probability.
+    firsts = [fields[0] for _, _, fields in entries if fields]
+    is_weighted = any(map(_DECIMAL.fullmatch, firsts)) or {*firsts} <= {"0", "1"}
     lexicon: Lexicon = {}
-    for word, phones in entries:
-        pronunciation = tuple(plain[phone] for phone in phones)
-        if pronunciation not in lexicon.setdefault(word, []):
-            lexicon[word].append(pronunciation)
+    for number, word, fields in entries:
+        phones = tuple(_after_probabilities(fields) if is_weighted else fields)
+        word = lower_case(word, language_code)
+        if not phones:
+            raise InputError(f"{source}, line {number}: {word!r} has no phones.")
+        if phones not in lexicon.setdefault(word, []):
+            lexicon[word].append(phones)
     return lexicon
+
+
+def _after_probabilities(fields: list[str]) -> Iterable[str]:
+    """Skip Kaldi's one probability, or MFA's with its three numbers for silence."""
+    numbers = len(list(takewhile(lambda one: one.isdecimal() or _DECIMAL.fullmatch(one), fields)))
+    skipped = 4 if numbers >= 4 else int(fields[:1] in (["0"], ["1"]))
+    return dropwhile(_DECIMAL.fullmatch, fields[skipped:])
 
 
 def _entry(line: str, place: str) -> tuple[str, list[str]]:
@@ -85,8 +117,4 @@ def _entry(line: str, place: str) -> tuple[str, list[str]]:
             f"{place}: expected one word and then its phones, with spaces between them, "
             f"not {line!r}. A table needs a header with the columns word and phones."
         )
-    while phones and _PROBABILITY.fullmatch(phones[0]):
-        del phones[0]
-    if not phones:
-        raise InputError(f"{place}: {word!r} has no phones.")
-    return re.sub(r"(?<=.)\(\d+\)$", "", word).lower().replace("’", "'"), phones
+    return re.sub(r"(?<=.)\(\d+\)$", "", word).replace("’", "'"), phones

@@ -1,86 +1,88 @@
-"""From text as people type it to the words that are scored."""
+"""From text as people type it to the words that are scored.
 
-from contextlib import suppress
-from decimal import Decimal
+>>> normalise("It cost £5!", "en")
+['it', 'cost', 'five', 'pounds']
+>>> readings("room 12", "en")
+[[('room',)], [('twelve',), ('one', 'two')]]
+"""
+
+from collections.abc import Iterable, Iterator
 
 import regex
-from num2words import CONVERTER_CLASSES, num2words
 
-from misheard.language.lexicon import SPOKEN_NOISE
+from misheard.language.spelling import (
+    SPOKEN_NOISE,
+    WORD,
+    base_language,
+    in_capitals,
+    lower_case,
+    on_any_keyboard,
+    tidied,
+)
 
-MAX_NUMBER_DIGITS = 12
+__all__ = ["Readings", "bare_word", "base_language", "normalise", "readings"]
 
-# Vowel signs and accents are marks (M). Persian and Indic words hold joiners, Catalan ones a dot.
-_LETTERS = r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*"
-_WORD = regex.compile(rf"{SPOKEN_NOISE}|{_LETTERS}(?:['·\u200c\u200d]{_LETTERS})*")
-_UNSPOKEN = regex.compile(r"<(/?s|sil|eps|/?[biup]|/?em|/?strong|br ?/?)>")
-_NUM2WORDS_CODES = {"kk": "kz", "nb": "no", "pt-br": "pt_BR", "fr-be": "fr_BE", "fr-ch": "fr_CH"}
-_DECIMAL_POINT_LANGUAGES = {"bn", "en", "he", "ja", "kn", "ko", "te", "th"}
-_ENGLISH_SIGNS = {
-    r"\$1(?![\d,]|\.\d)": "1 dollar ",
-    r"\$(\d+(?:[.,]\d+)*)": r"\1 dollars ",
-    r"(?<=\d) ?%": " percent ",
-    "&": " and ",
-}
-
-
-def base_language(language_code: str) -> str:
-    """Return `en` for `en-US`."""
-    return regex.split("[-_+]", language_code.lower())[0]
+Readings = list[list[tuple[str, ...]]]
+"""A text's stretches in order, each with the words that it may stand for, the usual ones first."""
 
 
 def normalise(text: str, language_code: str) -> list[str]:
-    """Split text into lower-case words without punctuation, with numbers spelled out.
+    """Return a text's usual reading: lower-case words without punctuation or digits.
 
-    A hyphen splits words, and an apostrophe inside a word stays. In a language that num2words
-    lacks, digits stay digits.
+    A hyphen splits words, an apostrophe inside a word stays, and a tag becomes `SPOKEN_NOISE`.
+    In a language whose numerals are unknown, digits stay digits.
     """
-    language = base_language(language_code)
-    if language in ("tr", "az"):
-        text = _repaired(text).replace("I", "ı").replace("İ", "i")
-    text = _UNSPOKEN.sub(" ", _repaired(text).lower())
-    if language == "en":
-        for sign, words in _ENGLISH_SIGNS.items():
-            text = regex.sub(sign, words, text)
-    if regex.search(r"\d", text):
-        text = _spell_numbers(text, _NUM2WORDS_CODES.get(language_code.lower(), language))
-    return _WORD.findall(text)
+    return [
+        word
+        for usual, *_ in _stretches(text, language_code)
+        for word in _words(usual, language_code)
+    ]
 
 
-def bare_word(entry: str) -> str:
-    """Spell an entry of a lexicon or a grammar as it is in normalised text: `MR.` is `mr`."""
-    words = _WORD.findall(entry.lower())
-    return words[0] if len(words) == 1 and not entry.startswith("<") else entry.lower()
+def readings(text: str, language_code: str, spellings: Iterable[str] = ()) -> Readings:
+    """Return every way of reading a text.
+
+    A word may also be read as any of the `spellings` that could have been typed so.
+    """
+    typed_as: dict[str, list[str]] = {}
+    for word in dict.fromkeys(spellings):
+        for typed in {in_capitals(word), on_any_keyboard(word)}:
+            typed_as.setdefault(typed, []).append(word)
+
+    found: Readings = []
+    for stretch in _stretches(text, language_code):
+        if len(stretch) > 1:
+            found.append([_words(one, language_code) for one in stretch])
+            continue
+        for typed in WORD.findall(stretch[0]):
+            word = lower_case(typed, language_code)
+            others = typed_as.get(on_any_keyboard(word), [])
+            if typed.isupper() and base_language(language_code) not in ("tr", "az"):
+                others = others + typed_as.get(typed, [])
+            found.append([(one,) for one in dict.fromkeys([word, *others])])
+    return found
 
 
-def _repaired(text: str) -> str:
-    """Straighten apostrophes, compose accents, and drop what is invisible."""
-    if text.isascii() and text.isprintable() and "&" not in text and "`" not in text:
-        return text
-    import ftfy  # Slow to import, and most jobs meet only plain text.
+def bare_word(entry: str, language_code: str = "") -> str:
+    """Spell an entry of a lexicon or a grammar as it is in normalised text: `MR.` is `mr`.
 
-    text = ftfy.fix_text(text, unescape_html=True)
-    return regex.sub(r"[\u00ad\u2060\u200e\u200f]", "", regex.sub("[`´′]", "'", text))
+    Markers such as `<s>`, and entries that would become several words, only lose their case.
+    """
+    words = normalise(entry, language_code)
+    is_one_word = len(words) == 1 and words != [SPOKEN_NOISE]
+    return words[0] if is_one_word else lower_case(entry, language_code)
 
 
-def _spell_numbers(text: str, language: str) -> str:
-    # num2words's Amharic never returns from a number of seven digits.
-    if language not in CONVERTER_CLASSES or language == "am":
-        return text
-    point, thousands = (".", ",") if language in _DECIMAL_POINT_LANGUAGES else (",", ". \u00a0")
-    grouped = rf"[1-9]\d{{0,2}}(?:[{thousands}\u202f]\d{{3}})+(?!\d)"
-    ordinal = r"st\b|nd\b|rd\b|th\b" if language == "en" else "(?!)"
+def _words(text: str, language_code: str) -> tuple[str, ...]:
+    return tuple(lower_case(word, language_code) for word in WORD.findall(text))
 
-    def spell(number: regex.Match[str]) -> str:
-        whole, fraction, suffix = number.groups()
-        whole = regex.sub(r"\D", "", whole)
-        if len(whole) <= MAX_NUMBER_DIGITS and (len(whole) == 1 or int(whole[0])):
-            value = Decimal(f"{whole}.{fraction}") if fraction else int(whole)
-            # Each of num2words's languages fails in its own way on numbers that it lacks.
-            with suppress(Exception):
-                if words := num2words(value, lang=language, ordinal=bool(suffix)):
-                    return f" {words} "
-        digits = (num2words(int(digit), lang=language) for digit in whole + (fraction or ""))
-        return f" {' '.join(digits)} "
 
-    return regex.sub(rf"({grouped}|\d+)(?:[{point}](\d+)|({ordinal}))?", spell, text).lower()
+def _stretches(text: str, language_code: str) -> Iterator[list[str]]:
+    text = tidied(text, language_code)
+    if base_language(language_code) == "en":
+        text = text.replace("&", " and ")
+    if language_code and regex.search(r"[\d½¼¾]", text):
+        from misheard.language.numbers import with_numbers_read  # Slow to import.
+
+        return with_numbers_read(text, language_code)
+    return iter([[text]])

@@ -6,10 +6,13 @@ from itertools import chain
 import pandas as pd
 
 from misheard.language.lexicon import SPOKEN_NOISE, Lexicon
+from misheard.language.prosody import Sounds
 from misheard.scoring.alignment import align
 
 UNKNOWN_PHONE = "<unk>"
 """Stands for the whole of a word that has no pronunciation."""
+
+MAX_UNPRONOUNCED_SHARE = 0.02
 
 COUNTS = [
     "errors",
@@ -25,20 +28,33 @@ ALIGNMENTS = ["word_ops", "phone_ops", "reference_phones", "response_phones"]
 
 
 def score_sentences(
-    table: pd.DataFrame, lexicon: Lexicon, *, forgive_homophones: bool
+    table: pd.DataFrame, lexicon: Lexicon, *, forgive_homophones: bool, sounds: Sounds | None = None
 ) -> pd.DataFrame:
     """Add `COUNTS` and `ALIGNMENTS` to a table of normalised `text` and `response`.
 
-    Spoken noises are not scored, and are taken out of both.
+    Spoken noises are not scored, and are taken out of both. Homophones share one of their
+    `sounds`, or for lack of those one of their pronunciations.
     """
+    forms = (lexicon if sounds is None else sounds) if forgive_homophones else {}
     table = table.assign(**{side: table[side].map(_spoken_words) for side in ("text", "response")})
     pairs = list(zip(table["text"], table["response"], strict=True))
     scores = {
-        (text, response): _score(text.split(), response.split(), lexicon, forgive_homophones)
+        (text, response): _score(text.split(), response.split(), lexicon, forms)
         for text, response in set(pairs)
     }
     added = pd.DataFrame([scores[pair] for pair in pairs], table.index, COUNTS + ALIGNMENTS)
     return table.assign(**added.astype(dict.fromkeys(COUNTS, int)))
+
+
+def has_unknown_phones(scored: pd.DataFrame) -> pd.Series:
+    """Mark the rows whose phone errors cannot be counted, as a word has no pronunciation.
+
+    Those are mostly wrong responses, so the others would give too low a rate if many were left out.
+    Then all are marked.
+    """
+    spelled = scored["reference_phones"] + scored["response_phones"]
+    unknown = spelled.str.contains(UNKNOWN_PHONE, regex=False)
+    return unknown | (unknown.mean() > MAX_UNPRONOUNCED_SHARE)
 
 
 def aligned(
@@ -60,15 +76,15 @@ def _spoken_words(text: str) -> str:
 
 
 def _score(
-    reference: list[str], response: list[str], lexicon: Lexicon, forgive_homophones: bool
+    reference: list[str],
+    response: list[str],
+    lexicon: Lexicon,
+    forms: Lexicon | Sounds,
 ) -> dict[str, int | str]:
-    def forms(word: str) -> Sequence[object]:
-        return (forgive_homophones and lexicon.get(word)) or [word]
-
     def spelled(words: list[str]) -> list[tuple[str, ...]]:
         return [lexicon[word][0] if word in lexicon else (UNKNOWN_PHONE,) for word in words]
 
-    word_ops = align(reference, response, forms=forms)
+    word_ops = align(reference, response, forms=lambda word: forms.get(word) or [word])
     # A forgiven homophone is spelled as the reference is, so that it makes no phone errors either.
     credited = [
         said if op == "C" else heard

@@ -7,21 +7,33 @@ from pathlib import Path
 import pandas as pd
 
 from misheard.errors import InputError
-from misheard.language.pronunciation import pronounce
+from misheard.language.pronunciation import Pronouncer
+from misheard.language.scripts import has_phrases_for_words, is_unspaced_cjk
 from misheard.messages import some_of
 from misheard.scoring import transcripts
-from misheard.scoring.normalising import normalised
-from misheard.scoring.sentences import ALIGNMENTS, COUNTS, aligned, score_sentences, words_in
+from misheard.scoring.normalising import read_together, refuse_long_texts
+from misheard.scoring.sentences import (
+    ALIGNMENTS,
+    COUNTS,
+    aligned,
+    has_unknown_phones,
+    score_sentences,
+    words_in,
+)
 from misheard.scoring.totals import totals
 from misheard.settings.base import Language
 
 POOLED = "all"
+_PHONE_COUNTS = ["phones", "phone_errors"]
 
 
 @dataclass(frozen=True)
 class Scores:
     summary: pd.DataFrame
-    """A row per responder and condition, then subtotals, and last the whole file pooled."""
+    """A row per responder and condition, then subtotals, and last the whole file pooled.
+
+    Listeners are never pooled with recognizers: a file with both ends in a row for each kind.
+    """
     scored: pd.DataFrame
     """A row per response, with the summary's grouping columns."""
     notes: list[str]
@@ -40,34 +52,44 @@ def score_files(
     references = transcripts.read_references(references_path, language.code)
     responses = transcripts.read_responses(responses_path, language.code)
     transcripts.refuse_unknown(responses, references["utterance"], str(references_path))
-    responses["response"] = normalised(responses, "response", language.code)
+    refuse_long_texts(responses, "response", language.code)
     for name in by:
         if name in (*COUNTS, "response", "text") or name not in (*responses, *references):
             raise InputError(f"Neither file has a column {name!r} by which to group responses.")
+    references["text"] = references.get("typed_text", references["text"])
     wanted = [name for name in by if name not in responses]
     table = responses.drop(columns="text", errors="ignore").merge(
         references[["utterance", "text", *wanted]], on="utterance", how="left"
     )
     stated = [name for name in (*transcripts.CONDITIONS, "condition") if name in responses]
-    conditions = [name for name in dict.fromkeys([*stated, *by]) if name != "responder"]
+    kinds = ["kind"] if "kind" in responses and responses["kind"].nunique() > 1 else []
+    who = ["responder", *kinds]
+    conditions = [name for name in dict.fromkeys([*stated, *by]) if name not in who]
     transcripts.refuse_double_answers(table, [name for name in conditions if name != "utterance"])
     table["responder"] = table.get("responder", POOLED)
-
-    lexicon, generated = pronounce(words_in(table["text"]) + words_in(table["response"]), language)
-    kept = list(dict.fromkeys(["responder", *conditions, "utterance", "text", "response"]))
-    scored = score_sentences(table[kept], lexicon, forgive_homophones=forgive_homophones)
-    summary = _summary(scored, conditions)
+    if "kind" in responses:
+        for _, rows in table[table["kind"] == "recognizer"].groupby("responder"):
+            _refuse_missing_rows(rows, conditions, references["utterance"], responses_path)
 
     notes = []
     unanswered = references.loc[~references["utterance"].isin(table["utterance"]), "utterance"]
     if len(unanswered):
         notes.append(f"Nobody answered {some_of(unanswered, most=5)}, so that text is not scored.")
-    if generated:
-        notes.append(f"Pronunciations were generated for {some_of(generated, most=5)}.")
-    if unknown := sorted(set(words_in(table["text"])) - set(lexicon)):
-        notes.append(f"Phones are not scored: there is no pronunciation of {some_of(unknown)}.")
-        summary[["phones", "phone_errors", "per"]] = None
-        scored[["phones", "phone_errors", *ALIGNMENTS[1:]]] = None
+    if by_character := is_unspaced_cjk(references["text"]):
+        notes.append("The references have no spaces between words, so characters count as words.")
+    elif has_phrases_for_words(references["text"]):
+        raise InputError(f"{references_path}: put spaces between the words, which are counted.")
+    pairs = list(zip(table["text"], table["response"], strict=True))
+    read = {
+        pair: read_together(*pair, language.code, by_character=by_character) for pair in set(pairs)
+    }
+    table[["text", "response"]] = [read[pair] for pair in pairs]
+
+    kept = list(dict.fromkeys([*who, *conditions, "utterance", "text", "response"]))
+    scored = _score(table[kept], language, forgive_homophones, notes)
+    summary = _summary(scored, kinds, conditions)
+    # Where no response's phones could be counted, a count of 0 would claim too much.
+    summary.loc[(summary["phones"] == 0) & (summary["words"] > 0), _PHONE_COUNTS] = None
     return Scores(summary, scored, notes)
 
 
@@ -81,7 +103,58 @@ def with_gaps(scored: pd.DataFrame) -> pd.DataFrame:
     return scored.assign(text=texts, response=responses).drop(columns="tokens")
 
 
-def _summary(scored: pd.DataFrame, conditions: list[str]) -> pd.DataFrame:
+def _refuse_missing_rows(
+    rows: pd.DataFrame, conditions: list[str], utterances: pd.Series, path: Path
+) -> None:
+    """A recognizer that skipped the hard utterances would look better than it is.
+
+    It owes them all, and in each condition if it got any utterance in several. Only a vocabulary
+    may be for some of them.
+    """
+    per_utterance = rows.groupby(rows["utterance"].to_numpy())
+    crossed = [name for name in conditions if per_utterance[name].nunique().max() > 1]
+    owed = [(rows, utterances)]
+    for _, part in rows.groupby(crossed) if crossed else ():
+        peers = rows
+        if "vocabulary" in crossed:
+            peers = rows[rows["vocabulary"] == part["vocabulary"].iloc[0]]
+        owed.append((part, peers["utterance"]))
+    for part, due in owed:
+        if len(missing := due[~due.isin(part["utterance"])].unique()):
+            first = part.iloc[0]
+            who = "" if first["responder"] == POOLED else f" {first['responder']!r}"
+            where = "".join(f", {name} {first[name]}" for name in crossed if part is not rows)
+            raise InputError(
+                f"{path}: the recognizer{who} has no response to {some_of(missing)}{where}. "
+                "It must answer every reference; where it heard no words, give a blank response."
+            )
+
+
+def _score(
+    table: pd.DataFrame, language: Language, forgive_homophones: bool, notes: list[str]
+) -> pd.DataFrame:
+    """Count errors, and add to the notes what there is to say of the pronunciations."""
+    words = {*words_in(table["text"]), *words_in(table["response"])}
+    pronouncer = Pronouncer(language)
+    lexicon, generated = pronouncer.pronounce(words)
+    sounds = pronouncer.sounds(lexicon)
+    scored = score_sentences(table, lexicon, forgive_homophones=forgive_homophones, sounds=sounds)
+    if generated:
+        notes.append(f"Pronunciations were generated for {some_of(generated, most=5)}.")
+    if forgive_homophones and lexicon.keys() - sounds.keys():
+        notes.append("In this language, only homophones that a --lexicon lists are forgiven.")
+    if (left_out := has_unknown_phones(scored)).any():
+        scored.loc[left_out, _PHONE_COUNTS] = 0
+        scored.loc[left_out, ALIGNMENTS[1:]] = ""
+        extent = "" if left_out.all() else f" in {left_out.sum():,} of the responses"
+        notes.append(
+            f"Phones are not scored{extent}: there is no pronunciation of "
+            f"{some_of(sorted(words - set(lexicon)))}. Check --language, or give a --lexicon."
+        )
+    return scored
+
+
+def _summary(scored: pd.DataFrame, kinds: list[str], conditions: list[str]) -> pd.DataFrame:
     varying = [name for name in conditions if scored[name].nunique() > 1]
     responder = ["responder"] if scored["responder"].nunique() > 1 else []
     groupings = [[*responder, *varying], responder, varying] if responder and varying else []
@@ -89,7 +162,9 @@ def _summary(scored: pd.DataFrame, conditions: list[str]) -> pd.DataFrame:
     if not groupings and (responder or varying or scored["responder"].iloc[0] != POOLED):
         groupings = [["responder", *varying]]
     constant = {name: scored[name].iloc[0] for name in conditions if name not in varying}
-    labels = dict.fromkeys(["responder", *conditions], POOLED) | constant
-    parts = [totals(scored, by) for by in (*groupings, [])]
-    summary = pd.concat(parts, ignore_index=True).reindex(columns=[*labels, *parts[-1]])
+    labels = dict.fromkeys(["responder", *kinds, *conditions], POOLED) | constant
+    parts = [totals(scored, [*kinds, *by]) for by in (*groupings, [])]
+    summary = pd.concat(parts, ignore_index=True).reindex(
+        columns=[*labels, *parts[-1].drop(columns=kinds)]
+    )
     return summary.astype(dict.fromkeys(labels, object)).fillna(labels)

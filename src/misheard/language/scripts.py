@@ -1,0 +1,84 @@
+"""Writing systems: the ones that a language uses, and those that put no spaces between words."""
+
+from collections.abc import Iterable
+from functools import cache
+
+import regex
+
+from misheard.language.spelling import base_language
+
+_CJK = r"\p{Han}\p{Hiragana}\p{Katakana}ー"
+_SOUTHEAST_ASIAN = r"\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_UNSPACED = f"[{_CJK}{_SOUTHEAST_ASIAN}]"
+MAX_MEAN_CHARACTERS = 4
+MAX_MEAN_LETTERS = 5
+"""Where the runs between spaces are longer on average, they are phrases and not words."""
+
+_SCRIPTS = {
+    "ja": ["Hira", "Kana"],  # Kanji have no reading without a dictionary.
+    "kk": ["Cyrl", "Latn"],
+    "ko": ["Hang"],
+    "sr": ["Cyrl", "Latn"],
+    **{language: ["Cyrl", "Latn"] for language in ("bs", "hr")},
+    **{language: ["Hani"] for language in ("yue", "zh")},
+    "hak": ["Latn"],
+}
+
+
+def cldr_language(language_code: str) -> str:
+    """Return the language's name in Unicode's CLDR, which is espeak-ng's but for Mandarin."""
+    language = base_language(language_code)
+    return "zh" if language == "cmn" else language
+
+
+def is_in_own_script(word: str, language_code: str) -> bool:
+    """Say whether the letters are the language's own, or those of an English loan word."""
+    return word.isascii() or not _foreign_letter(cldr_language(language_code)).search(word)
+
+
+def has_latin(text: str) -> bool:
+    return bool(regex.search(r"\p{Latin}", text))
+
+
+def has_unspaced_script(text: str) -> bool:
+    return not text.isascii() and bool(regex.search(_UNSPACED, text))
+
+
+def has_word_spaces(text: str) -> bool:
+    """Say whether a space stands between two letters of a script that does without them."""
+    return bool(regex.search(rf"{_UNSPACED}\s+{_UNSPACED}", text))
+
+
+def is_unspaced_cjk(texts: Iterable[str]) -> bool:
+    """Say whether typed texts are Chinese or Japanese that is not divided into words."""
+    joined = "|".join(texts)
+    mean = _mean_run(joined, _CJK)
+    return mean > MAX_MEAN_CHARACTERS or (mean > 1 and not has_word_spaces(joined))
+
+
+def has_phrases_for_words(texts: Iterable[str]) -> bool:
+    """Say whether what stands between the spaces is too long to be words."""
+    joined = "|".join(texts)
+    return (
+        _mean_run(joined, _CJK) > MAX_MEAN_CHARACTERS
+        or _mean_run(joined, _SOUTHEAST_ASIAN) > MAX_MEAN_LETTERS
+    )
+
+
+def characters(word: str) -> list[str]:
+    """Split Chinese or Japanese into characters. A word in another script stays whole."""
+    return regex.findall(rf"[{_CJK}]\p{{M}}*|[^{_CJK}]+", word)
+
+
+def _mean_run(text: str, script: str) -> float:
+    runs = regex.findall(rf"[{script}]+", text)
+    return len(regex.findall(r"\p{L}", "".join(runs))) / max(len(runs), 1)
+
+
+@cache
+def _foreign_letter(language: str) -> regex.Pattern[str]:
+    from babel.core import get_global  # Slow to import, and English seldom needs it.
+
+    likely = get_global("likely_subtags").get(language, "und_Latn").split("_")[1]
+    own = "".join(rf"\p{{scx={script}}}" for script in _SCRIPTS.get(language, [likely]))
+    return regex.compile(rf"(?![{own}a-zʻʼ])\p{{L}}")

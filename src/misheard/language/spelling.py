@@ -1,0 +1,88 @@
+"""Words as they are typed: their letters and case, and the tags that stand for noises."""
+
+import unicodedata
+
+import regex
+
+SPOKEN_NOISE = "<noise>"
+
+# Vowel signs and accents are marks (M). Persian and Indic words hold joiners, Catalan ones a dot.
+_LETTERS = r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*"
+WORD = regex.compile(rf"{SPOKEN_NOISE}|{_LETTERS}(?:['·\u200c\u200d]{_LETTERS})*")
+
+_UNSPOKEN = regex.compile(
+    r"<(/?s|sil|eps|/?[biup]|/?em|/?strong|br ?/?)>|\[sil(ence)?\]|(?<!\S)!sil\b", regex.IGNORECASE
+)
+_EVENT = (
+    r"(?:applause|breath(?:s|es|ing)?|cough(?:s|ing)?|crosstalk|inaudible|laugh(?:s|ing|ter)?"
+    r"|music|noises?|sigh(?:s|ing)?|unintelligible)"
+)
+# Parentheses, and brackets round a whole phrase, are punctuation unless they name a known event.
+_TAG = regex.compile(
+    rf"""<[^\s<>]*\p{{L}}[^\s<>]*> | \+\+\w+\+\+
+    | (?<![\p{{Latin}}\d]) \[ (?:\p{{L}}+\ )? [^\s\[\]]*\p{{L}}[^\s\[\]]* \] (?![\p{{Latin}}\d])
+    | [\[<] \ ?(?:\w+\ )? {_EVENT} (?:\ [\w:]+)?\ ? [\]>] | [({{*] {_EVENT} [)}}*]""",
+    regex.IGNORECASE | regex.VERBOSE,
+)
+_OPTIONAL_MARKS = regex.compile(
+    r"""[\u00ad\u2060\u200e\u200f]      # invisible
+    | [\u0640\u064b-\u0652\u0670]       # Arabic's tatweel and vowel marks
+    | (?=\p{Hebrew})\p{Mn}              # Hebrew's points
+    | (?<=\p{Cyrillic})\u0301           # Russian's stress""",
+    regex.VERBOSE,
+)
+_LOOKALIKES = {
+    "fa": str.maketrans("يك", "یک"),
+    "ro": str.maketrans("şţŞŢ", "șțȘȚ"),
+    "ur": str.maketrans("يك", "یک"),
+}
+_ELIDED = {
+    "ca": "[dlmnst]",
+    "fr": r"[cçdjlmnst]|\w*qu|aujourd",
+    "it": r"[cdlmnstv]|un|\w+ll|quest|nessun|com|cos|dov|senz|tutt|anch|mezz",
+}
+
+_WITHOUT_TONOS = str.maketrans("ΆΈΉΊΌΎΏ", "ΑΕΗΙΟΥΩ")
+_ON_ANY_KEYBOARD = str.maketrans({"ß": "ss", "ё": "е", "œ": "oe"})
+_OTHER_WORDS_WITH_SS = {"aß", "buße", "bußen", "floße", "maße", "maßen", "ruße", "rußen"}
+
+
+def base_language(language_code: str) -> str:
+    """Return `en` for `en-US`."""
+    return regex.split("[-_+]", language_code.lower())[0]
+
+
+def tidied(text: str, language_code: str) -> str:
+    """Undo what differs between two typings of the same words, apart from case and punctuation."""
+    language = base_language(language_code)
+    text = _repaired(text).translate(_LOOKALIKES.get(language, {}))
+    text = _TAG.sub(f" {SPOKEN_NOISE} ", _UNSPOKEN.sub(" ", text))
+    if elided := _ELIDED.get(language):
+        text = regex.sub(rf"(?i)\b({elided}) ?' ?(?=\p{{L}})", r"\1'", text)
+    return regex.sub(r"(?i)(?<=\p{L})\.(?='s\b)", "", text)  # M.'s is one word.
+
+
+def lower_case(text: str, language_code: str) -> str:
+    if base_language(language_code) in ("tr", "az"):
+        text = text.replace("I", "ı").replace("İ", "i")
+    return text.lower()
+
+
+def in_capitals(word: str) -> str:
+    """Capitals lose distinctions: SS stands for ß too, and Greek ones have no accents."""
+    return word.upper().translate(_WITHOUT_TONOS)
+
+
+def on_any_keyboard(word: str) -> str:
+    """Replace the letters that writers may do without, unless that makes another word."""
+    return word if word in _OTHER_WORDS_WITH_SS else word.translate(_ON_ANY_KEYBOARD)
+
+
+def _repaired(text: str) -> str:
+    """Straighten apostrophes, compose accents, and drop what is invisible or optional."""
+    if text.isascii() and text.isprintable() and "&" not in text and "`" not in text:
+        return text
+    import ftfy  # Slow to import, and most jobs meet only plain text.
+
+    text = regex.sub("[`´′]", "'", ftfy.fix_text(text, unescape_html=True))
+    return unicodedata.normalize("NFC", _OPTIONAL_MARKS.sub("", text))
