@@ -43,7 +43,10 @@ def require_pronounced(words: Iterable[str], lexicon: Lexicon, language: Languag
     """Refuse, by name, the words that `pronounce` left out of a lexicon."""
     if missing := sorted(set(words) - set(lexicon) - {SPOKEN_NOISE}):
         if has_phrases_for_words(missing):
-            raise InputError(f"Put spaces between the words of {some_of(missing)}.")
+            raise InputError(
+                f"Put spaces between the words of {some_of(missing)}. "
+                "What is one word after all belongs in the study's `lexicon`."
+            )
         source = language.lexicon or language.phones or f"the language {language.code!r}"
         raise InputError(
             f"No pronunciation in the phones of {source} was found or could be generated for "

@@ -7,7 +7,8 @@ import regex
 
 from misheard.language.spelling import base_language
 
-_CJK = r"\p{Han}\p{Hiragana}\p{Katakana}ー"
+_KANA = r"\p{Hiragana}\p{Katakana}ー"
+_CJK = rf"\p{{Han}}{_KANA}"
 _SOUTHEAST_ASIAN = r"\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _UNSPACED = f"[{_CJK}{_SOUTHEAST_ASIAN}]"
 MAX_MEAN_CHARACTERS = 4
@@ -71,8 +72,10 @@ def characters(word: str) -> list[str]:
 
 
 def _mean_run(text: str, script: str) -> float:
+    """A kana counts half, as about two of them spell a kanji."""
     runs = regex.findall(rf"[{script}]+", text)
-    return len(regex.findall(r"\p{L}", "".join(runs))) / max(len(runs), 1)
+    letters, kana = (regex.findall(kind, "".join(runs)) for kind in (r"\p{L}", f"[{_KANA}]"))
+    return (len(letters) - len(kana) / 2) / max(len(runs), 1)
 
 
 @cache
