@@ -59,6 +59,30 @@ def test_a_longer_pause_lowers_the_rms_and_not_the_active_level():
     assert active_level_db(long) == pytest.approx(active_level_db(short), abs=0.001)
 
 
+def short_word(duration_s):
+    """A faint fricative that is cut off just as its vowel begins."""
+    rng = np.random.default_rng(0)
+    vowel = 0.15 * np.sin(2 * np.pi * 500 * np.arange(480) / 16_000)
+    return np.append(rng.normal(0, 0.015, round(duration_s * 16_000) - 480), vowel)
+
+
+@pytest.mark.parametrize("duration_s", [0.05, 0.14, 0.2, 0.3])
+@pytest.mark.parametrize("silence", [(0, 0), (0, 300), (8000, 0), (8000, 300), (8000, 8000)])
+def test_a_short_word_has_much_the_same_level_at_any_gain(duration_s, silence):
+    word = short_word(duration_s)
+    gains_db = np.arange(-30, 12, 0.25)
+    levels_db = [
+        active_level_db(np.float32(np.pad(word, silence) * 10 ** (gain_db / 20))) - gain_db
+        for gain_db in gains_db
+    ]
+    assert np.ptp(levels_db) < 0.5
+    assert max(levels_db) < rms_db(word) + 1.8
+    if silence == (0, 0) and duration_s <= 0.2:
+        np.testing.assert_allclose(levels_db, rms_db(word), atol=0.01)
+    if silence == (8000, 8000):
+        assert levels_db[120] == pytest.approx(plain_p56_db(np.pad(word, silence)), abs=0.05)
+
+
 @pytest.mark.parametrize("length", [0, 5, 16_000])
 def test_silence_has_no_level(length):
     silence = np.zeros(length, np.float32)

@@ -34,7 +34,9 @@ def rms_db(samples: np.ndarray) -> float:
 def active_level_db(samples: np.ndarray) -> float:
     """Return the active speech level of ITU-T P.56: the level with the pauses left out."""
     active = _active_samples(samples, _THRESHOLDS)
-    active = active[active > 0]
+    # Any activity lasts for the hangover, unless the file ends first. The envelope lags, so at
+    # the end of a very short word it would leave the whole energy to a few active samples.
+    active = np.maximum(active[active > 0], min(len(samples), _HANGOVER_S * SAMPLE_RATE_HZ))
     candidates_db = 10 * np.log10(_energy(samples) / active)
     excess_db = candidates_db - 20 * np.log10(_THRESHOLDS[: len(active)]) - _MARGIN_DB
     if not len(active) or excess_db[0] <= 0:
