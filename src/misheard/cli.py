@@ -28,5 +28,8 @@ for command in (
 def main() -> None:
     try:
         app()
-    except (InputError, OSError) as error:
+    except InputError as error:
         sys.exit(f"Error: {error}")
+    except OSError as error:
+        reason = f"{error.filename}: {error.strerror}" if error.filename else error
+        sys.exit(f"Error: {reason}")

@@ -76,13 +76,17 @@ def test_a_recording_is_looped_only_for_longer_speech():
     assert len(starts) > 2
 
 
-@pytest.mark.parametrize(("gap", "share_left"), [(3200, 1 / 11), (16_000, 0)])
-def test_a_recording_loses_its_silent_ends_and_long_gaps_but_not_short_ones(gap, share_left):
+@pytest.mark.parametrize(
+    ("gap", "ends", "ends_left"),
+    [(0, 4800, 0), (3200, 48_000, 0), (16_000, 48_000, 0), (16_000, 8000, 8000)],
+)
+def test_a_recording_keeps_its_gaps_but_not_a_longer_silence_around_it(gap, ends, ends_left):
     rng = np.random.default_rng(0)
     burst = white_noise(16_000, rng)
-    recording = np.concatenate([np.pad(burst, (4800, gap)), np.pad(burst, (0, 4800))])
-    stretch = RecordedNoise(recording)(MINUTE, rng)
-    assert np.mean(np.diff(stretch) == 0) == pytest.approx(share_left, abs=0.005)
+    masker = RecordedNoise(np.concatenate([np.pad(burst, (ends, gap)), np.pad(burst, (0, ends))]))
+    silent_share = 1 - 32_000 / (32_000 + gap + 2 * ends_left)
+    assert np.mean(np.diff(masker(4 * MINUTE, rng)) == 0) == pytest.approx(silent_share, abs=0.005)
+    assert masker.level_db == pytest.approx(10 * np.log10(1 - silent_share), abs=0.1)
 
 
 def test_a_silent_recording_is_refused():

@@ -1,4 +1,5 @@
 import re
+import struct
 from pathlib import Path
 
 import av
@@ -131,6 +132,47 @@ def test_a_file_written_to_a_pipe_declares_no_length(tmp_path, suffix, at, unkno
     np.testing.assert_array_equal(read_audio(path), expected)
 
 
+@pytest.mark.parametrize("subtype", ["PCM_16", "PCM_24", "FLOAT", "ULAW", "GSM610"])
+@pytest.mark.parametrize("size", [0, 2 * 10**9, 0x3FFFFFFF, 0x7FFFF000, 0x80000000, 0xFFFFFFFF])
+@pytest.mark.parametrize("riff_too", [False, True])
+def test_a_wav_with_a_placeholder_size_is_read_whole(tmp_path, subtype, size, riff_too):
+    path = tmp_path / "a.wav"
+    soundfile.write(path, LONG, 16_000, subtype)
+    expected, content = read_audio(path), bytearray(path.read_bytes())
+    for at in [content.index(b"data") + 4, *[4] * riff_too]:
+        struct.pack_into("<I", content, at, size)
+    path.write_bytes(content)
+    np.testing.assert_array_equal(read_audio(path), expected)
+
+
+def test_the_tags_of_an_empty_wav_are_no_samples(tmp_path):
+    write_wav(tmp_path / "a.wav", np.zeros(0, np.int16))
+    with (tmp_path / "a.wav").open("ab") as file:
+        file.write(b"LIST\x10\0\0\0INFOISFT\4\0\0\0abc\0")
+    with pytest.raises(InputError, match="no samples"):
+        read_audio(tmp_path / "a.wav")
+
+
+@pytest.mark.parametrize(
+    ("suffix", "subtype"),
+    [
+        *(("wav", one) for one in ("GSM610", "IMA_ADPCM", "MS_ADPCM", "ALAW", "G721_32")),
+        *(("wav", "NMS_ADPCM_32"), ("aiff", "GSM610"), ("w64", "GSM610"), ("au", "G721_32")),
+    ],
+)
+def test_telephone_codecs_are_read_in_segments_and_refused_when_cut_short(
+    tmp_path, suffix, subtype
+):
+    path = tmp_path / f"a.{suffix}"
+    soundfile.write(path, soundfile.read(INPUTS / "wav/telephone-8000.wav")[0], 8000, subtype)
+    assert inspect_audio(path).duration_s == pytest.approx(1.4, abs=0.07)
+    segment = read_audio(path, start_s=0.5, end_s=1)
+    assert np.corrcoef(segment, REFERENCE[8000:16_000])[0, 1] > 0.9
+    path.write_bytes(path.read_bytes()[:-500])
+    with pytest.raises(InputError, match="truncated"):
+        read_audio(path)
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_any_shorten_stream_comes_back_exactly_and_any_cut_is_refused(tmp_path, seed):
     rng = np.random.default_rng(seed)
@@ -158,6 +200,7 @@ def test_channels(tmp_path):
     )
     np.testing.assert_array_equal(read_audio(path), -REFERENCE)
     np.testing.assert_array_equal(read_audio(path, channel=1), REFERENCE / 4)
+    np.testing.assert_array_equal(read_audio(path, channel="sum"), -REFERENCE / 4)
     for channel in (0, 4):
         with pytest.raises(InputError, match=f"no channel {channel}"):
             read_audio(path, channel=channel)

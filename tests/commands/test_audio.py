@@ -1,6 +1,8 @@
 """`misheard mix` and `misheard resynthesize`."""
 
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -50,8 +52,48 @@ def assert_is_a_studys_stimulus(printed, recipe, snr, signal):
 )
 def test_mix_writes_what_a_study_would(options, seed, noise):
     printed = run("mix", "u1.wav", "out.wav", "--snr", "-10.0", *options)
-    assert printed.startswith("out.wav: SNR -10.00 dB, checksum")
+    assert printed.startswith("out.wav: SNR -10.00 dB, ")
+    assert ("in this stretch" in printed) == bool(noise.path)
     assert_is_a_studys_stimulus(printed, Recipe(seed=seed, noise=noise), "-10", "original")
+
+
+def test_mix_says_when_it_narrowed_the_noise():
+    assert "below 4000 Hz" in run("mix", INPUTS / "wav/telephone-8000.wav", "out.wav", "--snr", 0)
+
+
+@pytest.mark.parametrize("command", [["mix"], ["resynthesize", "--network", NETWORK]])
+def test_channels_that_differ_need_a_word(command):
+    speech = soundfile.read("u1.wav")[0] / 8
+    other = 4 * soundfile.read(INPUTS / "kaldi/audio/bread.wav")[0][: len(speech)]
+    soundfile.write("two.wav", np.column_stack([speech, other]), 16_000, "FLOAT")
+    with pytest.raises(InputError, match=r"two\.wav: its channels hold different sounds"):
+        run(*command, "two.wav", "out.wav", "--snr", 0)
+    with pytest.raises(InputError, match=r"two\.wav: its channels .*--noise-channel"):
+        run(*command, "u1.wav", "out.wav", "--snr", 0, "--noise", "two.wav")
+
+    for channel, samples in [("1", speech), ("right", other), ("sum", speech + other)]:
+        soundfile.write("two.au", samples, 16_000, "FLOAT")
+        expected = run(*command, "two.au", "out.wav", "--snr", 0, "--noise", "two.au")
+        words = ["--channel", channel, "--noise-channel", channel]
+        assert (
+            run(*command, "two.wav", "out.wav", "--snr", 0, "--noise", "two.wav", *words)
+            == expected
+        )
+
+
+def test_a_failed_write_is_one_message_and_leaves_the_old_file():
+    run("mix", "u1.wav", "out.wav", "--snr", 0)
+    before = {path: path.read_bytes() for path in Path().iterdir()}
+    # A limit on the size of files stands for a full disk.
+    program = (
+        "import resource, misheard.cli;"
+        "resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000)); misheard.cli.main()"
+    )
+    command = [sys.executable, "-Bc", program, "mix", "u1.wav", "out.wav", "--snr", "5"]
+    result = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert result.returncode == 1
+    assert result.stderr == "Error: out.wav cannot be written: File too large\n"
+    assert {path: path.read_bytes() for path in Path().iterdir()} == before
 
 
 def test_mix_says_when_it_lowered_the_level():
@@ -79,6 +121,9 @@ def test_resynthesize_writes_what_a_study_would(options, snr, settings):
         ("mix absent.wav out.wav --snr 0", "absent.wav: no such audio file"),
         ("mix u1.wav out.wav --snr nan", "not 'nan'"),
         ("mix u1.wav out.wav --snr 0 --noise pink", "--noise pink is not"),
+        ("mix u1.wav out.wav --snr 0 --channel 0", "--channel: expected a number from 1"),
+        ("mix u1.wav out.wav --snr 0 --channel 2", "u1.wav has no channel 2"),
+        ("mix u1.wav out.wav --snr 0 --noise-channel 1", "needs a noise recording"),
         ("mix u1.wav out.mp3 --snr 0", "must end in .wav"),
         ("mix u1.wav ./u1.wav --snr 0", "u1.wav is an input"),
         ("mix u1.wav silent.wav --snr 0 --noise silent.wav", "silent.wav is an input"),

@@ -2,6 +2,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import soundfile
+import soxr
+from scipy.signal import resample_poly
 
 from misheard.audio.level import active_level_db
 from misheard.audio.mixing import LEVEL_DB, as_float
@@ -36,7 +39,7 @@ def noise_in(renderer, utterance="u1", snr="0"):
     return noisy.samples - quiet.samples
 
 
-@pytest.mark.parametrize("noise", NOISES)
+@pytest.mark.parametrize("noise", NOISES[:2])
 @pytest.mark.parametrize("snr", ["20", "-10"])
 def test_a_stimulus_is_the_quiet_one_plus_noise_at_the_snr(noise, snr):
     quiet = renderer(**noise).treat(SPEECH, "u1", "quiet", "original")
@@ -54,6 +57,78 @@ def test_noise_depends_on_the_seed_the_utterance_and_the_snr_and_not_on_earlier_
     np.testing.assert_array_equal(noise_in(used), noise_in(renderer(**noise)))
     for other in others:
         assert abs(np.corrcoef(other, noise_in(used))[0, 1]) < 0.2
+
+
+@pytest.mark.parametrize("dip_gain", [0, 0.001, 0.1])
+@pytest.mark.parametrize("snr", ["20", "0", "-10"])
+def test_a_gated_masker_has_one_level_in_every_stretch(tmp_path, snr, dip_gain):
+    gate = np.tile(np.repeat([1, dip_gain], 8000), 10)
+    masker = gate * np.random.default_rng(0).choice([-0.1, 0.1], len(gate))
+    soundfile.write(tmp_path / "gated.wav", masker, 16_000, "FLOAT")
+    gated, word = renderer(type="recording", path=tmp_path / "gated.wav"), SPEECH[4000:8000]
+    quiet = gated.treat(word, "u", "quiet", "original").samples
+    speech_db = active_level_db(as_float(quiet))
+    burst = 32768 * 10 ** ((speech_db - float(snr)) / 20) / np.sqrt(np.mean(gate**2))
+    burst_shares = []
+    for utterance in map(str, range(30)):
+        stimulus = gated.treat(word, utterance, snr, "original")
+        noise = np.abs(stimulus.samples - quiet)
+        in_burst = noise > burst / 2
+        np.testing.assert_allclose(
+            noise, burst * np.where(in_burst, 1, dip_gain), atol=burst / 50 + 1
+        )
+        measured_db = speech_db - power_db(noise) if noise.any() else np.inf
+        assert stimulus.achieved_snr_db == pytest.approx(measured_db, abs=0.01)
+        burst_shares.append(in_burst.mean())
+    assert (min(burst_shares), max(burst_shares)) == (0, 1)
+
+
+def stored(path, rate_hz, upsample=None, gain=1):
+    """Save SPEECH at a lower rate, or through it, and return it as a manifest's row."""
+    samples = soxr.resample(SPEECH, 16_000, rate_hz) * gain
+    if upsample:
+        samples, rate_hz = upsample(samples, rate_hz), 16_000
+    soundfile.write(path, samples, rate_hz, "PCM_16")
+    return {"utterance": "u1", "audio": str(path), "rate_hz": str(rate_hz)}
+
+
+def by_soxr(samples, rate_hz):
+    return soxr.resample(samples, rate_hz, 16_000)
+
+
+def by_scipy(samples, rate_hz):
+    return resample_poly(samples, 16_000, rate_hz)
+
+
+@pytest.mark.parametrize("noise", ["white", "speech-shaped", "recording"])
+@pytest.mark.parametrize(
+    ("rate_hz", "upsample", "gain"),
+    [
+        *((rate_hz, None, 1) for rate_hz in (6000, 8000, 11_025, 12_000)),
+        *((8000, by_soxr, 1), (8000, by_scipy, 1), (8000, by_soxr, 0.05), (11_025, by_soxr, 1)),
+    ],
+)
+def test_the_snr_holds_within_the_band_of_narrow_speech(tmp_path, noise, rate_hz, upsample, gain):
+    row = stored(tmp_path / "u1.wav", rate_hz, upsample, gain)
+    soundfile.write(tmp_path / "n.wav", np.random.default_rng(0).normal(0, 0.1, 64_000), 16_000)
+    used = renderer(type=noise, path=tmp_path / "n.wav" if noise == "recording" else None)
+    noisy, quiet = used.render(row, "0"), used.render(row, "quiet").samples
+    spectrum = np.fft.rfft(noisy.samples - quiet)
+    spectrum[np.fft.rfftfreq(len(quiet), 1 / 16_000) > rate_hz / 2] = 0
+    in_band_db = power_db(np.fft.irfft(spectrum))
+    assert in_band_db == pytest.approx(active_level_db(as_float(quiet)), abs=0.1)
+    assert noisy.band_hz == rate_hz / 2
+
+
+@pytest.mark.parametrize("name", ["sphere/reference", "wav/stereo-44100", "wav/tone"])
+def test_wideband_audio_gets_the_whole_masker(name):
+    row = {"utterance": "u1", "audio": str(INPUTS / f"{name}.wav")}
+    assert renderer().render(row, "0").checksum == renderer(band_hz=8000).render(row, "0").checksum
+
+
+def test_the_maskers_band_can_be_set(tmp_path):
+    row = stored(tmp_path / "u1.wav", 8000)
+    assert renderer(band_hz=8000).render(row, "0").band_hz == 8000
 
 
 def test_a_resynthesis_has_the_noise_and_the_level_of_its_original():

@@ -19,33 +19,49 @@ SILENCE_DB = -80.0
 
 _CEILING = (FULL_SCALE - 64) / FULL_SCALE  # The margin is for rounding.
 _SNR_TOLERANCE_DB = 0.1
+_DIP_DB = 10  # A stretch this far below its masker's level may be lost to rounding.
 
 
 def mix(
-    speech: np.ndarray, noise: np.ndarray, *, snr_db: float, measure: Measure, hold: Hold
+    speech: np.ndarray,
+    noise: np.ndarray,
+    *,
+    snr_db: float,
+    measure: Measure,
+    hold: Hold,
+    masker_db: float | None = None,
 ) -> tuple[np.ndarray, float, float]:
     """Add noise to speech, both float32 `(samples,)`.
+
+    If the noise is a stretch of a longer masker, the SNR is set against that masker's level,
+    `masker_db`, so that a dip stays a dip.
 
     Returns the int16 mixture, the SNR measured on its two 16-bit parts, and the attenuation in dB
     that kept it from clipping, which is nearly always zero.
     """
+    stretch_db = rms_db(noise)
+    masker_db = stretch_db if masker_db is None else masker_db
+    dip_db = masker_db - stretch_db
+    wanted_db = snr_db + dip_db
     speech_db = LEVEL_DB - (noise_excess_db(snr_db) if hold == "mixture" else 0)
     speech = _at_level(speech, speech_db, measure)
-    noise = noise * _gain(speech_db - snr_db - rms_db(noise))
+    noise = noise * _gain(speech_db - snr_db - masker_db)
     attenuation_db = _attenuation_db(max(_peak(speech + noise), _peak(speech), _peak(noise)))
     speech_part = _quantise(speech, _gain(-attenuation_db))
     # P.56 is not quite proportional to a gain, so the level is measured again as it is stored.
     speech_db = level_db(as_float(speech_part), measure=measure)
-    gain_db = speech_db - snr_db - rms_db(noise)
+    gain_db = speech_db - wanted_db - rms_db(noise) if math.isfinite(dip_db) else 0
     # Rounding adds power to a faint noise; a few corrections take that out again.
     for _ in range(8):
         noise_part = _quantise(noise, _gain(gain_db))
         achieved_db = speech_db - rms_db(as_float(noise_part))
-        if not math.isfinite(achieved_db) or abs(achieved_db - snr_db) < _SNR_TOLERANCE_DB / 20:
+        miss_db = achieved_db - wanted_db
+        if not math.isfinite(miss_db) or abs(miss_db) < _SNR_TOLERANCE_DB / 20:
             break
-        gain_db += (achieved_db - snr_db) / 2
+        gain_db += miss_db / 2
     mixture = speech_part.astype(np.int32) + noise_part
-    if not abs(achieved_db - snr_db) <= _SNR_TOLERANCE_DB or np.abs(mixture).max() >= FULL_SCALE:
+    is_met = abs(miss_db) <= _SNR_TOLERANCE_DB or dip_db > _DIP_DB
+    if not is_met or np.abs(mixture).max() >= FULL_SCALE:
         raise InputError(f"16-bit samples cannot hold an SNR of {snr_db:g} dB")
     return mixture.astype(np.int16), achieved_db, attenuation_db
 

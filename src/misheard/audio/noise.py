@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from misheard.audio.band import FULL_BAND_HZ, low_pass
 from misheard.audio.level import rms_db
 from misheard.audio.mixing import SILENCE_DB
 from misheard.errors import InputError
@@ -21,7 +22,6 @@ _BYRNE_DB = (
 
 _GAP_DB = 40  # This far below its RMS, a recording is silent.
 _GAP_BLOCK = SAMPLE_RATE_HZ // 100
-_LONGEST_GAP_BLOCKS = 50
 
 
 def white_noise(length: int, rng: np.random.Generator) -> np.ndarray:
@@ -59,32 +59,32 @@ def energy_spectrum(samples: np.ndarray) -> np.ndarray:
     return (np.abs(np.fft.rfft(frames * window)) ** 2).sum(axis=0, dtype=np.float64)
 
 
-def without_gaps(recording: np.ndarray) -> np.ndarray:
-    """Cut from a noise recording its silent ends and every silence of half a second or more.
+class RecordedNoise:
+    """Draws stretches of a recording, which is looped only for speech that is longer than it."""
 
-    Shorter gaps stay, since they are the point of a modulated or interrupted masker.
-    """
+    def __init__(self, recording: np.ndarray, band_hz: float = FULL_BAND_HZ) -> None:
+        recording = _without_silent_ends(recording)
+        self._recording = low_pass(recording - recording.mean(), band_hz)
+        self.level_db = rms_db(self._recording)
+        """The RMS of the whole recording, gaps included, which stands for every stretch."""
+        if not self.level_db > SILENCE_DB:
+            raise InputError(f"the noise recording is silent below {band_hz:g} Hz")
+
+    def __call__(self, length: int, rng: np.random.Generator) -> np.ndarray:
+        spare = len(self._recording) - length
+        start = rng.integers(spare + 1 if spare >= 0 else len(self._recording))
+        return self._recording.take(np.arange(start, start + length), mode="wrap")
+
+
+def _without_silent_ends(recording: np.ndarray) -> np.ndarray:
+    """Cut off the silence before and after a masker, unless it is like the masker's own gaps."""
     blocks = recording[: len(recording) // _GAP_BLOCK * _GAP_BLOCK].reshape(-1, _GAP_BLOCK)
     power = blocks.var(axis=1)
     if not len(blocks) or not power.mean() > 10 ** (SILENCE_DB / 10):
         raise InputError("the noise recording is silent")
     sounding = np.flatnonzero(power > power.mean() * 10 ** (-_GAP_DB / 10))
-    runs = np.split(sounding, np.flatnonzero(np.diff(sounding) > _LONGEST_GAP_BLOCKS) + 1)
-    kept = np.concatenate([blocks[run[0] : run[-1] + 1].ravel() for run in runs])
-    return kept - kept.mean()
-
-
-class RecordedNoise:
-    """Draws stretches of a recording, which is looped only for speech that is longer than it."""
-
-    def __init__(self, recording: np.ndarray) -> None:
-        self._recording = without_gaps(recording)
-        self._faintest_db = rms_db(self._recording) - _GAP_DB / 2
-
-    def __call__(self, length: int, rng: np.random.Generator) -> np.ndarray:
-        spare = len(self._recording) - length
-        while True:
-            start = rng.integers(spare + 1 if spare >= 0 else len(self._recording))
-            stretch = self._recording.take(np.arange(start, start + length), mode="wrap")
-            if rms_db(stretch) > self._faintest_db:
-                return stretch
+    longest_gap = np.diff(sounding).max(initial=1) - 1
+    before, after = sounding[0], len(blocks) - 1 - sounding[-1]
+    start = before * _GAP_BLOCK if before > 2 * longest_gap else 0
+    end = (sounding[-1] + 1) * _GAP_BLOCK if after > 2 * longest_gap else len(recording)
+    return recording[start:end]

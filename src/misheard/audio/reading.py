@@ -1,5 +1,6 @@
 """Audio files to and from the one form used inside: one channel at 16 kHz."""
 
+import io
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,10 +9,12 @@ import soundfile
 import soxr
 
 from misheard.audio import sphere
+from misheard.audio.channels import only_sound
 from misheard.audio.decoding import open_audio
 from misheard.errors import InputError
 from misheard.files import whole_file
 from misheard.settings.base import SAMPLE_RATE_HZ
+from misheard.settings.channels import Channel
 
 MAX_DURATION_S = 30 * 60
 MAX_OVERSHOOT_S = 0.5
@@ -31,20 +34,16 @@ def read_audio(
     *,
     start_s: float | None = None,
     end_s: float | None = None,
-    channel: int | None = None,
+    channel: Channel | None = None,
 ) -> np.ndarray:
     """Return a file or a segment as float32 (samples,) at 16 kHz, with full scale at 1.
 
-    Channels count from 1. By default the one with the most power is taken: a mean would halve
-    speech beside a silent channel, and cancel it beside an inverted one.
+    Channels count from 1. Unless one or their `sum` is named, they must hold the same sound.
     """
     path = Path(path)
     with open_audio(path) as sound:
         frames = _seek(path, sound, start_s, end_s)
-        channels = _read(path, sound, frames, channel)
-        rate_hz = sound.samplerate
-    strongest = channels.var(axis=0).argmax() if channels.shape[1] > 1 else 0
-    return resample(channels[:, strongest], rate_hz)
+        return resample(_read(path, sound, frames, channel), sound.samplerate)
 
 
 def inspect_audio(
@@ -52,18 +51,19 @@ def inspect_audio(
     *,
     start_s: float | None = None,
     end_s: float | None = None,
-    channel: int | None = None,
+    channel: Channel | None = None,
 ) -> AudioInfo:
     """Describe what `read_audio` would read, decoding little more than its first sound."""
     if (start_s, end_s, channel) == (None, None, None) and (info := _inspect_shorten(path)):
         return info
     with open_audio(path) as sound:
         frames = _seek(path, sound, start_s, end_s)
-        step = sound.samplerate // 4 + 1
+        # Channels can be compared only over the whole segment.
+        step = frames if sound.channels > 1 and not channel else sound.samplerate // 4 + 1
         blocks = (
             _read(path, sound, min(step, frames - done), channel) for done in range(0, frames, step)
         )
-        silent = all(np.ptp(block, axis=0).max() <= SILENCE for block in blocks)
+        silent = all(np.ptp(block) <= SILENCE for block in blocks)
         return AudioInfo(frames / sound.samplerate, sound.samplerate, silent)
 
 
@@ -75,8 +75,14 @@ def resample(samples: np.ndarray, rate_hz: int) -> np.ndarray:
 
 def write_wav(path: Path, samples: np.ndarray) -> None:
     """Write int16 (samples,) as a 16 kHz WAV file."""
-    with whole_file(path) as partial:
-        soundfile.write(partial, samples, SAMPLE_RATE_HZ, "PCM_16", format="WAV")
+    # Writing the file itself, libsndfile would report a full disk as a "System error".
+    wav = io.BytesIO()
+    soundfile.write(wav, samples, SAMPLE_RATE_HZ, "PCM_16", format="WAV")
+    try:
+        with whole_file(path) as partial:
+            partial.write_bytes(wav.getvalue())
+    except OSError as error:
+        raise InputError(f"{path} cannot be written: {error.strerror}") from None
 
 
 def _inspect_shorten(path: Path) -> AudioInfo | None:
@@ -85,7 +91,7 @@ def _inspect_shorten(path: Path) -> AudioInfo | None:
         header = sphere.Header.read(path) if sphere.is_sphere(path) else None
     except OSError:
         return None
-    if header and sphere.looks_like_whole_speech(path, header):
+    if header and header.channels == 1 and sphere.looks_like_whole_speech(path, header):
         return AudioInfo(header.frames / header.rate_hz, header.rate_hz, silent=False)
     return None
 
@@ -114,13 +120,23 @@ def _seek(
     return frames
 
 
-def _read(path: Path, sound: soundfile.SoundFile, frames: int, channel: int | None) -> np.ndarray:
-    """Return the next frames as float32 (frames, channels)."""
-    if channel is not None and not 1 <= channel <= sound.channels:
+def _read(
+    path: Path, sound: soundfile.SoundFile, frames: int, channel: Channel | None
+) -> np.ndarray:
+    """Return the next frames as float32 (frames,)."""
+    if isinstance(channel, int) and not 1 <= channel <= sound.channels:
         raise InputError(f"{path} has no channel {channel}: they count from 1 to {sound.channels}")
     samples = sound.read(frames, dtype="float32", always_2d=True)
     if len(samples) < frames:
         raise InputError(f"{path}: the audio is truncated or damaged")
     if not np.isfinite(samples).all():
         raise InputError(f"{path}: some samples are not numbers")
-    return samples if channel is None else samples[:, [channel - 1]]
+    if channel is not None:
+        return samples.sum(axis=1) if channel == "sum" else samples[:, channel - 1]
+    if (single := only_sound(samples, sound.samplerate)) is None:
+        raise InputError(
+            f"{path}: its channels hold different sounds. Name one by its number, or their `sum`, "
+            "as the `channel` of the corpus or the noise (in a command, --channel or "
+            "--noise-channel)"
+        )
+    return single

@@ -9,6 +9,7 @@ import typer
 from misheard.errors import InputError
 
 if TYPE_CHECKING:
+    from misheard.settings.channels import Channel
     from misheard.settings.stimuli import Noise, Recipe
 
 DEMO_NETWORK = Path("results/demo/phonemes/resynthesis.npz")
@@ -27,6 +28,13 @@ LevelOption = Annotated[
     Level, typer.Option(help="Speech level: the active level of ITU-T P.56, or whole-file RMS.")
 ]
 HoldOption = Annotated[Hold, typer.Option(help="What is set to the stimuli's level.")]
+ChannelOption = Annotated[
+    str | None,
+    typer.Option(metavar="N|sum", help="IN's channel, or their sum, if its channels differ."),
+]
+NoiseChannelOption = Annotated[
+    str | None, typer.Option(metavar="N|sum", help="The same for a noise recording.")
+]
 SeedOption = Annotated[int, typer.Option(help="Seeds the noise, with IN's name and the SNR.")]
 
 
@@ -38,12 +46,15 @@ def mix(
     level: LevelOption = Level.p56,
     hold: HoldOption = Hold.speech,
     seed: SeedOption = 1,
+    channel: ChannelOption = None,
+    noise_channel: NoiseChannelOption = None,
 ) -> None:
     """Add noise to speech at an exact SNR."""
     from misheard.settings.stimuli import Recipe
 
     _check_files(target, source, Path(noise))
-    _render(source, target, snr, Recipe(seed=seed, noise=_noise(noise, level, hold)))
+    recipe = Recipe(seed=seed, noise=_noise(noise, noise_channel, level, hold))
+    _render(source, channel, target, snr, recipe)
 
 
 def resynthesize(
@@ -63,6 +74,8 @@ def resynthesize(
     level: LevelOption = Level.p56,
     hold: HoldOption = Hold.speech,
     seed: SeedOption = 1,
+    channel: ChannelOption = None,
+    noise_channel: NoiseChannelOption = None,
 ) -> None:
     """Make speech from nothing but its MFCCs, after adding any noise."""
     from misheard.settings.stimuli import Recipe, Resynthesis
@@ -70,11 +83,11 @@ def resynthesize(
     _check_files(target, source, Path(noise), network)
     recipe = Recipe(
         seed=seed,
-        noise=_noise(noise, level, hold),
+        noise=_noise(noise, noise_channel, level, hold),
         resynthesis=Resynthesis(excitation=excitation.value, rounds=rounds),
         network=network,
     )
-    _render(source, target, snr, recipe)
+    _render(source, channel, target, snr, recipe)
 
 
 def _check_files(target: Path, *inputs: Path) -> None:
@@ -84,18 +97,36 @@ def _check_files(target: Path, *inputs: Path) -> None:
         raise InputError(f"{target}: the output is a WAV file, so its name must end in .wav")
 
 
-def _noise(name: str, level: Level, hold: Hold) -> "Noise":
+def _channel(option: str, value: str | None) -> "Channel | None":
+    from misheard.settings.channels import parse_channel
+
+    try:
+        return None if value is None else parse_channel(value)
+    except ValueError as error:
+        raise InputError(f"{option}: {error}") from None
+
+
+def _noise(name: str, channel: str | None, level: Level, hold: Hold) -> "Noise":
     from misheard.settings.stimuli import Noise
 
     if name in ("white", "speech-shaped"):
+        if channel:
+            raise InputError("--noise-channel needs a noise recording as --noise")
         return Noise(type=name, level=level.value, hold=hold.value)
     if not Path(name).is_file():
         raise InputError(f"--noise {name} is not `white`, `speech-shaped` or a file")
-    return Noise(type="recording", path=Path(name), level=level.value, hold=hold.value)
+    return Noise(
+        type="recording",
+        path=Path(name),
+        channel=_channel("--noise-channel", channel),
+        level=level.value,
+        hold=hold.value,
+    )
 
 
-def _render(source: Path, target: Path, snr: str, recipe: "Recipe") -> None:
-    from misheard.audio.reading import read_audio, write_wav
+def _render(source: Path, channel: str | None, target: Path, snr: str, recipe: "Recipe") -> None:
+    from misheard.audio.band import FULL_BAND_HZ
+    from misheard.audio.reading import inspect_audio, read_audio, write_wav
     from misheard.settings.base import QUIET, snr_label
     from misheard.stimuli.rendering import Renderer
 
@@ -103,7 +134,9 @@ def _render(source: Path, target: Path, snr: str, recipe: "Recipe") -> None:
         snr = snr_label(snr)
     except ValueError as error:
         raise InputError(str(error)) from None
-    speech = read_audio(source)
+    chosen = _channel("--channel", channel)
+    speech = read_audio(source, channel=chosen)
+    rate_hz = inspect_audio(source, channel=chosen).rate_hz
     if recipe.network == DEMO_NETWORK and not DEMO_NETWORK.exists():
         from misheard.commands.project import make
 
@@ -111,11 +144,19 @@ def _render(source: Path, target: Path, snr: str, recipe: "Recipe") -> None:
     renderer = Renderer(recipe)
     try:
         signal = "resynthesized" if recipe.network else "original"
-        stimulus = renderer.treat(speech, source.stem, snr, signal)
+        stimulus = renderer.treat(speech, source.stem, snr, signal, source_rate_hz=rate_hz)
     except InputError as error:
         raise InputError(f"{source}: {error}") from None
     write_wav(target, stimulus.samples)
-    facts = ["quiet" if snr == QUIET else f"SNR {round(stimulus.achieved_snr_db, 2) + 0:.2f} dB"]
+    achieved = f"{round(stimulus.achieved_snr_db, 2) + 0:.2f} dB"
+    if snr == QUIET:
+        facts = ["quiet"]
+    elif recipe.noise.path:
+        facts = [f"SNR {float(snr):.2f} dB", f"{achieved} in this stretch of the noise"]
+    else:
+        facts = [f"SNR {achieved}"]
+    if stimulus.band_hz < FULL_BAND_HZ:
+        facts.append(f"noise kept below {stimulus.band_hz:g} Hz like the speech")
     if stimulus.attenuation_db:
         facts.append(f"lowered by {stimulus.attenuation_db:.1f} dB so as not to clip")
     typer.echo(f"{target}: {', '.join(facts)}, checksum {stimulus.checksum}")

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import pandas as pd
 
-from misheard.audio.reading import read_audio
 from misheard.config.presence import absences, refuse_unexplained_snrs
 from misheard.config.study import Study
 from misheard.corpora.formats import corpus_file, corpus_problems
@@ -24,6 +23,7 @@ from misheard.scoring.pairing import pair_with_trials
 from misheard.settings.base import QUIET
 from misheard.settings.experiments import BaseExperiment, Sentences
 from misheard.settings.gmm_hmm import Decoding, GmmHmm
+from misheard.stimuli.rendering import recorded_noise
 from misheard.stimuli.talkers import refuse_shared_talkers
 from misheard.stimuli.trials import build_trials
 from misheard.training.talkers import tuning_talkers
@@ -86,7 +86,7 @@ class Audit:
         tested = self.manifests.get(experiment.corpus)
         if experiment.noise.path and experiment.noise.path.exists():
             with self._noting(where):
-                read_audio(experiment.noise.path)
+                recorded_noise(experiment.noise)
         count = "trials"
         if tested is not None:
             with self._noting(where):

@@ -6,6 +6,7 @@ from typing import Literal, Self
 from pydantic import Field, PositiveInt, model_validator
 
 from misheard.settings.base import QUIET, Name, Settings, Signal, Snr, UserPath
+from misheard.settings.channels import Channel
 
 
 class Noise(Settings):
@@ -17,6 +18,10 @@ class Noise(Settings):
     """For speech-shaped noise: the corpus whose long-term spectrum it follows, or `byrne`."""
     path: UserPath | None = None
     """The noise recording."""
+    channel: Channel | None = None
+    """The recording's channel, from 1, or their `sum`. Needed if they hold different sounds."""
+    band_hz: float | None = Field(default=None, ge=1000, le=8000)
+    """The masker's highest frequency; by default, that of each utterance."""
     level: Literal["p56", "rms"] = "p56"
     """Speech level: the active level of ITU-T P.56, or the RMS of the whole file."""
     hold: Literal["speech", "mixture"] = "speech"
@@ -26,6 +31,8 @@ class Noise(Settings):
     def _options_fit_the_type(self) -> Self:
         if (self.type == "recording") != (self.path is not None):
             raise ValueError("a noise recording needs both `type: recording` and its `path`")
+        if self.channel and not self.path:
+            raise ValueError("a noise's `channel` needs `type: recording`")
         if self.type != "speech-shaped" and self.spectrum != "byrne":
             raise ValueError("`spectrum` needs `type: speech-shaped`")
         return self

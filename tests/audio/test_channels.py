@@ -1,0 +1,79 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+import soundfile
+import soxr
+from scipy.signal import fftconvolve
+
+from misheard.audio.reading import inspect_audio, read_audio
+from misheard.errors import InputError
+
+INPUTS = Path(__file__).parents[1] / "inputs"
+SPEECH, OTHER = (
+    read_audio(INPUTS / f"kaldi/audio/{name}.wav")[:22_000] for name in ("kites", "bread")
+)
+NOISE = np.random.default_rng(0).normal(0, SPEECH.std(), len(SPEECH))
+BABBLE = sum(np.roll(OTHER, shift) for shift in (0, 5000, 11_000, 16_000))
+HUM = SPEECH.std() * np.sin(2 * np.pi * 50 * np.arange(len(SPEECH)) / 16_000)
+
+
+def in_a_room(seed):
+    """The speech at a microphone that gets as much reverberation as direct sound."""
+    rng = np.random.default_rng(seed)
+    response = rng.normal(size=8000) * 10 ** np.linspace(0, -3, 8000)
+    response /= np.linalg.norm(response)
+    response[0] = 1
+    return fftconvolve(SPEECH, np.pad(response, (rng.integers(100), 0)))[: len(SPEECH)] / 2
+
+
+def save(path, *channels, rate_hz=16_000, subtype="FLOAT"):
+    soundfile.write(
+        path, soxr.resample(np.column_stack(channels), 16_000, rate_hz), rate_hz, subtype
+    )
+    return path
+
+
+@pytest.mark.parametrize("rate_hz", [8000, 44_100])
+@pytest.mark.parametrize(
+    "channels",
+    [
+        (SPEECH, BABBLE),
+        (SPEECH / 30, BABBLE),
+        (BABBLE / 8, SPEECH),
+        (SPEECH, 2 * NOISE),
+        (SPEECH, NOISE / 4),
+        (SPEECH, OTHER),
+        (SPEECH, SPEECH + 2 * BABBLE),
+        (SPEECH, SPEECH, 0 * SPEECH, BABBLE),
+        (np.pad(SPEECH, (0, 22_000)), np.pad(OTHER, (22_000, 0))),
+    ],
+)
+def test_different_sounds_are_refused(tmp_path, channels, rate_hz):
+    path = save(tmp_path / "a.wav", *channels, rate_hz=rate_hz)
+    for read in (read_audio, inspect_audio):
+        with pytest.raises(InputError, match=r"a\.wav: its channels hold different sounds"):
+            read(path)
+
+
+@pytest.mark.parametrize(
+    "channels",
+    [
+        (SPEECH, SPEECH),
+        (NOISE / 20, SPEECH),
+        (HUM / 20, SPEECH),
+        (OTHER / 500, SPEECH),
+        (SPEECH / 10 + NOISE / 100, SPEECH),
+        (np.roll(SPEECH, 160) / 2 + NOISE / 10, SPEECH),
+        *((in_a_room(seed) / 2, in_a_room(seed + 1)) for seed in range(3)),
+    ],
+)
+def test_one_sound_is_read_from_its_strongest_channel(tmp_path, channels):
+    path = save(tmp_path / "a.wav", *channels)
+    np.testing.assert_array_equal(read_audio(path), read_audio(path, channel=2))
+
+
+@pytest.mark.parametrize("suffix", ["mp3", "ogg"])
+def test_lossy_stereo_of_one_sound_is_read(tmp_path, suffix):
+    path = save(tmp_path / f"a.{suffix}", in_a_room(0), in_a_room(1), rate_hz=44_100, subtype=None)
+    assert len(read_audio(path)) == pytest.approx(len(SPEECH), abs=2048)
