@@ -3,7 +3,9 @@
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
+import soundfile
 from reading_corpora import corpus, manifest, problems
 
 from misheard.corpora import formats
@@ -51,19 +53,153 @@ def test_a_table_as_a_spreadsheet_saves_it(table, folder):
     )
     found = manifest("table", path)
     assert list(found) == [*COLUMNS, "snr", "vocabulary", "corpus_trial"]
-    assert found.drop(columns=["audio", "end_s", "channel"]).values.tolist() == [
+    assert found.drop(columns=["audio", "end_s", "channel", "rate_hz"]).values.tolist() == [
         ["kites", "A", "", "1.5", "red kites two of them", "-2.5", "1000", "1"],
         ["both_1.5", "B", "1.5", "1.42075", "don't sell", "quiet", "2000", "2"],
     ]
     assert len(read_utterance(found.iloc[1])) == 22_732
 
 
-def test_segment_columns_are_never_passed_over(table):
-    rows = ["a,both.wav,red,A,0,1.5", "b,both.wav,warm,A,1.5,2.5"]
-    path = table("id,audio,text,speaker,Start S,End (s)", *rows)
-    assert manifest("table", path)["duration_s"].tolist() == ["1.5", "1.0"]
-    path = table("id,audio,text,speaker,onset_ms,offset_ms", *rows)
-    assert "'onset_ms' seems to say where" in problems("table", path)[0]
+@pytest.mark.parametrize(
+    ("names", "cells"),
+    [
+        ("Start S,End (s)", "1.5,2.5"),
+        ("offset,duration", "1.5,1"),
+        ("start,Duration (ms)", "1.5,1000"),
+        ("offset_sec,end", "1.5,2.5"),
+        ("onset_ms,offset_ms", "1500,2500"),
+        ("begin,length", '"1,5",1'),
+        ("tmin,tmax", "1.5,2.5"),
+        ("startTime,stopTime", "0:01.5,00:00:02.500"),
+        ("segment_start,segment_end,duration", "1.5,2.5,2.92"),
+        ("start_sample,end_sample", '24000,"40,000"'),
+        ("Begin Time - ss.msec,Begin Time - msec,Duration - hh:mm:ss.ms", "1.5,1500,00:00:01.000"),
+        ("start_s,end_s,onset,offset,start_frame", "1.5,2.5,1.7,1.9,150"),
+    ],
+)
+def test_segments_by_their_usual_names(table, names, cells):
+    (row,) = manifest(
+        "table", table(f"audio,text,speaker,{names}", f"both.wav,warm,A,{cells}")
+    ).iloc
+    assert row[["start_s", "end_s", "duration_s"]].tolist() == ["1.5", "2.5", "1.0"]
+    np.testing.assert_array_equal(
+        read_utterance(row), soundfile.read(row["audio"])[0][24_000:40_000]
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "cell"),
+    [("duration", "0.5"), ("onset", "kl"), ("onset_f0", "120"), ("vowel_start", "0.2")],
+)
+def test_other_columns_are_just_information(table, name, cell):
+    (row,) = manifest("table", table(f"audio,text,speaker,{name}", f"kites.wav,red,A,{cell}")).iloc
+    assert (row["duration_s"], row[name]) == ("1.5", cell)
+
+
+@pytest.mark.parametrize(
+    ("names", "cells", "message"),
+    [
+        ("start_frame,end_frame", "150,250", "'start_frame' seems to say where"),
+        ("timestamp", "1.5-2.5", "'timestamp' seems to say where"),
+        ("onset_ms", "300", "'onset_ms' seems to say where"),
+        ("begin,from", "1,2", "line 2: begin and from give different times"),
+        ("start_ms,end_ms", "1.500,2500", "line 2: start_ms: 1.500 may be thousands"),
+        ("offset,duration", "1500,1000", "no segment from 1500 to 2500 s"),
+        ("offset,duration", "1,-1", "line 2: duration: expected a time"),
+    ],
+)
+def test_segment_columns_are_never_passed_over(table, names, cells, message):
+    rows = (f"{id},both.wav,red,A,{cells}" for id in "ab")
+    assert message in problems("table", table(f"id,audio,text,speaker,{names}", *rows))[0]
+
+
+@pytest.mark.parametrize(
+    ("format", "name"), [("table", "validated.tsv"), ("table", ""), ("folder", "")]
+)
+def test_common_voice(folder, format, name):
+    root = folder.parent
+    folder.rename(root / "clips")
+    (root / "validated.tsv").write_text(
+        "client_id\tpath\tsentence\tup_votes\tsegment\n"
+        'c1\tkites.wav\t"Red kites\t2\t\nc2\tbread.wav\tWarm bread."\t3\t\n'
+    )
+    found = manifest(format, root / name)[["utterance", "speaker", "text", "up_votes"]]
+    assert found.values.tolist() == [
+        ["kites", "c1", "red kites", "2"],
+        ["bread", "c2", "warm bread", "3"],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("metadata.csv", "file_name,transcription,speaker_id\nkites.wav,Red kites,7"),
+        ("metadata.jsonl", '{"file_name": "kites.wav", "sentence": "Red kites", "speaker_id": 7}'),
+    ],
+)
+def test_a_hugging_face_folder(folder, name, content):
+    (folder / name).write_text(content)
+    for format, path in [("table", folder / name), ("table", folder), ("folder", folder)]:
+        found = manifest(format, path)[["speaker", "text", "duration_s"]]
+        assert found.values.tolist() == [["7", "red kites", "1.5"]]
+
+
+def test_a_nemo_manifest(table):
+    lines = [
+        '{"audio_filepath": "kites.wav", "duration": 1.5, "text": "red"}',
+        '{"audio_filepath": "both.wav", "offset": 1.5, "duration": 1.2, "text": "warm"}',
+    ]
+    assert "no column 'speaker'" in problems("table", table(*lines))[0]
+    found = manifest("table", table(*lines), speaker_from="name")
+    assert found[["speaker", "start_s", "duration_s"]].values.tolist() == [
+        ["kites", "", "1.5"],
+        ["both", "1.5", "1.2"],
+    ]
+    assert "line 2: expected one whole JSON" in problems("table", table(lines[0], lines[1][:20]))[0]
+
+
+@pytest.mark.parametrize("format", ["table", "folder", "kaldi"])
+def test_transcripts_are_read_in_the_languages_code_page(tmp_path, format):
+    shutil.copy(INPUTS / "kaldi/audio/kites.wav", tmp_path / "a.wav")
+    files = {"a.txt": "", "text": "a ", "metadata.csv": "audio,speaker,text\na.wav,A,"}
+    for name, start in files.items():
+        (tmp_path / name).write_text(f"{start}Kůň běží přes řeku", "cp1250")
+    (tmp_path / "wav.scp").write_text(f"a {tmp_path}/a.wav")
+    (tmp_path / "utt2spk").write_text("a A")
+    assert manifest(format, tmp_path, language="cs")["text"].tolist() == ["kůň běží přes řeku"]
+    assert survey(corpus(format, tmp_path), "cs").talkers
+
+
+@pytest.mark.parametrize("separator", [" ", "-"])
+def test_a_transcript_past_the_limit_is_refused(table, separator):
+    def of(words):
+        text = separator.join(["red"] * words)
+        return problems("table", table("audio,text,speaker", f"kites.wav,{text},A"))
+
+    assert not of(10_000)
+    assert "line 2: kites: the transcript is past the limit of 10,000 words" in of(10_001)[0]
+
+
+@pytest.mark.parametrize("format", ["table", "folder", "kaldi"])
+def test_channels_that_differ_need_the_corpus_to_choose(tmp_path, format):
+    left, right = (
+        soundfile.read(INPUTS / f"kaldi/audio/{name}.wav", 20_000)[0] for name in ("kites", "bread")
+    )
+    soundfile.write(tmp_path / "a.wav", np.column_stack([left, right * 2]), 16_000, "FLOAT")
+    files = {"a.txt": "red", "text": "a red", "wav.scp": f"a {tmp_path}/a.wav", "utt2spk": "a A"}
+    for name, content in {**files, "metadata.csv": "audio,text,speaker\na.wav,red,A"}.items():
+        (tmp_path / name).write_text(content)
+    assert "a.wav: its channels hold different sounds" in problems(format, tmp_path)[0]
+    for channel, expected in [(1, left), ("right", right * 2), ("sum", left + right * 2)]:
+        (row,) = manifest(format, tmp_path, channel=channel).iloc
+        assert row["utterance"] == "a"
+        np.testing.assert_array_equal(read_utterance(row), expected)
+
+
+def test_a_rows_own_channel_comes_first(table):
+    rows = (f"{INPUTS}/wav/stereo-44100.wav,red,A,{channel}" for channel in ("", "R", "Sum"))
+    found = manifest("table", table("audio,text,speaker,channel", *rows), channel=1)
+    assert found["channel"].tolist() == ["1", "2", "sum"]
 
 
 def test_rows_are_not_lost_to_a_capital_letter(table):

@@ -21,6 +21,7 @@ from misheard.settings.corpora import Corpus, Kaldi, OwnCorpus
 
 log = logging.getLogger(__name__)
 
+MAX_WORDS = 10_000
 _FILES_PER_TASK = 64
 
 
@@ -68,7 +69,10 @@ def _repeats(entries: Sequence[Entry]) -> list[str]:
 def _with_words(entry: Entry, language: Language, *, needed: bool) -> Entry:
     if entry.problem:
         return entry
-    words = normalise(entry.text, language.code)
+    # A text that is plainly too long is not worth normalising.
+    words = entry.text.split(maxsplit=MAX_WORDS)
+    if len(words) > MAX_WORDS or len(words := normalise(entry.text, language.code)) > MAX_WORDS:
+        return _faulty(entry, f"the transcript is past the limit of {MAX_WORDS:,} words")
     if needed and not words:
         return _faulty(entry, "the transcript has no words")
     return replace(entry, text=" ".join(words))
@@ -77,24 +81,28 @@ def _with_words(entry: Entry, language: Language, *, needed: bool) -> Entry:
 def _with_durations(entries: Sequence[Entry], threads: int) -> list[Entry]:
     tasks = (entries[at : at + _FILES_PER_TASK] for at in range(0, len(entries), _FILES_PER_TASK))
     done = map_in_order(lambda task: list(map(_inspect, task)), tasks, threads=threads)
-    results = list(progress(chain.from_iterable(done), "Checking audio", len(entries)))
-    if narrow := [entry.utterance for entry, rate_hz in results if 0 < rate_hz < SAMPLE_RATE_HZ]:
+    entries = list(progress(chain.from_iterable(done), "Checking audio", len(entries)))
+    if narrow := [
+        entry.utterance
+        for entry in entries
+        if not entry.problem and int(entry.columns["rate_hz"]) < SAMPLE_RATE_HZ
+    ]:
         log.warning("Sampled below 16 kHz, so the upper band is empty: %s", some_of(narrow))
-    return [entry for entry, _ in results]
+    return entries
 
 
-def _inspect(entry: Entry) -> tuple[Entry, int]:
-    """Return an entry with its duration or its problem, and its sample rate if that is known."""
+def _inspect(entry: Entry) -> Entry:
+    """Return an entry with its duration and sample rate, or with its problem."""
     if entry.problem:
-        return entry, 0
+        return entry
     try:
         info = inspect_audio(entry.audio, **segment(entry.columns))
     except InputError as error:
-        return _faulty(entry, str(error)), 0
+        return _faulty(entry, str(error))
     if info.silent and entry.text:
-        return _faulty(entry, f"{entry.audio}: the audio is silent"), 0
-    columns = {**entry.columns, "duration_s": str(round(info.duration_s, 5))}
-    return replace(entry, columns=columns), info.rate_hz
+        return _faulty(entry, f"{entry.audio}: the audio is silent")
+    measured = {"duration_s": str(round(info.duration_s, 5)), "rate_hz": str(info.rate_hz)}
+    return replace(entry, columns=entry.columns | measured)
 
 
 def _faulty(entry: Entry, reason: str) -> Entry:

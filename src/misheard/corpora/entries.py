@@ -1,9 +1,11 @@
 """What a corpus reader returns, and what the readers share."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Literal
 
 from misheard.errors import InputError
 
@@ -57,6 +59,14 @@ def names_of_files(paths: Iterable[Path]) -> dict[Path, str]:
         path: "_".join((*path.absolute().parent.relative_to(common).parts, path.stem))
         for path in distinct
     }
+
+
+def speaker_of(audio: Path, root: Path, how: Literal["folder", "name"]) -> str:
+    """Name a talker after a file's first folder below `root`, or after the start of its name."""
+    if how == "name":
+        return re.split("[-_]", audio.stem)[0] or audio.stem
+    folders = audio.parent.relative_to(root).parts
+    return folders[0] if folders else root.resolve().name
 
 
 def refuse(problems: Sequence[str], *, most: int = 50) -> None:

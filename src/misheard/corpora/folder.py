@@ -4,20 +4,23 @@ import logging
 import re
 from pathlib import Path
 
-from misheard.corpora.entries import Entry, files_below, names_of_files
+from misheard.corpora import table
+from misheard.corpora.entries import Entry, files_below, names_of_files, speaker_of
+from misheard.corpora.listings import listing_in
+from misheard.corpora.textgrid import Utterance, read_textgrid
 from misheard.errors import InputError
 from misheard.messages import some_of
-from misheard.settings.corpora import Folder
+from misheard.settings.corpora import Folder, Table
 from misheard.text_files import read_text
 
 log = logging.getLogger(__name__)
 
 _AUDIO = """.aac .aif .aifc .aiff .au .caf .flac .m4a .mp3 .mp4 .oga .ogg .opus .sph .w64 .wav .webm
     .wma .wv1"""
-_TRANSCRIPTS = (".txt", ".lab")
+_TRANSCRIPTS = (".txt", ".lab", ".textgrid")
 
 
-def read(corpus: Folder) -> list[Entry]:
+def read(corpus: Folder, language_code: str | None = None) -> list[Entry]:
     files = list(files_below(corpus.path))
     audio_suffixes = set(_AUDIO.split())
     recordings = [path for path in files if path.suffix.lower() in audio_suffixes]
@@ -30,24 +33,48 @@ def read(corpus: Folder) -> list[Entry]:
             stem = stem.with_suffix("") if stem.suffix.lower() in audio_suffixes else stem
             transcripts.setdefault(stem, []).append(path)
 
-    if spare := sorted(transcripts.keys() - {audio.with_suffix("") for audio in recordings}):
+    stems = {audio.with_suffix("") for audio in recordings}
+    if stems.isdisjoint(transcripts) and (listing := listing_in(corpus.path)):
+        listed = Table(format="table", path=listing, speaker_from=corpus.speaker_from)
+        return table.read(listed, language_code)
+    if spare := sorted(transcripts.keys() - stems):
         log.warning("Text files without audio: %s", some_of(transcripts[one][0] for one in spare))
     names = names_of_files(recordings)
     entries = []
     for audio in recordings:
-        text = problem = ""
+        name, speaker = names[audio], speaker_of(audio, corpus.path, corpus.speaker_from)
+        paths = transcripts.get(audio.with_suffix(""), [])
         try:
-            text = _transcript(audio, transcripts.get(audio.with_suffix(""), []))
+            utterances = _utterances(audio, paths, corpus, language_code)
         except InputError as error:
-            problem = str(error)
-        entries.append(Entry(names[audio], _speaker(audio, corpus), audio, text, problem=problem))
+            entries.append(Entry(name, speaker, audio, "", problem=str(error)))
+            continue
+        for text, start_s, end_s in utterances:
+            segment = (
+                {} if end_s is None else {"start_s": f"{start_s:.12g}", "end_s": f"{end_s:.12g}"}
+            )
+            utterance = f"{name}_{start_s:.3f}" if len(utterances) > 1 else name
+            entries.append(Entry(utterance, speaker, audio, text, segment))
     return entries
 
 
-def _transcript(audio: Path, paths: list[Path]) -> str:
-    texts = {" ".join(read_text(path).split()) for path in paths}
+def _utterances(
+    audio: Path, paths: list[Path], corpus: Folder, language_code: str | None
+) -> list[Utterance]:
+    """A plain transcript comes before a TextGrid, unless the config speaks of TextGrids."""
+    grids = [path for path in paths if path.suffix.lower() == ".textgrid"]
+    plain = [path for path in paths if path not in grids]
+    if grids and (corpus.tier or corpus.intervals or not plain):
+        return read_textgrid(grids[0], corpus, language_code)
+    return [Utterance(_transcript(audio, plain, language_code))]
+
+
+def _transcript(audio: Path, paths: list[Path], language_code: str | None) -> str:
+    texts = {" ".join(read_text(path, language_code).split()) for path in paths}
     if not texts:
-        raise InputError(f"{audio} has no transcript {audio.stem}.txt beside it")
+        raise InputError(
+            f"{audio} has no transcript {audio.stem}.txt or {audio.stem}.TextGrid beside it"
+        )
     if len(texts) > 1:
         raise InputError(
             f"{audio} has transcripts that differ: {some_of(path.name for path in paths)}"
@@ -57,10 +84,3 @@ def _transcript(audio: Path, paths: list[Path]) -> str:
     if re.match(r"\d+([.,]\d+)? \d+([.,]\d+)? \D", text):
         raise InputError(f"{paths[0]} seems to begin with times; leave only the words, spelled out")
     return text
-
-
-def _speaker(audio: Path, corpus: Folder) -> str:
-    if corpus.speaker_from == "name":
-        return re.split("[-_]", audio.stem)[0] or audio.stem
-    folders = audio.parent.relative_to(corpus.path).parts
-    return folders[0] if folders else corpus.path.resolve().name

@@ -7,6 +7,7 @@ model of another corpus.
 
 import hashlib
 import os
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
@@ -18,7 +19,7 @@ from misheard.errors import InputError
 from misheard.files import stamp
 from misheard.fingerprint import fingerprint
 from misheard.settings.base import QUIET, Language
-from misheard.settings.corpora import Corpus, LibriSpeech, Synthetic, Wsj
+from misheard.settings.corpora import Corpus, LibriSpeech, OwnCorpus, Synthetic, Wsj
 
 if TYPE_CHECKING:  # the Snakefile loads this module, and should start quickly
     from pandas import DataFrame
@@ -41,7 +42,7 @@ def read_corpus(
         reader = _reader(corpus)
         entries = reader.record(reader.script(corpus, language, seed), folder, threads=threads)
     else:
-        entries = _reader(corpus).read(corpus)
+        entries = _read(corpus, language.code)
     chosen, unmatched = _choose(entries, corpus)
     manifest, problems = check_entries(chosen, corpus, language, threads=threads)
     refuse(unmatched + problems)
@@ -64,7 +65,7 @@ def corpus_problems(
         if isinstance(corpus, Synthetic):
             entries = [line.entry for line in _reader(corpus).script(corpus, language, seed)]
         else:
-            entries = _reader(corpus).read(corpus)
+            entries = _read(corpus, language.code)
         chosen, unmatched = _choose(entries, corpus)
         manifest, problems = check_entries(
             chosen,
@@ -86,7 +87,7 @@ class Survey(NamedTuple):
     states_snrs: bool = False
 
 
-def survey(corpus: Corpus) -> Survey:
+def survey(corpus: Corpus, language_code: str | None = None) -> Survey:
     """Look at a corpus without opening its audio, and refuse one that is missing."""
     code = fingerprint(_reader_name(corpus))
     if isinstance(corpus, Synthetic):
@@ -94,7 +95,7 @@ def survey(corpus: Corpus) -> Survey:
     reader = _reader(corpus)
     if isinstance(corpus, LibriSpeech) and reader.awaits_download(corpus):
         return Survey(code, set())
-    chosen, unmatched = _choose(reader.read(corpus), corpus)
+    chosen, unmatched = _choose(_read(corpus, language_code), corpus)
     refuse(unmatched + [entry.problem for entry in chosen if entry.problem])
     talkers = {entry.speaker for entry in chosen}
     # A download must not count as a change, or the run after it would train again.
@@ -122,7 +123,21 @@ def _reader(corpus: Corpus) -> ModuleType:
     return import_module(_reader_name(corpus))
 
 
+def _read(corpus: Corpus, language_code: str | None) -> list[Entry]:
+    """Only a user's own files may be in the language's code page."""
+    read = _reader(corpus).read
+    return read(corpus, language_code) if isinstance(corpus, OwnCorpus) else read(corpus)
+
+
 def _choose(entries: list[Entry], corpus: Corpus) -> tuple[list[Entry], list[str]]:
     if len(entries) > MAX_UTTERANCES:
         raise InputError(f"{len(entries):,} utterances are past the limit of {MAX_UTTERANCES:,}")
-    return select(entries, corpus)
+    chosen, unmatched = select(entries, corpus)
+    if corpus.channel:
+        chosen = [
+            entry
+            if entry.columns.get("channel")
+            else replace(entry, columns=entry.columns | {"channel": str(corpus.channel)})
+            for entry in chosen
+        ]
+    return chosen, unmatched

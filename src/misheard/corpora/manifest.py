@@ -7,8 +7,12 @@ from typing import Any
 import numpy as np
 
 from misheard.audio.reading import read_audio
+from misheard.settings.channels import parse_channel
 
-COLUMNS = ("utterance", "speaker", "audio", "start_s", "end_s", "channel", "duration_s", "text")
+COLUMNS = (
+    *("utterance", "speaker", "audio", "start_s", "end_s", "channel"),
+    *("duration_s", "rate_hz", "text"),
+)
 
 
 def read_utterance(row: Mapping[str, str]) -> np.ndarray:
@@ -18,5 +22,5 @@ def read_utterance(row: Mapping[str, str]) -> np.ndarray:
 
 def segment(row: Mapping[str, str]) -> dict[str, Any]:
     """Return which part of its audio file a row means, as arguments of `read_audio`."""
-    types = {"start_s": float, "end_s": float, "channel": int}
+    types: dict[str, Any] = {"start_s": float, "end_s": float, "channel": parse_channel}
     return {column: parse(row[column]) for column, parse in types.items() if row.get(column)}

@@ -1,7 +1,7 @@
 """The methods, written from the settings, for a paper to start from."""
 
 import platform
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from importlib import metadata
 
@@ -10,11 +10,13 @@ import pandas as pd
 from misheard.analysis import published
 from misheard.analysis.bootstrap import HANDFUL, REPLICATES
 from misheard.analysis.shuffling import SHUFFLES
+from misheard.audio.band import FULL_BAND_HZ
 from misheard.listening.plan import CLOSED_SET_PRACTICE
 from misheard.report.results import Results, Setup
 from misheard.report.wording import counted, listed, snr_name
 from misheard.settings.analysis import LISTENERS
 from misheard.settings.base import QUIET, SAMPLE_RATE_HZ
+from misheard.settings.channels import Channel
 from misheard.settings.experiments import Sentences
 from misheard.settings.gmm_hmm import GmmHmm, Training
 from misheard.settings.neural import Ctc, Whisper
@@ -68,14 +70,21 @@ def _corpus(setup: Setup, name: str, manifest: pd.DataFrame) -> str:
     source = _CORPORA.get(corpus.format, f"the corpus “{name}”")
     if part := getattr(corpus, "subset", "") or getattr(corpus, "set", ""):
         source = f"{part} of {source}"
+    source += _channel(corpus.channel)
     return f"{counted(len(manifest), 'utterance')} ({length}, {talkers}) from {source}"
+
+
+def _channel(channel: Channel | None) -> str:
+    if channel == "sum":
+        return " (the sum of its channels)"
+    return f" (channel {channel})" if channel else ""
 
 
 def _stimuli(results: Results) -> str:
     settings, noise = results.settings, results.settings.noise
     tested = results.tables["trials"].drop_duplicates("utterance")
     speech = _corpus(results.setup, settings.corpus, tested)
-    start = f"The experiment “{results.name}” tested {speech}, at {SAMPLE_RATE_HZ // 1000} kHz."
+    start = f"The experiment “{results.name}” tested {speech}, {_sampling(tested)}."
     conditions = _conditions(settings.snrs)
     if set(settings.snrs) == {QUIET}:
         return f"{start} No noise was added."
@@ -84,8 +93,35 @@ def _stimuli(results: Results) -> str:
     return (
         f"{start} The masker was {_masker(noise)}, and the conditions were {conditions}, with the "
         f"SNR measured against {_LEVELS[noise.level]} and the level of the {noise.hold} held "
-        "fixed."
+        f"fixed.{_band(results)}"
     )
+
+
+def _sampling(trials: pd.DataFrame) -> str:
+    rates_hz = _numbers(trials, "rate_hz")
+    if rates_hz <= {SAMPLE_RATE_HZ}:
+        return f"at {_kilohertz([SAMPLE_RATE_HZ])}"
+    return f"stored at {_kilohertz(rates_hz)} and resampled to {_kilohertz([SAMPLE_RATE_HZ])}"
+
+
+def _band(results: Results) -> str:
+    bands_hz = _numbers(results.tables["trials"], "band_hz")
+    narrow_hz = bands_hz - {FULL_BAND_HZ}
+    if not narrow_hz:
+        return ""
+    band = f"the speech's band, up to {_kilohertz(narrow_hz)},"
+    if results.settings.noise.band_hz:
+        band = _kilohertz(narrow_hz)
+    where = "For the narrow-band utterances, the" if FULL_BAND_HZ in bands_hz else "The"
+    return f" {where} masker was low-pass filtered to {band} before its level was set."
+
+
+def _numbers(table: pd.DataFrame, column: str) -> set[float]:
+    return {float(cell) for cell in set(table.get(column, ())) if cell != ""}
+
+
+def _kilohertz(frequencies_hz: Iterable[float]) -> str:
+    return f"{listed(f'{hz / 1000:g}' for hz in sorted(frequencies_hz))} kHz"
 
 
 def _design(results: Results) -> str:
@@ -103,7 +139,10 @@ def _conditions(snrs: Sequence[str]) -> str:
 
 def _masker(noise: Noise) -> str:
     if noise.path:
-        return f"the recorded noise {noise.path.name}"
+        return (
+            f"a random stretch of the recorded noise {noise.path.name}{_channel(noise.channel)}, "
+            "whose level was the RMS of the whole recording"
+        )
     if noise.type == "white":
         return "white Gaussian noise"
     if noise.spectrum == "byrne":

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, get_args
 from pydantic import BeforeValidator, Field, PositiveInt
 
 from misheard.settings.base import Settings, UserPath
+from misheard.settings.channels import Channel
 
 Part = Literal["train", "test"]
 
@@ -35,6 +36,9 @@ class BaseCorpus(Settings):
     """Only the utterances with these ids."""
     where: dict[str, Values] = Field(default_factory=dict)
     """Only the rows with one of these values in each column, such as `{sex: [female]}`."""
+    channel: Channel | None = None
+    """The audio's channel, from 1, or their `sum`, for utterances that name none themselves.
+    Needed if the channels hold different sounds."""
 
 
 class LibriSpeech(BaseCorpus):
@@ -146,16 +150,24 @@ class Table(OwnCorpus):
 
     format: Literal["table"]
     path: UserPath
-    """A CSV, TSV or xlsx file. Its audio paths are relative to its own folder."""
+    """A CSV, TSV, xlsx or JSON Lines file, or a Common Voice or Hugging Face folder. Its audio
+    paths are relative to its own folder."""
+    speaker_from: Literal["folder", "name"] | None = None
+    """Without a `speaker` column: the audio's folder, or its name up to a `-` or `_`."""
 
 
 class Folder(OwnCorpus):
-    """Audio files, each with a `.txt` or `.lab` transcript beside it."""
+    """Audio files, each with a `.txt`, `.lab` or `.TextGrid` transcript beside it."""
 
     format: Literal["folder"]
     path: UserPath
     speaker_from: Literal["folder", "name"] = "folder"
     """A file's talker is its first folder below `path`, or its name up to a `-` or `_`."""
+    tier: str | None = None
+    """The TextGrids' tier with the words. Needed if several could be the one."""
+    intervals: Literal["separate", "joined"] | None = None
+    """Whether each labelled interval of a TextGrid is an utterance, or all together are one. By
+    default phrases are separate, and single words are joined up to a pause of 2 s."""
 
 
 class Kaldi(OwnCorpus):
