@@ -161,9 +161,10 @@ def test_cells_far_outside_the_table_are_passed_over(tmp_path, cell):
     [
         (b"<row><c><v>1</v></c></row>", 3_000_000, "limit of 1,000,000 rows"),
         (b'<row r="2000000000"><c><v>1</v></c></row>', 1, "limit of 1,000,000 rows"),
+        (b"<row>" + b"<c/>" * 16_384 + b"</row>", 200, "millions of empty cells"),
         (b" " * 10**6, 201, "unpacks to more than the limit of 200 MB"),
     ],
-    ids=["rows", "row number", "size"],
+    ids=["rows", "row number", "empty cells", "size"],
 )
 def test_workbooks_past_a_limit(tmp_path, piece, count, message):
     with pytest.raises(InputError, match=message):

@@ -116,7 +116,7 @@ def test_a_cell_whose_words_are_in_doubt_is_refused(cell):
 )
 def test_json_lines(record):
     heard = saved("heard.json", json.dumps(record))
-    said = saved("said.jsonl", '{"id": "s2", "text": "Bring two cups."}\n\n')
+    said = saved("said.jsonl", '// pilot\n{"id": "s2", "text": "Bring two cups."}\n\n')
     assert counts(said, heard, "--alignments", "out.tsv") == (1, 3)
 
 

@@ -44,20 +44,24 @@ _TRN_LINE = re.compile(r"(.*)\(\s*([^()\s]+)(?:\s+-?\d[\d.]*)*\s*\)")
 """Sphinx puts a score after the id."""
 _LIKE_AN_ID = re.compile(r"\d|\w[_./-]\w")
 _LIKE_A_HYPOTHESIS = re.compile("pred|hyp|asr|out|text|trans")
+_COMMENT = re.compile(r";;|// |# |```")
 _TELLING_LINES = 1000
+_TELLING_CHARACTERS = 2000
 
 
 def is_json_lines(text: str) -> bool:
-    return bool(re.match(r"""\s*\{\s*["']""", text))
+    lines = (line.strip() for line in text[:_TELLING_CHARACTERS].split("\n"))
+    first = next((line for line in lines if line and not _COMMENT.match(line)), "")
+    return bool(re.match(r"""\{\s*["']""", first))
 
 
 def split_lines(path: Path, text: str, column: str) -> Texts:
     """Return the references or the responses, as `column` is `text` or `response`."""
     for kind, mark in _MARKS_OF_OTHER_KINDS.items():
-        if re.search(mark, text[:2000].lstrip()):
+        if re.search(mark, text[:_TELLING_CHARACTERS].lstrip()):
             raise InputError(f"{path}, line 1: this looks like {kind}. {_REMEDY}")
     numbered = enumerate(map(str.strip, text.split("\n")), 1)
-    lines = {number: line for number, line in numbered if line and not line.startswith(";;")}
+    lines = {number: line for number, line in numbered if line and not _COMMENT.match(line)}
     if is_json_lines(text):
         return {n: _json_line(f"{path}, line {n}", line, column) for n, line in lines.items()}
     if path.suffix.lower() == ".trn" or _most(lines, _TRN_LINE.fullmatch):

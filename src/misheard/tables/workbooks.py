@@ -20,6 +20,7 @@ _FORMULA = re.compile(rb"[<:]f[ >]")
 _NOT_A_PLAIN_NUMBER = re.compile(r'[%/$€£¥₹]|E\+|"[^"]*\w[^"]*"')
 """What the format of a share, a fraction, a sum of money or a power of ten has."""
 _DIGITS_KEPT = 15
+_MOST_EMPTY_ELEMENTS = 2_000_000
 _DAMAGE = (BadZipFile, EOFError, LookupError, OSError, SyntaxError, ValueError, zlib.error)
 
 
@@ -110,8 +111,11 @@ def _unpacked(path: Path) -> dict[str, bytes]:
         for part in archive.infolist():
             with archive.open(part) as file:
                 content = file.read(part.file_size)
-            parts[part.filename] = _EMPTY_ROW.sub(b"", _EMPTY_CELL.sub(b"", content))
-            check_row_count(parts[part.filename].count(b"</row>") - HEADER_WITHIN_ROWS, path)
+            parts[part.filename] = content = _EMPTY_ROW.sub(b"", _EMPTY_CELL.sub(b"", content))
+            check_row_count(content.count(b"</row>") - HEADER_WITHIN_ROWS, path)
+            # An empty cell that does not give its address holds the place of those after it.
+            if content.count(b"/>") > _MOST_EMPTY_ELEMENTS:
+                raise InputError(f"{path} has millions of empty cells. Save it as CSV.")
     return parts
 
 
