@@ -86,6 +86,12 @@ def test_listeners_and_recognizers_share_one_table():
     assert collect(trials, text, forgive=False, snr="quiet").loc[0, "word_ops"] == "SS"
 
 
+def test_a_number_is_read_as_its_sentence_has_it():
+    sentences = SENTENCES.assign(text=["one two", "twelve"])
+    scored = collect(trials_of(sentences), "utterance,response\nu1,12\nu2,12\n", snr=0)
+    assert list(scored["response"]) == ["one two", "twelve"]
+
+
 def test_no_responses_make_empty_tables():
     assert collect(trials_of(), path="absent.csv", optional=True).empty
     assert collect(trials_of(SYLLABLES)).empty

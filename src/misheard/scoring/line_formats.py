@@ -44,7 +44,7 @@ _TRN_LINE = re.compile(r"(.*)\(\s*([^()\s]+)(?:\s+-?\d[\d.]*)*\s*\)")
 """Sphinx puts a score after the id."""
 _LIKE_AN_ID = re.compile(r"\d|\w[_./-]\w")
 _LIKE_A_HYPOTHESIS = re.compile("pred|hyp|asr|out|text|trans")
-_COMMENT = re.compile(r";;|// |# |```")
+_COMMENT = re.compile(r";;|// |```")
 _TELLING_LINES = 1000
 _TELLING_CHARACTERS = 2000
 

@@ -34,8 +34,9 @@ _ALIASES = {
 
 
 def read_references(path: Path, language_code: str) -> pd.DataFrame:
-    """Return a row per utterance, with its normalised `text`."""
+    """Return a row per utterance, with its normalised `text` and its `typed_text`."""
     table, _ = _read(path, "text", language_code)
+    table["typed_text"] = table["text"]
     table["text"] = normalised(table, "text", language_code)
     table = table.drop_duplicates(["utterance", "text"])
     refuse_repeats(table, ["utterance"], "has two different texts")
