@@ -107,6 +107,12 @@ def test_files_that_disagree_are_refused(name, content, message):
     assert message in problem
 
 
+def test_a_text_past_the_limit_is_refused():
+    Path("kaldi/no-segments/text").write_text("".join(f"{line}\n" for line in range(1_000_001)))
+    (problem,) = problems("kaldi", "kaldi/no-segments")
+    assert "text has more than the limit of 1,000,000" in problem
+
+
 def test_audio_root_stands_for_the_recipes_folder(tmp_path, monkeypatch):
     monkeypatch.chdir("wav")
     assert len(manifest("kaldi", tmp_path / "kaldi/no-segments", audio_root=tmp_path)) == 2

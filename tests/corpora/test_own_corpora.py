@@ -69,6 +69,7 @@ def test_a_table_as_a_spreadsheet_saves_it(table, folder):
         ("offset_sec,end", "1.5,2.5"),
         ("onset_ms,offset_ms", "1500,2500"),
         ("begin,length", '"1,5",1'),
+        ("start_offset_ms,end_offset_ms", "1500,2500"),
         ("tmin,tmax", "1.5,2.5"),
         ("startTime,stopTime", "0:01.5,00:00:02.500"),
         ("segment_start,segment_end,duration", "1.5,2.5,2.92"),
@@ -101,6 +102,7 @@ def test_other_columns_are_just_information(table, name, cell):
     [
         ("start_frame,end_frame", "150,250", "'start_frame' seems to say where"),
         ("timestamp", "1.5-2.5", "'timestamp' seems to say where"),
+        ("span", "1.5 - 2.5", "'span' seems to say where"),
         ("onset_ms", "300", "'onset_ms' seems to say where"),
         ("begin,from", "1,2", "line 2: begin and from give different times"),
         ("start_ms,end_ms", "1.500,2500", "line 2: start_ms: 1.500 may be thousands"),

@@ -10,8 +10,7 @@ _ANALYSIS_RATE_HZ = 8000
 _SILENT_DB = 40
 _HISS_DB = 20
 _STEADY_DB = 6
-# Two microphones on one talker, even in a church, correlate by 0.64 or more. A word and its
-# masker correlate by 0.4 or less.
+# Two microphones on one talker lie above this even in a church, and a word and its masker below.
 _SAME_SOUND_CORRELATION = 0.5
 
 

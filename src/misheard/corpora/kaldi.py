@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from misheard.corpora.entries import SEXES, Entry
 from misheard.errors import InputError
-from misheard.language.lexicon import SPOKEN_NOISE
 from misheard.settings.corpora import Kaldi
 from misheard.text_files import read_text
 
@@ -17,9 +16,6 @@ _SPH2PIPE = re.compile(
     \s+(?P<path>"[^"]+"|'[^']+'|[^\s|;&<>`-][^\s|;&<>`]*)\s*\|""",
     re.VERBOSE,
 )
-# Kaldi's recipes write events as <UNK>, <SPOKEN_NOISE> or [laughter], and a pause as !SIL.
-_PAUSE = re.compile(r"(?<!\S)(!sil|<sil>|\[silence\]|<eps>|</?s>)(?!\S)", re.IGNORECASE)
-_EVENT = re.compile(r"(?<!\S)(<\S+>|\[\S+\])(?!\S)")
 
 
 class _Line(NamedTuple):
@@ -58,7 +54,7 @@ def _entry(utterance: str, files: dict[str, dict[str, _Line]], corpus: Kaldi) ->
             columns |= interval
         line = look_up("wav.scp", recording)
         path, channel = _recording(recording, line)
-        text = _EVENT.sub(SPOKEN_NOISE, _PAUSE.sub("", look_up("text", utterance).value))
+        text = look_up("text", utterance).value
     except InputError as error:
         return Entry(utterance, speaker, corpus.path, "", columns, problem=str(error))
     return Entry(utterance, speaker, corpus.audio_root / path, text, columns | channel, line.source)

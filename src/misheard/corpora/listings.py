@@ -72,7 +72,7 @@ def _json_lines(path: Path) -> _Records:
     for number, line in _lines(path):
         try:
             # Numbers stay as they are written, since they may be ids.
-            record = json.loads(line, parse_float=str, parse_int=str)
+            record = json.loads(line, parse_float=str, parse_int=str, parse_constant=str)
         except (ValueError, RecursionError):
             record = None
         if not isinstance(record, dict):

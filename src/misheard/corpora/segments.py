@@ -27,11 +27,14 @@ _UNITS = {
 _SECONDS = {"s": 1, "ms": 0.001, "min": 60}
 _NAME = re.compile(
     rf"(?:(?:segment|seg|utterance|utt|audio|clip|time|t) ?)?(?P<word>{'|'.join(_ROLES)})"
-    rf"(?: ?time)?(?: in)? ?(?:{'|'.join(f'(?P<{unit}>{it})' for unit, it in _UNITS.items())})"
+    rf"(?: ?time| offset)?(?: in)? ?"
+    rf"(?:{'|'.join(f'(?P<{unit}>{it})' for unit, it in _UNITS.items())})"
 )
 _LIKE_A_TIME = re.compile(
     r"(start|begin|end|stop|onset|offset|from|[tx]min|t0|timestamps?|segment)(?![a-z])"
 )
+_SPANS = ("timestamp", "timestamps", "time", "times", "segment", "span", "interval")
+_TWO_TIMES = r"\W?[\d.,:]+\s*(?:[,;]\s|[-–]|-->|to)\s*[\d.,:]+\W?"
 _AGREEMENT_S = 0.011
 
 
@@ -69,8 +72,14 @@ class Segments:
 
     def _unclear(self, table: pd.DataFrame, others: list[str]) -> list[str]:
         """Were such columns passed over, a row would get a whole recording for its few words."""
-        timed = list(filter(_LIKE_A_TIME.match, others))
-        if timed and not self._starts and table["audio"].duplicated().any():
+        is_shared = table["audio"].duplicated().any()
+        timed = [
+            name
+            for name in others
+            if (is_shared and _LIKE_A_TIME.match(name))
+            or (name in _SPANS and table[name].str.fullmatch(_TWO_TIMES).any())
+        ]
+        if timed and not self._starts:
             return timed
         # An onset with no end may as well be that of a word within the utterance.
         is_open = not (self._ends or self._durations)
