@@ -158,3 +158,99 @@ def test_an_input_is_never_overwritten(tmp_path):
     (tmp_path / "heard").write_text("u1 otter\n")
     with pytest.raises(InputError, match="is an input"):
         score("references.tsv", tmp_path / "heard", "--alignments", tmp_path / "heard")
+
+
+def case(name, *options):
+    folder = INPUTS.parent / "cases" / name
+    (references,) = folder.glob("ref*")
+    (responses,) = [*folder.glob("resp*"), *folder.glob("hyp*")]
+    return score(references, responses, *options)[-1]
+
+
+@pytest.mark.parametrize(
+    ("name", "language", "expected"),
+    [
+        ("arabic-vowel-marks", "ar", "0/6"),
+        ("chinese-unspaced", "cmn", "1/11"),
+        ("digit-strings", "en", "1/6"),
+        ("english-numbers", "en", "0/22"),
+        ("french-spaced-elision", "fr", "0/4"),
+        ("german-sharp-s", "de", "0/9"),
+        ("japanese-kanji", "ja", "4/9"),
+        ("mandarin-tones", "cmn", "4/11"),
+        ("noise-tags", "en", "0/10"),
+        ("script-unknown-to-language", "en", "4/4"),
+        ("spanish-numbers", "es-419", "0/10"),
+        ("spanish-stress", "es", "2/4"),
+        ("thai-tone-marks", "th", "2/7"),
+    ],
+)
+def test_cases_in_many_languages(name, language, expected):
+    row = case(name, "--language", language)
+    assert f"{row['errors']}/{row['words']}" == expected
+    is_unreadable = name in ("japanese-kanji", "script-unknown-to-language", "thai-tone-marks")
+    assert (row["per"] == row["phones"] == "") == is_unreadable
+
+
+def test_an_mfa_dictionary():
+    lexicon = "../cases/mfa-dictionary/lexicon.dict"
+    row = case("mfa-dictionary", "--language", "de", "--lexicon", lexicon)
+    assert [row[name] for name in ("errors", "words", "phone_errors", "phones")] == [*"131", "10"]
+
+
+def files(folder, references, responses):
+    for name, text in (("said.csv", references), ("heard.csv", responses)):
+        (folder / name).write_text(text, encoding="utf-8")
+    return folder / "said.csv", folder / "heard.csv"
+
+
+TWO_TEXTS = "utterance,text\nu1,owls hunt\nu2,red plums\n"
+
+
+@pytest.mark.parametrize(
+    ("responses", "message"),
+    [
+        ("recognizer,utterance,response\nA,u1,a\nA,u2,a\nB,u1,a\n", "'B' has no response to 'u2'"),
+        ("recognizer,utterance,snr,response\nA,u1,0,a\nA,u2,0,a\nA,u1,-5,a\n", "'u2', snr -5"),
+    ],
+)
+def test_a_recognizer_may_not_skip_a_reference(tmp_path, responses, message):
+    with pytest.raises(InputError, match=message):
+        score(*files(tmp_path, TWO_TEXTS, responses))
+
+
+def test_a_hypothesis_file_may_not_skip_a_reference(tmp_path):
+    (tmp_path / "heard").write_text("u1 the otter hid a plum\n")
+    with pytest.raises(InputError, match="the recognizer has no response to 'u2'"):
+        score("references.tsv", tmp_path / "heard")
+
+
+def test_a_recognizer_may_get_each_reference_in_one_condition(tmp_path):
+    responses = "recognizer,utterance,snr,response\nA,u1,0,owls hunt\nA,u2,-5,\n"
+    assert counts(*files(tmp_path, TWO_TEXTS, responses)).endswith("all 2/4")
+
+
+def test_listeners_are_not_pooled_with_recognizers(tmp_path):
+    responses = (
+        "responder,kind,utterance,response\nL1,Listener,u1,owls hunt\nL2,Listener,u2,red plums\n"
+        "M,Recognizer,u1,\nM,Recognizer,u2,\n"
+    )
+    rows = score(*files(tmp_path, TWO_TEXTS, responses))
+    assert [(row["kind"], row["wer"]) for row in rows if row["responder"] == "all"] == [
+        ("listener", "0"),
+        ("recognizer", "100"),
+    ]
+
+
+def test_thai_without_spaces_is_refused(tmp_path):
+    both = files(tmp_path, "utterance,text\nu1,ฉันชอบกินข้าว\n", "utterance,response\nu1,ฉันชอบ\n")
+    with pytest.raises(InputError, match=r"said\.csv: put spaces"):
+        score(*both, "--language", "th")
+
+
+@pytest.mark.parametrize(("readable", "expected"), [(1, ["", ""]), (60, ["420", "0"])])
+def test_a_word_without_phones_makes_no_phone_errors(tmp_path, readable, expected):
+    rows = "".join(f"L{number},u1,owls hunt\n" for number in range(readable))
+    both = files(tmp_path, TWO_TEXTS, f"listener,utterance,response\n{rows}X,u1,owls 猫\n")
+    row = score(*both)[-1]
+    assert [row["errors"], row["phones"], row["phone_errors"]] == ["1", *expected]

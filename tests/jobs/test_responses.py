@@ -294,3 +294,18 @@ def test_hillenbrands_counts_become_choices():
     assert cells(scored, "responder", "utterance", "response") == [
         ["listeners", "m05ae", vowel] for vowel in ("eh", "eh", "eh", "ae")
     ]
+
+
+def test_a_recognizers_digits_are_read_as_the_reference_has_them():
+    trials = trials_of(SENTENCES.assign(text=["four seven two", "five dollars"]))
+    written = answers(trials).assign(response=trials["utterance"].map({"u1": "472.", "u2": "$5"}))
+    assert set(collect(trials, decoded=written)["errors"]) == {"0"}
+    assert set(read_tsv(Path("responses"))["response"]) == {"four seven two", "five dollars"}
+
+
+def test_stress_tells_words_apart_and_unreadable_words_leave_phones_uncounted():
+    trials = trials_of(SENTENCES.assign(text=["insight", "owls"]))
+    text = "utterance,response\nu1,incite\nu2,猫\n"
+    scored = collect(trials, text, decoded=answers(trials), snr="quiet")
+    assert cells(scored[-2:], "errors", "phones", "phone_errors") == [["1", "0", "0"]] * 2
+    assert "0" not in set(scored[:-2]["phones"])

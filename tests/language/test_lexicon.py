@@ -68,3 +68,11 @@ def test_round_trip(tmp_path):
     lexicon = {"één": [("eː", "n"), ("@", "n")], "öl": [("2:", "l")], "ess": [("E", "S", "s", "6")]}
     write_lexicon(lexicon, tmp_path / "lexicon.txt")
     assert read_lexicon(tmp_path / "lexicon.txt") == lexicon
+
+
+@pytest.mark.parametrize(
+    "numbers", ["1", "1.0", "0,5", "1e-05", "1\t0.0\t0.0\t0.0", "0.9\t0.1\t2\t1"]
+)
+def test_probabilities_are_told_from_sampas_digits(numbers):
+    assert parse_lexicon(f"œuf\t{numbers}\t9 f", "") == {"œuf": [("9", "f")]}
+    assert parse_lexicon("y 1\nty t 1", "") == {"y": [("1",)], "ty": [("t", "1")]}

@@ -8,7 +8,7 @@ from misheard.language import arpabet
 from misheard.language.espeak import phonemize
 from misheard.language.lexicon import phones_of
 from misheard.language.phones import ipa, phone_classes
-from misheard.language.pronunciation import cmudict_lines, pronounce, require_pronounced
+from misheard.language.pronunciation import Pronouncer, cmudict_lines, pronounce, require_pronounced
 from misheard.scoring.alignment import align
 from misheard.settings.base import Language
 
@@ -87,3 +87,79 @@ def test_english_classes_agree_with_cmudicts_own():
         assert phone in classes[names.get(kind, kind)]
     assert set().union(*classes.values()) == set(arpabet.IPA) == set(dict(cmudict.phones()))
     assert phones_of(pronounce(["xyzzy", "button", "grrr"], Language())[0]) <= set(arpabet.IPA)
+
+
+def are_homophones(words, language):
+    pronouncer = Pronouncer(language)
+    sounds = pronouncer.sounds(pronouncer.pronounce(words.split())[0])
+    one, other = (set(sounds.get(word, [])) for word in words.split())
+    return bool(one & other)
+
+
+@pytest.mark.parametrize(
+    ("code", "same", "different"),
+    [
+        ("en", "flower flour", "insight incite"),
+        ("en", "receive recieve", "below billow"),
+        ("es", "hola ola", "término terminó"),
+        ("it", "anno hanno", "papa papà"),
+        ("el", "όλη όλοι", "νόμος νομός"),
+        ("de", "das dass", "我 你"),
+        ("cmn", "他 她", "书 树"),
+        ("ja", "お を", "猫 犬"),
+    ],
+)
+def test_homophones_share_stress_and_tone(code, same, different):
+    assert are_homophones(same, Language(code=code))
+    assert not are_homophones(different, Language(code=code))
+
+
+@pytest.mark.parametrize(("code", "words"), [("ko", "배 빼"), ("he", "שבו שוב")])
+def test_espeak_vouches_for_nothing_in_a_language_that_it_gets_wrong(code, words):
+    assert not are_homophones(words, Language(code=code))
+
+
+@pytest.mark.parametrize(
+    ("code", "lexicon", "expected"),
+    [
+        ("en", "forbear F AO1 R B EH2 R\nforebear F AO0 R B EH1 R", False),
+        ("en", "insight ih1 n s ay2 t\nincite ih1 n s ay0 t", True),
+        ("es", "papa p a p a\npapá p a p a", False),
+        ("es", "papa p ˈa p a\npapá p ˈa p a", True),
+        ("cmn", "汤 t a N\n烫 t a N", False),
+        ("cmn", "汤 t a1 N\n烫 t a4 N", False),
+        ("ja", "橋 h a S i\nはし h a S i", True),
+        ("th", "ค่า kh a3\nฆ่า kh a3", True),
+    ],
+)
+def test_a_lexicons_stress_counts_or_else_the_usual_one(tmp_path, code, lexicon, expected):
+    words = " ".join(line.split()[0] for line in lexicon.splitlines())
+    assert are_homophones(words, language_with(tmp_path, code, lexicon=lexicon)) == expected
+
+
+@pytest.mark.parametrize(
+    ("code", "word"),
+    [("ja", "食べる"), ("th", "ข้าว"), ("my", "ကား"), ("en", "привет"), ("ko", "學"), ("cmn", "𠮷")],
+)
+def test_what_espeak_cannot_read_needs_a_lexicon(code, word):
+    language = Language(code=code)
+    with pytest.raises(InputError, match="Add them to the study's `lexicon`"):
+        require_pronounced([word], pronounce([word], language)[0], language)
+
+
+def test_a_sentence_without_spaces_is_no_word():
+    language, sentence = Language(code="cmn"), "今天下午我们去公园"
+    with pytest.raises(InputError, match="Put spaces"):
+        require_pronounced([sentence], pronounce([sentence], language)[0], language)
+    assert pronounce(["ありがとう"], Language(code="ja"))[0]
+
+
+def test_mandarins_four_tones_are_four_phones():
+    assert len({tuple(phonemize(word, "cmn")) for word in "妈麻马骂"}) == 4
+
+
+def test_a_lexicon_and_a_phone_set_in_the_languages_code_page(tmp_path):
+    (tmp_path / "lexicon").write_bytes("IŞIK ı ş ı k\n".encode("cp1254"))
+    (tmp_path / "phones").write_bytes("ı\nş\nk\n".encode("cp1254"))
+    language = Language(code="tr", lexicon=tmp_path / "lexicon", phones=tmp_path / "phones")
+    assert pronounce(["ışık"], language) == ({"ışık": [tuple("ışık")]}, [])

@@ -76,7 +76,7 @@ def _read(number: regex.Match[str], numerals: Numerals) -> list[str]:
             forms = _with_other_uses(forms, number, numerals)
 
     if number["minus"]:
-        forms = _joined(numerals.minus() or [""], forms)
+        forms = _joined(numerals.minus(), forms)
     if number["percent"]:
         forms = [pattern.format(form) for pattern in numerals.percent() for form in forms]
     if number["noon"]:

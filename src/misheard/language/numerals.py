@@ -44,7 +44,8 @@ class Numerals:
         self._locale = _locale(code) or _locale(self.language)
         self.decimal_mark = get_decimal_symbol(self._locale or "en")
         rules = {"fr-be": "fr_BE", "fr-ch": "fr_CH", "nb": "no"}.get(code, self.language)
-        has_rules = rules in RbnfEngine.get_supported_languages()
+        # The Lithuanian rules lose the word for thousands.
+        has_rules = rules in RbnfEngine.get_supported_languages() and rules != "lt"
         self._rules = RbnfEngine.for_language(rules) if has_rules else None
 
     def cardinals(self, number: int) -> list[str]:
@@ -64,7 +65,8 @@ class Numerals:
         return [] if self.language in ("ja", "yue", "zh") else self._spelled(number, "year")
 
     def minus(self) -> list[str]:
-        return self._added_to_two("-2", "(.+?) ?{two}") + ["negative"] * (self.language == "en")
+        words = self._added_to_two("-2", r"(\p{{L}}.*?) ?{two}") or ["minus"]
+        return words + ["negative"] * (self.language == "en")
 
     def point(self, mark: str) -> list[str]:
         """Return the words for a decimal mark."""

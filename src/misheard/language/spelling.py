@@ -19,8 +19,8 @@ _EVENT = (
 )
 # Parentheses, and brackets round a whole phrase, are punctuation unless they name a known event.
 _TAG = regex.compile(
-    rf"""<[^\s<>]*\p{{L}}[^\s<>]*> | \+\+\w+\+\+
-    | (?<![\p{{Latin}}\d]) \[ (?:\p{{L}}+\ )? [^\s\[\]]*\p{{L}}[^\s\[\]]* \] (?![\p{{Latin}}\d])
+    rf"""<[|/]?\p{{L}}[^\s<>]*> | \+\+\w+\+\+
+    | (?<![\p{{Latin}}\d]) \[ (?:\p{{L}}+\ )? [/_*]?\p{{L}}[^\s\[\]]* \] (?![\p{{Latin}}\d])
     | [\[<] \ ?(?:\w+\ )? {_EVENT} (?:\ [\w:]+)?\ ? [\]>] | [({{*] {_EVENT} [)}}*]""",
     regex.IGNORECASE | regex.VERBOSE,
 )

@@ -18,7 +18,8 @@ def nearest(text: Readings, other: Sequence[str]) -> list[str]:
     """Return the reading with the fewest edits to the other words; of equals, the most usual."""
     if all(len(stretch) == 1 for stretch in text):
         return usual(text)
-    target = np.array([word for word in other if word != SPOKEN_NOISE], str)
+    # Words are compared by their hashes, which is quicker.
+    target = np.array([hash(word) for word in other if word != SPOKEN_NOISE], np.int64)
     start = np.arange(len(target) + 1, dtype=np.int32)
 
     # From the end: the fewest edits from what follows a choice to each ending of the target.
@@ -60,7 +61,7 @@ def _extended(edits: np.ndarray, words: Sequence[str], target: np.ndarray) -> np
     positions = np.arange(len(edits), dtype=np.int32)
     for word in words:
         if word != SPOKEN_NOISE:
-            diagonal = edits[:-1] + (target != word)
+            diagonal = edits[:-1] + (target != hash(word))
             edits = edits + 1
             edits[1:] = np.minimum(edits[1:], diagonal)
             edits = np.minimum.accumulate(edits - positions) + positions
