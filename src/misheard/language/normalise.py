@@ -52,7 +52,7 @@ def readings(text: str, language_code: str, spellings: Iterable[str] = ()) -> Re
     found: Readings = []
     for stretch in _stretches(text, language_code):
         if len(stretch) > 1:
-            found.append([_words(one, language_code) for one in stretch])
+            found.append(list(dict.fromkeys(_words(one, language_code) for one in stretch)))
             continue
         for typed in WORD.findall(stretch[0]):
             word = lower_case(typed, language_code)

@@ -16,7 +16,7 @@ def usual(text: Readings) -> list[str]:
 
 def nearest(text: Readings, other: Sequence[str]) -> list[str]:
     """Return the reading with the fewest edits to the other words; of equals, the most usual."""
-    if all(len(stretch) == 1 for stretch in text):
+    if usual(text) == other or all(len(stretch) == 1 for stretch in text):
         return usual(text)
     # Words are compared by their hashes, which is quicker.
     target = np.array([hash(word) for word in other if word != SPOKEN_NOISE], np.int64)
