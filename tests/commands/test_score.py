@@ -254,3 +254,10 @@ def test_a_word_without_phones_makes_no_phone_errors(tmp_path, readable, expecte
     both = files(tmp_path, TWO_TEXTS, f"listener,utterance,response\n{rows}X,u1,owls 猫\n")
     row = score(*both)[-1]
     assert [row["errors"], row["phones"], row["phone_errors"]] == ["1", *expected]
+
+
+def test_a_references_digits_take_the_responses_reading(tmp_path):
+    responses = "listener,utterance,response\nA,u1,four seven two\nB,u1,four seven three\n"
+    assert counts(*files(tmp_path, "utterance,text\nu1,472\n", responses)).startswith(
+        "A 0/3, B 1/3"
+    )

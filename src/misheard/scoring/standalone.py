@@ -56,7 +56,7 @@ def score_files(
     for name in by:
         if name in (*COUNTS, "response", "text") or name not in (*responses, *references):
             raise InputError(f"Neither file has a column {name!r} by which to group responses.")
-    references["text"] = references.get("typed_text", references["text"])
+    references["text"] = references["typed_text"]
     wanted = [name for name in by if name not in responses]
     table = responses.drop(columns="text", errors="ignore").merge(
         references[["utterance", "text", *wanted]], on="utterance", how="left"
