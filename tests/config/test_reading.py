@@ -104,3 +104,36 @@ def test_a_file_without_a_study_changes_the_demo(tmp_path):
 def test_a_mistake_is_named_with_its_file_and_line(tmp_path, old, new, message):
     with pytest.raises(InputError, match=f"c.yaml.*{message}"):
         read(tmp_path, CONFIG.replace(old, new))
+
+
+def doubling(item):
+    """Twenty lines, each of which holds the last one twice."""
+    return "a0: &a0 {x: y}\n" + "".join(
+        f"a{n + 1}: &a{n + 1} {item.replace('*', f'*a{n}')}\n" for n in range(20)
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (doubling("[*, *]"), r"line \d+: its aliases expand past the limit"),
+        (doubling("{<<: [*, *]}"), r"line \d+: .* the limit"),
+        (f"a: &a {'x' * 10_000}\nb: [{'*a, ' * 100}]", "its aliases expand past the limit"),
+        ("seed: " + "[" * 1000 + "]" * 1000, "line 14: it is nested deeper"),
+        ("".join(f"{' ' * n}a:\n" for n in range(500)), "nested deeper"),
+        ("a0: &a0 x\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}]\n" for n in range(99)), "deeper"),
+        ("seed: &a [*a]", "line 14: an alias lies inside its own anchor"),
+        ("# " + "x" * 500_000, "longer than the limit"),
+    ],
+    ids=["aliases", "merges", "long alias", "flow", "block", "chain", "cycle", "long"],
+)
+def test_yaml_past_a_limit_is_refused(tmp_path, text, message):
+    with pytest.raises(InputError, match=f"c.yaml.*{message}"):
+        read(tmp_path, CONFIG + text)
+
+
+def test_anchors_and_merge_keys_work(tmp_path):
+    text = CONFIG.replace("train: {", "train: &table {").replace(
+        "test: {format: table", "test: {<<: *table"
+    )
+    assert read(tmp_path, text) == read(tmp_path, CONFIG)

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from functools import reduce
 from operator import getitem
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 
 import yaml
 from pydantic import ValidationError
@@ -13,30 +13,12 @@ from pydantic_core import ErrorDetails
 
 from misheard.config.consistency import Key, inconsistencies
 from misheard.config.study import Study
+from misheard.config.yaml_files import compose_yaml, load_yaml
 from misheard.errors import InputError
 from misheard.settings.base import Settings
 from misheard.shipped import default_config
-from misheard.text_files import read_text
 
-
-class _Loader(yaml.SafeLoader):
-    """Leaves values as text for the settings to type, since YAML's own guesses turn the talker
-    `007` into 7 and the language `no` into false. Refuses a repeated key, which YAML would drop."""
-
-    yaml_implicit_resolvers: ClassVar = {  # type: ignore[misc]
-        first: [(tag, pattern) for tag, pattern in resolvers if tag.endswith((":null", ":merge"))]
-        for first, resolvers in yaml.SafeLoader.yaml_implicit_resolvers.items()
-    }
-
-    def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
-        node, seen = super().compose_mapping_node(anchor), []
-        for key, _ in node.value:
-            if key.value in seen:
-                raise yaml.MarkedYAMLError(
-                    problem=f"`{key.value}` is given twice", problem_mark=key.start_mark
-                )
-            seen.append(key.value)
-        return node
+MAX_MISTAKES = 50
 
 
 def read_study(
@@ -46,9 +28,9 @@ def read_study(
 
     Files that name neither a study nor a corpus are changes to the default config.
     """
-    layers = {path: _load(path) for path in paths}
+    layers = {path: load_yaml(path) for path in paths}
     if not any({"study", "corpora"} & layer.keys() for layer in layers.values()):
-        layers = {default_config(): _load(default_config())} | layers
+        layers = {default_config(): load_yaml(default_config())} | layers
     values: dict[str, Any] = {}
     for layer in (*layers.values(), overrides or {}, {"data_dir": data_dir} if data_dir else {}):
         values = _merged(values, layer)
@@ -56,35 +38,16 @@ def read_study(
     try:
         study = Study.model_validate(values, context=values)
     except ValidationError as error:
-        mistakes = _plain(error.errors(), values)
+        mistakes = _plain(error.errors()[:MAX_MISTAKES], values)
     else:
         if not (mistakes := dict(inconsistencies(study))):
             return study.with_implied_settings()
+    trees = {path: compose_yaml(path) for path in layers}
     lines = [
-        f"{_place(key, list(layers), overrides or {})}: `{'.'.join(map(str, key))}` {message}"
+        f"{_place(key, trees, overrides or {})}: `{'.'.join(map(str, key))}` {message}"
         for key, message in mistakes.items()
     ]
     raise InputError("\n".join(lines))
-
-
-def _load(path: Path) -> dict[str, Any]:
-    try:
-        values = yaml.load(_text(path), _Loader)
-    except yaml.YAMLError as error:
-        mark = getattr(error, "problem_mark", None)
-        place = f"{path}, line {mark.line + 1}" if mark else path
-        problem = str(getattr(error, "problem", error))
-        if "'\\t'" in problem:
-            problem = "there is a tab, and YAML is indented with spaces"
-        raise InputError(f"{place}: {problem}.") from None
-    if not isinstance(values, dict):
-        raise InputError(f"{path} is not a config, which has lines such as `study: pilot`.")
-    return values
-
-
-def _text(path: Path) -> str:
-    """A config that was copied from a web page may have no-break spaces, which look like any."""
-    return read_text(path).replace("\N{NO-BREAK SPACE}", " ")
 
 
 def _merged(under: Any, over: Any) -> Any:
@@ -154,13 +117,12 @@ def _models(model: type[Settings]) -> Iterator[type[Settings]]:
         yield from _models(subclass)
 
 
-def _place(key: Key, paths: list[Path], overrides: Mapping[str, Any]) -> str:
+def _place(key: Key, trees: dict[Path, Any], overrides: Mapping[str, Any]) -> str:
     """Name the file and line that come closest to a key."""
     if key and key[0] in overrides:
         return "--config"
-    depth, place = 0, str(paths[-1])
-    for path in paths:
-        node = yaml.compose(_text(path), _Loader)
+    depth, place = 0, str(list(trees)[-1])
+    for path, node in trees.items():
         for reached, part in enumerate(key, 1):
             pairs = node.value if isinstance(node, yaml.MappingNode) else []
             name, node = next(((k, v) for k, v in pairs if k.value == part), (None, None))
