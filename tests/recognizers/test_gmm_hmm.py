@@ -7,12 +7,16 @@ from planted_models import LEXICON, random_model, say
 
 from misheard.acoustic.mixtures import single_gaussians
 from misheard.acoustic.storage import StoredModel, Weights, save_model
+from misheard.corpora.wsj_transcripts import spoken_words
 from misheard.errors import InputError
+from misheard.language.arpa import read_arpa
+from misheard.language.vocabulary import read_word_list
 from misheard.recognizers.adaptation import adapt
 from misheard.recognizers.closed_set import alternatives, choose, refuse_untrained_sets
 from misheard.recognizers.fit import load_fitting, refuse_untrained_words, with_stand_ins
 from misheard.recognizers.sentences import SentenceRecognizer
 from misheard.recognizers.tuning import tune, tuning_set
+from misheard.settings.base import Language
 from misheard.settings.gmm_hmm import Adaptation, Decoding
 from misheard.settings.stimuli import Features
 from misheard.training.corpus import Utterance
@@ -45,6 +49,27 @@ def test_search_errors_are_blamed_on_pruning_and_only_on_it():
     assert wrong > 5
     assert pruned == 0
     assert run(max_active=2)[1] > 15
+
+
+@pytest.mark.parametrize(
+    "entry", ["M.'S", "A.'S", "U.S.", "U.S.'S", "WELL-KNOWN", "MR.", "'EM", "&AMPERSAND"]
+)
+def test_an_entry_of_wsjs_word_list_and_bigram_is_answered_as_transcribed(tmp_path, entry):
+    unigrams = "".join(f"-0.5 {word}\n" for word in ("<s>", "</s>", "PLUM", entry))
+    (tmp_path / "arpa").write_text(f"\\data\\\nngram 1=4\n\\1-grams:\n{unigrams}\\end\\\n")
+    (tmp_path / "list").write_text(f"PLUM\n{entry}\n")
+    words = read_word_list(tmp_path / "list", Language())
+    lexicon = dict(zip(words, WORDS.values(), strict=False))
+    said = spoken_words(f"Plum {entry} plum".replace(".", r"\.").replace("'", r"\'")).split()
+
+    model = planted(3)[0]
+    rng = np.random.default_rng(1)
+    # An entry is one word of the grammar, so its inner phones are not at a word's edge.
+    whole = {"entry": [sum((lexicon[word][0] for word in said[1:-1]), ())]}
+    frames = say(rng, model, ["plum", "entry", "plum"], lexicon | whole)[0]
+    bigram = read_arpa(tmp_path / "arpa")
+    recognizer = SentenceRecognizer(model, lexicon, bigram, Decoding(), threads=1)
+    assert recognizer.recognize([frames], WEIGHTS)[0].words == said
 
 
 def test_adaptation_is_per_talker_and_carries_over():

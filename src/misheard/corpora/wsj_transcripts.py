@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from misheard.language.entries import entry_words
 from misheard.language.lexicon import SPOKEN_NOISE
 
 _TYPOS = {"compaign": "campaign", "reseachers": "researchers"}
@@ -31,6 +32,5 @@ def _spoken(token: str) -> list[str]:
         return [SPOKEN_NOISE]
     if re.search(r"\(.*\)", token):  # a fragment, with the part that went unsaid
         return [SPOKEN_NOISE]
-    # What is left of spoken punctuation such as `,COMMA` is the word that was said.
-    bare = re.sub(r"[<>*:!]", "", token).replace(".'", "'")
-    return [_TYPOS.get(word, word) for word in re.findall(r"[a-z0-9]+(?:'[a-z]+)*", bare)]
+    words = entry_words(re.sub(r"[<>*:!]", "", token), "en")
+    return [_TYPOS.get(word, word) for word in words]

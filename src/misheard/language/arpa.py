@@ -1,6 +1,7 @@
 """Back-off bigram models in the ARPA format."""
 
 import gzip
+import io
 import math
 import re
 import zlib
@@ -8,21 +9,26 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
-from unlzw3 import unlzw
+import ncompress
 
 from misheard.errors import InputError
-from misheard.language.normalise import bare_word
-from misheard.text_files import decode, read_bytes
+from misheard.language.entries import entry_words
+from misheard.text_files import MAX_FILE_MB, decode, read_bytes
 
 START = "<s>"
 END = "</s>"
 MAX_NGRAMS = 10_000_000
+_MAX_OTHER_LINES = 100_000
 
 
 @dataclass(frozen=True)
 class Bigram:
-    """Probabilities as natural logarithms. Every word has a unigram and a back-off weight."""
+    """Probabilities as natural logarithms. Every word has a unigram and a back-off weight.
+
+    An entry that is said as several words, such as `U.S.`, is one word here, with spaces in it.
+    """
 
     unigrams: dict[str, float]
     backoffs: dict[str, float]
@@ -42,9 +48,12 @@ class Bigram:
         )
 
 
-def read_arpa(path: Path) -> Bigram:
+def read_arpa(path: Path, language_code: str = "en") -> Bigram:
     """Read a plain, gzip or Unix compress file. Words are spelled as in normalised text."""
-    lines = [line.strip() for line in decode(_unpacked(path), path).split("\n")]
+    data = _unpacked(path)
+    if max(data.count(b"\n"), data.count(b"\r")) > MAX_NGRAMS + _MAX_OTHER_LINES:
+        raise InputError(f"{path} has more lines than the limit of {MAX_NGRAMS:,} entries allows.")
+    lines = [line.strip() for line in decode(data, path, language_code).split("\n")]
     if "\\data\\" not in lines:
         raise InputError(f"{path} is not an ARPA model: it has no line \\data\\.")
     # Free text may come first, and may show an example of the format.
@@ -62,7 +71,11 @@ def read_arpa(path: Path) -> Bigram:
             _check_declared(path, declared)
         elif line:
             try:
-                _add(model, order, line.split())
+                _add(model, order, line.split(maxsplit=5))
+            except KeyError:
+                raise InputError(
+                    f"{path}, line {number}: {line[:60]!r} repeats an entry."
+                ) from None
             except (ValueError, IndexError):
                 raise InputError(
                     f"{path}, line {number}: {line[:60]!r} is no ARPA entry."
@@ -75,19 +88,48 @@ def read_arpa(path: Path) -> Bigram:
             )
     if "\\end\\" not in lines[start:]:
         raise InputError(f"{path} is cut short: it has no line \\end\\.")
-    model = _respelled(model)
+    model = _respelled(model, language_code)
     if END not in model.unigrams:
         raise InputError(f"{path} has no unigram {END}, so no sentence could end.")
     return model
 
 
+class _Unpacked(io.BytesIO):
+    """An unpacker's output, which ends the input once it is past the limit on files.
+
+    Raising an error from `write` instead would make ncompress abort the process.
+    """
+
+    def __init__(self, packed: io.BytesIO) -> None:
+        self._packed = packed
+
+    @property
+    def is_too_large(self) -> bool:
+        return self.tell() > MAX_FILE_MB * 10**6
+
+    def write(self, data: Any, /) -> int:
+        if not self.is_too_large:
+            return super().write(data)
+        self._packed.seek(0, io.SEEK_END)
+        return len(data)
+
+
 def _unpacked(path: Path) -> bytes:
     data = read_bytes(path)
-    unpack = {b"\x1f\x8b": gzip.decompress, b"\x1f\x9d": unlzw}.get(data[:2], bytes)
+    packed = io.BytesIO(data)
+    unpacked = _Unpacked(packed)
     try:
-        return unpack(data)
+        if data.startswith(b"\x1f\x8b"):
+            unpacked.write(gzip.GzipFile(fileobj=packed).read(MAX_FILE_MB * 10**6 + 1))
+        elif data.startswith(b"\x1f\x9d"):
+            ncompress.decompress(packed, unpacked)
+        else:
+            return data
     except (EOFError, OSError, ValueError, zlib.error) as error:
         raise InputError(f"{path} cannot be unpacked: {error}.") from None
+    if unpacked.is_too_large:
+        raise InputError(f"{path}, unpacked, is larger than the limit of {MAX_FILE_MB} MB.")
+    return unpacked.getvalue()
 
 
 def _check_declared(path: Path, declared: dict[int, int]) -> None:
@@ -103,6 +145,8 @@ def _add(model: Bigram, order: int, fields: list[str]) -> None:
     backoff = float(fields[order + 1]) * math.log(10) if len(fields) > order + 1 else 0.0
     if order not in (1, 2) or len(fields) > order + 2 or not log_probability <= 0:
         raise ValueError
+    if fields[order] in (model.unigrams if order == 1 else model.bigrams.get(fields[1], ())):
+        raise KeyError
     if order == 1:
         model.unigrams[fields[1]], model.backoffs[fields[1]] = log_probability, backoff
     elif fields[1] in model.unigrams and fields[2] in model.unigrams:
@@ -111,9 +155,9 @@ def _add(model: Bigram, order: int, fields: list[str]) -> None:
         raise ValueError
 
 
-def _respelled(model: Bigram) -> Bigram:
+def _respelled(model: Bigram, language_code: str) -> Bigram:
     """Rename words. Entries that become one word, as `A` and `A.` do, pool their probability."""
-    names = {entry: bare_word(entry) for entry in model.unigrams}
+    names = {entry: _name(entry, language_code) for entry in model.unigrams}
     entries: dict[str, list[str]] = {}
     for entry, word in names.items():
         entries.setdefault(word, []).append(entry)
@@ -131,6 +175,11 @@ def _respelled(model: Bigram) -> Bigram:
                 for entry in entries[successor]
             )
     return pooled
+
+
+def _name(entry: str, language_code: str) -> str:
+    words = [] if entry.startswith("<") else entry_words(entry, language_code)
+    return " ".join(words) or entry.lower()
 
 
 def _log_sum(logs: Iterable[float]) -> float:

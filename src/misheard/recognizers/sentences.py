@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import chain, islice, product
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +24,7 @@ REFERENCE_BEAM = 1000
 """In heavy noise the reference's best path strays far below the leading one."""
 SCORE_TOLERANCE = 0.1
 """Weights are rounded arc by arc, so one path's score differs a little between two networks."""
+MAX_PHRASE_PRONUNCIATIONS = 32
 
 
 class Hypothesis(NamedTuple):
@@ -49,7 +51,7 @@ class SentenceRecognizer:
         threads: int,
     ) -> None:
         if bigram:
-            lexicon = {word: forms for word, forms in lexicon.items() if word in bigram.unigrams}
+            lexicon = _grammar_lexicon(lexicon, bigram)
             graph = bigram_graph(lexicon, bigram, model.phone_ids)
         else:
             graph = null_grammar_graph(lexicon, model.phone_ids)
@@ -74,7 +76,8 @@ class SentenceRecognizer:
             )
             # An unfinished path has no claim to have beaten the reference.
             score = path.score if path.is_finished else -math.inf
-            return Hypothesis([words[n] for n in decoder.words(path)], score, decoder.states(path))
+            said = [word for n in decoder.words(path) for word in words[n].split()]
+            return Hypothesis(said, score, decoder.states(path))
 
         found = map_in_order(recognize_one, range(len(statics)), threads=self.threads)
         return list(progress(found, "Decoding", len(statics)))
@@ -119,3 +122,13 @@ class SentenceRecognizer:
         uniform = -len(words) * math.log(len(self.lexicon))
         log_probability = self.bigram.log_probability(words) if self.bigram else uniform
         return weights.scale * log_probability - weights.word_penalty * len(words)
+
+
+def _grammar_lexicon(lexicon: Lexicon, bigram: Bigram) -> Lexicon:
+    """Keep the words that the bigram has, and pronounce its phrases, such as `u s`, by theirs."""
+    kept = {word: forms for word, forms in lexicon.items() if word in bigram.unigrams}
+    for phrase in bigram.unigrams:
+        if " " in phrase and all(word in lexicon for word in phrase.split()):
+            forms = product(*(lexicon[word] for word in phrase.split()))
+            kept[phrase] = [tuple(chain(*one)) for one in islice(forms, MAX_PHRASE_PRONUNCIATIONS)]
+    return kept
