@@ -16,7 +16,6 @@ def test_the_tests_words_are_filled_up_with_the_commonest():
     words = build_vocabulary(["otter", "the", "<noise>", "otter"], 5, ENGLISH)
     assert words == ["and", "of", "otter", "the", "to"]
     assert set(words) < set(build_vocabulary(["otter"], 200, ENGLISH))
-    assert "a" not in commonest_words(200, ENGLISH)
 
 
 def test_each_language_has_its_own_words():
@@ -69,3 +68,8 @@ def test_prompts_follow_a_null_grammar():
     assert {len(words) for words in sentences} == {5, 6, 7}
     assert len(pairs) == 16
     assert chisquare(list(pairs.values())).pvalue > 0.001
+
+
+def test_a_word_list_is_read_in_the_languages_code_page(tmp_path):
+    (tmp_path / "words").write_bytes("řeč\npět\n".encode("cp1250"))
+    assert read_word_list(tmp_path / "words", Language(code="cs")) == ["řeč", "pět"]

@@ -7,7 +7,8 @@ import soundfile
 from listening_studies import consenting, query
 
 from misheard.corpora.formats import read_corpus
-from misheard.language.vocabulary import commonest_words
+from misheard.language.vocabulary import build_vocabulary, commonest_words
+from misheard.listening import recording
 from misheard.listening.recording import Recordings
 from misheard.listening.takes import take_problem
 from misheard.settings.base import Language
@@ -68,6 +69,26 @@ def test_prompts_are_balanced_and_drawn_from_their_vocabulary():
     assert len(prompts) == prompts["text"].nunique() == 16
     for size, texts in prompts.groupby("vocabulary")["text"]:
         assert set(" ".join(texts).split()) <= set(commonest_words(int(size), Language()))
+
+
+def test_prompts_outlast_a_change_in_the_commonest_words(monkeypatch):
+    settings = Recording(vocabularies=[20, 22], snrs=["quiet"], sentences=30)
+    with monkeypatch.context() as earlier:
+        words = ["th", "damn", "otter", *commonest_words(19, Language())]
+        earlier.setattr(recording, "commonest_words", lambda size, language: words[:size])
+        recordings = Recordings(Path("recordings"), settings, Language(), seed=1)
+    consenting(recordings)
+    dealt = recordings.state("talker-01")["prompts"]
+
+    recordings = Recordings(Path("recordings"), settings, Language(), seed=1)
+    consenting(recordings)
+    assert recordings.state("talker-01")["prompts"] == dealt
+    later = " ".join(prompt["text"] for prompt in recordings.state("talker-02")["prompts"])
+    assert set(later.split()) == set(words[3:])
+    prompts = query(recordings, "SELECT * FROM prompts")
+    for size in settings.vocabularies:
+        read = " ".join(prompts[prompts["vocabulary"].astype(int) <= size]["text"]).split()
+        assert len(build_vocabulary(read, size, Language())) == size
 
 
 def test_a_study_can_name_the_corpus_as_it_stands():

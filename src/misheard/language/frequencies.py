@@ -7,14 +7,14 @@ from collections.abc import Iterator
 from misheard.language.normalise import base_language, normalise
 
 _WORDFREQ_CODES = {"bs": "sh", "cmn": "zh", "hr": "sh", "no": "nb", "sr": "sh", "tl": "fil"}
+_BORROWED_RATIO = 10
 
 
 def by_frequency(language_code: str) -> Iterator[str]:
-    """Yield wordfreq's words in the language's own script; none if it lacks the language."""
+    """Yield wordfreq's case-folded words in the language's script, if it has the language."""
     import wordfreq  # Slow to import, and most jobs need no word list.
 
-    base = base_language(language_code)
-    code = _WORDFREQ_CODES.get(base, base)
+    code = _wordfreq_code(language_code)
     # Left to itself, wordfreq answers with a related language, and with English for Welsh.
     if code not in wordfreq.available_languages():
         return
@@ -27,6 +27,19 @@ def by_frequency(language_code: str) -> Iterator[str]:
             and normalise(word, language_code) == [word]
         ):
             yield word
+
+
+def is_borrowed_from_english(word: str, language_code: str) -> bool:
+    """Tell whether a word is so much commoner in English that it must come from quoted English."""
+    import wordfreq
+
+    own = wordfreq.get_frequency_dict(_wordfreq_code(language_code)).get(word, 0)
+    return wordfreq.get_frequency_dict("en", "small").get(word, 0) > _BORROWED_RATIO * own
+
+
+def _wordfreq_code(language_code: str) -> str:
+    base = base_language(language_code)
+    return _WORDFREQ_CODES.get(base, base)
 
 
 def _is_latin(word: str) -> bool:

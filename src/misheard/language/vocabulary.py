@@ -6,7 +6,8 @@ from itertools import islice
 from pathlib import Path
 
 from misheard.errors import InputError
-from misheard.language.frequencies import by_frequency
+from misheard.language.entries import entry_words
+from misheard.language.fillers import fillers
 from misheard.language.lexicon import SPOKEN_NOISE
 from misheard.language.normalise import normalise
 from misheard.language.phones import is_english
@@ -37,15 +38,16 @@ def build_vocabulary(required: Iterable[str], size: int, language: Language) -> 
 def read_word_list(path: Path, language: Language, *, size: int = MAX_WORDS) -> list[str]:
     """Read a word on each line, or a table's `word` column, as normalised words in their order."""
     words: dict[str, None] = {}
-    for line, entry in _entries(path):
+    for line, entry in _entries(path, language.code):
         # Markers such as `<s>` and `<UNK>` are no words.
         if not re.fullmatch(r"<.*>|#.*|;;;.*|```.*", entry):
             entry = re.sub(r"[\s,;]+[\d.]*$", "", entry)
             if re.search(r"\w[\s,;]+\S", entry):
                 raise InputError(f"{path}, line {line}: expected one word, not {entry[:60]!r}.")
-            words |= dict.fromkeys(normalise(entry, language.code))
+            words |= dict.fromkeys(entry_words(entry, language.code))
         if len(words) > MAX_WORDS:
             raise InputError(f"{path} has more than the limit of {MAX_WORDS:,} words.")
+    words.pop(SPOKEN_NOISE, None)
     if not words:
         raise InputError(f"{path} has no words.")
     if len(words) > size:
@@ -56,12 +58,12 @@ def read_word_list(path: Path, language: Language, *, size: int = MAX_WORDS) -> 
     return list(words)
 
 
-def _entries(path: Path) -> Iterable[tuple[int, str]]:
+def _entries(path: Path, language_code: str) -> Iterable[tuple[int, str]]:
     if not is_workbook(path):
-        text = read_text(path)
+        text = read_text(path, language_code)
         if not _has_header(leading_rows(text)):
             return enumerate(map(str.strip, text.split("\n")), 1)
-    return read_table(path, required=["word"])["word"].items()
+    return read_table(path, required=["word"], language_code=language_code)["word"].items()
 
 
 def _has_header(rows: list[set[str]]) -> bool:
@@ -93,17 +95,10 @@ def _fill(taken: set[str], size: int, language: Language) -> list[str]:
 
 def _candidates(pronouncer: Pronouncer) -> Iterator[str]:
     """Yield the frequent words, then any others of the user's lexicon."""
-    language, seen = pronouncer.language, set()
-    for word in by_frequency(language.code):
-        if is_english(language):
-            is_listed = word in pronouncer.own or word in cmudict_lines()
-            usable = is_listed and bool(re.fullmatch("[a-z][a-z']+", word))
-        else:
-            # A lone letter of an alphabet is more often an initial than a word.
-            usable = len(word) > 1 or word > "\u2e80"
-        if usable and word not in seen:
+    language, seen = pronouncer.language, {SPOKEN_NOISE}
+    own = (word for word in pronouncer.own if normalise(word, language.code) == [word])
+    for word in fillers(language.code, own):
+        is_listed = not is_english(language) or word in pronouncer.own or word in cmudict_lines()
+        if is_listed and word not in seen:
             seen.add(word)
-            yield word
-    for word in pronouncer.own:
-        if word not in seen and word != SPOKEN_NOISE and normalise(word, language.code) == [word]:
             yield word

@@ -81,7 +81,7 @@ class Recordings(Activity):
         self._folder = folder
         self._recording = settings
         self._seed = seed
-        self._words = {size: commonest_words(size, language) for size in settings.vocabularies}
+        self._words = self._prompt_words(language)
         self._write_corpus()  # The last server may have been killed just before it did.
 
     def state(self, pseudonym: str) -> dict[str, Any]:
@@ -143,6 +143,28 @@ class Recordings(Activity):
     def set_aside(self, pseudonym: str, aside: bool) -> None:
         super().set_aside(pseudonym, aside)
         self._write_corpus()
+
+    def _prompt_words(self, language: Language) -> dict[int, list[str]]:
+        """Return the words that prompts are drawn from, for each size of vocabulary.
+
+        A study's vocabulary must hold every word that was read for it or for a smaller one. So
+        words that were dealt from another list of the commonest leave less room for this one's.
+        """
+        with self.database.reading() as connection:
+            dealt = connection.execute("SELECT vocabulary, text FROM prompts").fetchall()
+        sizes = self._recording.vocabularies
+        words, by_size = commonest_words(max(sizes), language), {}
+        for size in sorted(sizes, reverse=True):
+            taken = {word for row in dealt if int(row[0]) <= size for word in row[1].split()}
+            fresh = [word for word in words if word not in taken][: max(size - len(taken), 0)]
+            allowed = taken.union(fresh)
+            words = by_size[size] = [word for word in words[:size] if word in allowed]
+            if not words:
+                raise InputError(
+                    f"The prompts in {self._folder} fill the vocabulary of {size:,} with other "
+                    f"words than those of {language.code!r}. Record under another `study` name."
+                )
+        return {size: by_size[size] for size in sizes}
 
     def _begin(self, connection: Connection, pseudonym: str) -> None:
         """Draw prompts in rounds of all conditions, so that half a session is balanced too."""
