@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from misheard.language.lexicon import read_lexicon
-from misheard.language.normalise import normalise
 from misheard.layout import RESPONSE_COLUMNS
 from misheard.parallel import map_in_order
 from misheard.progress import progress
@@ -29,6 +28,7 @@ Answerer = Callable[[Iterable[np.ndarray], list[str]], list[tuple[str, str]]]
 
 _TRIAL = ["trial", "utterance", "snr", "vocabulary", "signal"]
 _RESPONSE = [*RESPONSE_COLUMNS, "flag"]
+_PROVENANCE = ["responder", "model", "revision", "adapter"]
 
 
 def answer(
@@ -45,17 +45,26 @@ def answer(
     language_code: str,
     threads: int,
     vocabularies: tuple[Path, ...] = (),
+    provenance: Path | None = None,
 ) -> None:
-    """Write the responses for all vocabularies and signals, running the network once a stimulus."""
+    """Write the responses for all vocabularies and signals, running the network once a stimulus.
+
+    Free answers stay as the model wrote them, since how to read `$5` depends on the reference.
+    """
     trials = build_trials(read_tsv(manifest), design)
     trials = trials[trials["snr"] == snr]
     missing: list[tuple[str, str]] = []
     if isinstance(recognizer, Whisper):
-        answerer = _whisper(recognizer, language_code)
-    elif recognizer.grammar == "free":
-        answerer = _free_ctc(recognizer, language_code)
+        whisper = WhisperModel(recognizer, language_code=language_code)
+        answerer, used = _whisper(whisper), [whisper.revision, ""]
     else:
-        answerer, missing = _held_ctc(recognizer, dict(zip(sizes, vocabularies, strict=True)))
+        ctc = CtcModel(recognizer, language_code=language_code)
+        used = [ctc.revision, ctc.adapter]
+        if recognizer.grammar == "free":
+            answerer = _free_ctc(ctc)
+        else:
+            answerer, missing = _held_ctc(ctc, dict(zip(sizes, vocabularies, strict=True)))
+    log.info("Running %s at revision %s.", recognizer.model, used[0])
     if vocabularies:
         trials = trials[trials["vocabulary"].isin(sizes)]
     else:
@@ -79,35 +88,33 @@ def answer(
     table = pd.DataFrame([row for rows in answered for row in rows], columns=_RESPONSE)
     log.info("%d responses, of which %d are flagged.", len(table), (table["flag"] != "").sum())
     write_tsv(pd.DataFrame(missing, columns=["vocabulary", "word"]), unspellable)
+    if provenance:
+        row = [responder, recognizer.model.as_posix(), *used]
+        write_tsv(pd.DataFrame([row], columns=_PROVENANCE), provenance)
     write_tsv(table, responses)
 
 
-def _whisper(settings: Whisper, language_code: str) -> Answerer:
-    model = WhisperModel(settings.model, language_code=language_code)
-
+def _whisper(model: WhisperModel) -> Answerer:
     def answerer(audio: Iterable[np.ndarray], sizes: list[str]) -> list[tuple[str, str]]:
         texts = [model.transcribe(piece) for piece in audio]
         flag = "repetition" if any(map(runs_away, texts)) else ""
-        return [(" ".join(normalise(" ".join(texts), language_code)), flag)] * len(sizes)
+        return [(" ".join(" ".join(texts).split()), flag)] * len(sizes)
 
     return answerer
 
 
-def _free_ctc(settings: Ctc, language_code: str) -> Answerer:
-    model = CtcModel(settings.model)
-
+def _free_ctc(model: CtcModel) -> Answerer:
     def answerer(audio: Iterable[np.ndarray], sizes: list[str]) -> list[tuple[str, str]]:
         text = " ".join(model.free_text(model.logits(piece)) for piece in audio)
-        return [(" ".join(normalise(text, language_code)), "")] * len(sizes)
+        return [(" ".join(text.split()), "")] * len(sizes)
 
     return answerer
 
 
 def _held_ctc(
-    settings: Ctc, vocabularies: dict[str, Path]
+    model: CtcModel, vocabularies: dict[str, Path]
 ) -> tuple[Answerer, list[tuple[str, str]]]:
     """Also return each vocabulary size with each word of it that the model cannot spell."""
-    model = CtcModel(settings.model)
     trees, missing = {}, []
     for size, path in vocabularies.items():
         trees[size], unspelled = model.tree(read_lexicon(path))

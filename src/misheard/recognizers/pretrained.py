@@ -1,9 +1,7 @@
-"""What the pretrained recognizers share: loading a model, and preparing audio for it."""
+"""What the pretrained recognizers share: their libraries, and how audio is prepared for them."""
 
 from collections.abc import Iterator
 from importlib.util import find_spec
-from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -24,30 +22,6 @@ def require_extra() -> None:
             "CTC and Whisper recognizers need misheard's `neural` extra. "
             "Install it with: pip install torch transformers"
         )
-
-
-def load(model: Path, *, processor_class: str, model_class: str) -> tuple[Any, Any]:
-    """Return a model's processor and network, given the names of their classes in transformers."""
-    require_extra()
-    import torch
-    import transformers
-
-    # Utterances are shared among threads instead, so that their number changes no result.
-    torch.set_num_threads(1)
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    name = model.as_posix()
-    try:
-        # Told nothing, transformers would offer to run the code that comes with some models.
-        network = getattr(transformers, model_class).from_pretrained(
-            name, dtype=torch.float32, trust_remote_code=False
-        )
-        processor = getattr(transformers, processor_class).from_pretrained(
-            name, trust_remote_code=False
-        )
-    except (OSError, TypeError, ValueError) as error:
-        raise InputError(f"cannot load the model {name}: {str(error).splitlines()[0]}") from None
-    return processor, network.eval().requires_grad_(False)
 
 
 def pieces(samples: np.ndarray) -> Iterator[np.ndarray]:
