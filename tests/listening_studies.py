@@ -3,6 +3,7 @@
 import io
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -13,9 +14,11 @@ from misheard.config import Study
 from misheard.language.lexicon import write_lexicon
 from misheard.language.pronunciation import pronounce
 from misheard.listening.server import create_app
+from misheard.listening.store import read_answers
+from misheard.stimuli.identity import identity
 from misheard.stimuli.rendering import Renderer, Stimulus
 from misheard.stimuli.trials import build_trials
-from misheard.tables import write_tsv
+from misheard.tables import read_tsv, write_tsv
 
 TOKEN = "experimenters-token"
 SENTENCES = ("owls hunt mice", "bread is warm", "kites fly high", "the night is cold")
@@ -35,7 +38,7 @@ def syllable_items():
     ]
 
 
-def prepare(kind, *, listening=None, seed=1, duration_s=0.2, **experiment):
+def prepare(kind, *, listening=None, seed=1, duration_s=0.2, items=None, words=WORDS, **experiment):
     """Write the trials and vocabularies of the experiment `test` in the working folder."""
     closed_set = kind == "closed-set"
     experiment = {"type": kind, "corpus": "tones", "snrs": ["quiet", 0], **experiment}
@@ -49,17 +52,18 @@ def prepare(kind, *, listening=None, seed=1, duration_s=0.2, **experiment):
 
     rows = []
     time_s = np.arange(round(duration_s * 16_000)) / 16_000
-    for number, item in enumerate(syllable_items() if closed_set else sentence_items()):
+    for number, item in enumerate(items or (syllable_items() if closed_set else sentence_items())):
         audio = f"item{number}.wav"
         soundfile.write(audio, 0.1 * np.sin(2 * np.pi * (300 + 90 * number) * time_s), 16_000)
         span = {"start_s": "", "end_s": "", "channel": "", "duration_s": str(duration_s)}
         rows.append({"utterance": f"item{number}", "speaker": "s", "audio": audio, **span, **item})
     trials = build_trials(pd.DataFrame(rows), study.experiments["test"])
     renderer = Renderer(study.recipe("test"))
-    checksums = [renderer.render(row, row["snr"]).checksum for row in trials.to_dict("records")]
-    write_tsv(trials.assign(checksum=checksums), study.layout.trials("test"))
+    rows = trials.to_dict("records")
+    heard = [identity(renderer.render(row, row["snr"]).samples) for row in rows]
+    write_tsv(trials.assign(**pd.DataFrame(heard, trials.index)), study.layout.trials("test"))
     for size in study.experiments["test"].vocabularies:
-        lexicon, _ = pronounce(WORDS, study.language_settings)
+        lexicon, _ = pronounce(words, study.language_settings)
         write_lexicon(lexicon, study.layout.vocabulary("test", size))
     return study
 
@@ -77,6 +81,10 @@ def invite(activity, count=1):
 def query(activity, sql):
     with closing(sqlite3.connect(activity.database.path)) as connection:
         return pd.read_sql(sql, connection)
+
+
+def stored_answers(path=Path("collected/tiny/listening/test/answers.sqlite")):
+    return read_answers(path, read_tsv(Path("results/tiny/test/trials.tsv")))
 
 
 def checksum_of(wav):

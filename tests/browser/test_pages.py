@@ -7,11 +7,10 @@ import openpyxl
 import pytest
 import soundfile
 from browsing import await_trial, begin, press
-from listening_studies import SENTENCES, TOKEN, invite, query, start, syllable_items
+from listening_studies import SENTENCES, TOKEN, invite, query, start, stored_answers, syllable_items
 from playwright.sync_api import expect
 
 from misheard.listening.recording import Recordings
-from misheard.listening.store import read_answers
 from misheard.settings.base import Language
 from misheard.settings.listening import Recording
 from misheard.tables import read_tsv
@@ -66,7 +65,7 @@ def test_a_closed_set_by_mouse_touch_and_keyboard_with_a_reload(page, serve):
     right_button().dblclick()
     expect(page.get_by_role("heading")).to_have_text("Thank you")
 
-    answers = read_answers(test.database.path)
+    answers = stored_answers(test.database.path)
     assert dict(zip(answers["utterance"], answers["response"], strict=True)) == {
         f"item{number}": item["target"] for number, item in enumerate(syllable_items())
     }
@@ -111,7 +110,7 @@ def test_sentences_with_suggestions_search_a_reload_and_an_outage(page, serve):
     expect(page.get_by_role("alert")).to_contain_text("not answering")
     await_trial(page, "4 of 4")
 
-    answers = read_answers(test.database.path)
+    answers = stored_answers(test.database.path)
     assert list(answers["response"]) == ["the night cold", sentence, ""]
     assert list(answers["replays"]) == ["0", "1", "0"]
 

@@ -3,13 +3,12 @@ import io
 import numpy as np
 import pytest
 import soundfile
-from listening_studies import checksum_of, consenting, prepare, query, start
+from listening_studies import checksum_of, consenting, prepare, query, start, stored_answers
 from scipy.signal import freqz
 
 from misheard.commands.people import open_test
 from misheard.errors import InputError
 from misheard.listening.playback import equalisation_filter
-from misheard.listening.store import read_answers
 from misheard.tables import read_tsv
 
 GAINS_DB = {125: 4.0, 500: 0.0, 1000: -3.0, 3000: 12.0, 6000: -6.0}
@@ -33,7 +32,7 @@ def test_an_equalised_answer_keeps_the_stimulus_checksum_and_the_audio_heard():
     wav = listener.hear(1)
     listener.post("answer", position=1, choice=0)
     folder = test.database.path.parent
-    (checksum,) = read_answers(test.database.path)["checksum"]
+    (checksum,) = stored_answers(test.database.path)["checksum"]
     original = (folder / "audio" / f"{checksum}.wav").read_bytes()
     assert checksum_of(original) == checksum
     assert (folder / query(test, "SELECT audio FROM plays")["audio"][0]).read_bytes() == wav

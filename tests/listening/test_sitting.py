@@ -16,16 +16,17 @@ from listening_studies import (
     prepare,
     query,
     start,
+    stored_answers,
 )
 
 from misheard.commands.people import open_test
 from misheard.errors import InputError
-from misheard.listening.store import answers_stamp, read_answers
+from misheard.listening.store import answers_stamp
 from misheard.tables import read_tsv
 
 
 def answers(test):
-    return read_answers(test.database.path)
+    return stored_answers(test.database.path)
 
 
 def test_a_listener_who_recognizes_the_audio_gets_every_target_right():

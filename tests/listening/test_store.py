@@ -7,16 +7,22 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from listening_studies import Client, start
+from listening_studies import Client, prepare, start, stored_answers
 
 from misheard.errors import InputError
+from misheard.listening.database import open_or_create
 from misheard.listening.recording import Recordings
-from misheard.listening.store import answers_stamp, read_answers
+from misheard.listening.store import FORMAT, answers_stamp
 from misheard.settings.base import Language
 from misheard.settings.listening import Recording
 from misheard.tables import read_tsv
 
 ANSWERS = Path("collected/tiny/listening/test/answers.sqlite")
+
+
+@pytest.fixture(autouse=True)
+def _trials(_in_a_working_folder):
+    prepare("sentences")
 
 
 def restore(path, then=""):
@@ -28,7 +34,7 @@ def restore(path, then=""):
 
 def test_version_1_answers_are_read_whole():
     restore(ANSWERS)
-    table = read_answers(ANSWERS)
+    table = stored_answers(ANSWERS)
     assert table.iloc[0].to_dict() == {
         "trial": "item0/snrquiet/vocab17",
         "utterance": "item0",
@@ -36,6 +42,8 @@ def test_version_1_answers_are_read_whole():
         "vocabulary": "17",
         "signal": "original",
         "checksum": "0000000000000002",
+        "fingerprint": "",
+        "alternatives": "",
         "responder": "listener-01",
         "kind": "listener",
         "adaptation": "none",
@@ -52,6 +60,9 @@ def test_a_version_1_link_resumes_where_it_was():
     test = start("sentences")
     ANSWERS.parent.rename("unused")
     restore(ANSWERS)
+    before = stored_answers()
+    open_or_create(ANSWERS, FORMAT)
+    assert stored_answers().equals(before)
     state = Client(test, "token-of-listener-01").get("state").json
     assert (state["done"], state["total"], state["trial"]["position"]) == (3, 4, 4)
     assert [len(sheet) for sheet in test.sheets().values()] == [2, 1, 1, 2]
@@ -68,8 +79,8 @@ def test_version_1_recordings_give_their_corpus():
 
 
 def test_a_newer_store_is_refused():
-    restore(ANSWERS, then="PRAGMA user_version = 2;")
-    with pytest.raises(InputError, match=r"version 2.*Update misheard"):
+    restore(ANSWERS, then="PRAGMA user_version = 3;")
+    with pytest.raises(InputError, match=r"version 3.*Update misheard"):
         answers_stamp(ANSWERS)
 
 
@@ -78,18 +89,18 @@ def test_part_of_a_store_is_refused_and_not_taken_for_an_empty_one(share):
     restore(ANSWERS)
     ANSWERS.write_bytes(ANSWERS.read_bytes()[: int(share * ANSWERS.stat().st_size)])
     with pytest.raises(InputError, match=r"answers\.sqlite"):
-        read_answers(ANSWERS)
+        stored_answers(ANSWERS)
 
 
 def test_reading_creates_no_store():
-    assert read_answers(ANSWERS).empty
-    assert "response" in read_answers(ANSWERS)
-    assert not list(Path().iterdir())
+    assert stored_answers(ANSWERS).empty
+    assert "response" in stored_answers(ANSWERS)
+    assert not Path("collected").exists()
 
 
 def test_a_writer_that_died_in_mid_transaction_leaves_the_answers_as_they_were():
     restore(ANSWERS)
-    before = read_answers(ANSWERS)
+    before = stored_answers(ANSWERS)
     dying = (
         f"import os, sqlite3; store = sqlite3.connect({str(ANSWERS)!r});"
         "store.execute('PRAGMA cache_size = 1');"
@@ -97,4 +108,4 @@ def test_a_writer_that_died_in_mid_transaction_leaves_the_answers_as_they_were()
     )
     subprocess.run([sys.executable, "-c", dying], check=True)
     assert ANSWERS.with_name("answers.sqlite-journal").exists()
-    assert read_answers(ANSWERS).equals(before)
+    assert stored_answers(ANSWERS).equals(before)

@@ -30,7 +30,7 @@ def listen(
     ] = None,
     set_aside: Annotated[
         bool,
-        typer.Option("--set-aside", help="Set aside listeners whose stimuli have since changed."),
+        typer.Option("--set-aside", help="Set aside listeners whose trials have since changed."),
     ] = False,
     data_dir: DataDir = None,
     host: Host = LOOPBACK,
@@ -68,25 +68,28 @@ def record(
 def open_test(study: "Study", name: str, *, set_aside: bool = False) -> "Listening":
     """Open an experiment's listening test, given that its trials and vocabularies are made."""
     from misheard.language.lexicon import read_lexicon
-    from misheard.listening import store
+    from misheard.listening import store, version_1
     from misheard.listening.database import open_or_create
+    from misheard.listening.frozen import freeze_alternatives
     from misheard.listening.plan import Plan
     from misheard.listening.playback import FrozenAudio
     from misheard.listening.sitting import Listening
     from misheard.listening.tasks import Choice, Transcription
+    from misheard.scoring.presented import with_alternatives
     from misheard.stimuli.rendering import Renderer
     from misheard.tables import read_tsv
 
     experiment, layout = study.experiments[name], study.layout
-    trials = read_tsv(layout.trials(name))
+    lexicons = {
+        size: read_lexicon(layout.vocabulary(name, size)) for size in experiment.vocabularies
+    }
+    word_lists = {str(size): list(lexicon) for size, lexicon in lexicons.items()}
+    trials = with_alternatives(read_tsv(layout.trials(name)), word_lists)
     closed_set = experiment.type == "closed-set"
     try:
         plan = Plan(trials, experiment.listening, closed_set=closed_set, seed=study.seed)
     except InputError as error:
         raise InputError(f"experiment {name}: {error}") from None
-    lexicons = {
-        size: read_lexicon(layout.vocabulary(name, size)) for size in experiment.vocabularies
-    }
     path = store.store_path(layout, name)
     renderer = Renderer(study.recipe(name))
     test = Listening(
@@ -101,14 +104,19 @@ def open_test(study: "Study", name: str, *, set_aside: bool = False) -> "Listeni
     outdated = test.outdated()
     if outdated and not set_aside:
         raise InputError(
-            f"The stimuli of {name} have changed since {', '.join(outdated)} began. Their answers "
-            f"and the audio they heard are safe in {path.parent}. To go on with them, undo the "
-            "change to the config or the corpus. To go on without them, add --set-aside."
+            f"The stimuli or the alternatives of {name} have changed since {', '.join(outdated)} "
+            f"began. Their answers, the audio and the word lists are safe in {path.parent}. To go "
+            "on with them, undo the change to the config or the corpus. To go on without them, "
+            "add --set-aside."
         )
     test.audio.freeze(plan.stimuli)
     for pseudonym in outdated:
         test.set_aside(pseudonym, True)
         print(f"Set aside {pseudonym} of {name}. Nothing was deleted.")
+    with test.database.writing() as connection:
+        version_1.fill_in(connection, trials)
+    for offered in word_lists.values() or trials.groupby("closed_set")["target"].unique():
+        freeze_alternatives(path.parent, offered)
     return test
 
 

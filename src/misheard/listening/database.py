@@ -22,6 +22,8 @@ class Format:
     application_id: int
     version: int
     schema: str
+    upgrades: tuple[str, ...] = ()
+    """The SQL that brings a file of version 1 to version 2, and so on."""
 
 
 class Database:
@@ -75,6 +77,7 @@ class Database:
 
 
 def open_or_create(path: Path, kind: Format) -> Database:
+    """Open a store for writing. One of an earlier version is upgraded, wholly or not at all."""
     if not path.exists():
         with whole_file(path) as partial, closing(sqlite3.connect(partial)) as connection:
             connection.executescript(
@@ -82,7 +85,13 @@ def open_or_create(path: Path, kind: Format) -> Database:
                 f"PRAGMA user_version = {kind.version};"
                 f"BEGIN; {kind.schema} COMMIT;"
             )
-    return Database(path, kind)
+    database = Database(path, kind)
+    with database.writing() as connection:
+        (version,) = connection.execute("PRAGMA user_version").fetchone()
+        for number, upgrade in enumerate(kind.upgrades[version - 1 :], version + 1):
+            for statement in (*upgrade.split(";"), f"PRAGMA user_version = {number}"):
+                connection.execute(statement)
+    return database
 
 
 def now() -> str:

@@ -13,9 +13,11 @@ from scipy.signal import fftconvolve, firwin2
 from misheard.audio.mixing import as_float
 from misheard.errors import InputError
 from misheard.files import whole_file
+from misheard.listening.frozen import audio_name, frozen_fingerprint
 from misheard.progress import progress
 from misheard.settings.base import SAMPLE_RATE_HZ
-from misheard.stimuli.rendering import Renderer, Stimulus
+from misheard.stimuli.identity import are_alike, identity
+from misheard.stimuli.rendering import Renderer
 
 CALIBRATION_S = 10
 FILTER_TAPS = 2049
@@ -42,28 +44,32 @@ class FrozenAudio:
         self._renderer = renderer
         self._filter = equalisation_filter(equalisation) if equalisation else None
         self._filter_name = hashlib.sha256(repr(sorted(equalisation.items())).encode()).hexdigest()
+        self._as_rounded_here: dict[str, str] = {}
         self._saving = threading.Lock()
 
     def freeze(self, trials: pd.DataFrame) -> None:
         """Store the trials' stimuli, unless they are there already and undamaged."""
         rows = trials.drop_duplicates("checksum").to_dict("records")
         for row in progress(rows, "Freezing stimuli"):
-            path = self._folder / _name(row["checksum"])
-            if _checksum_of(path) == row["checksum"]:
+            if frozen_fingerprint(self._folder, row["checksum"]):
                 continue
-            stimulus = self._renderer.render(row, row["snr"], row["signal"])
-            if stimulus.checksum != row["checksum"]:
+            samples = self._renderer.render(row, row["snr"], row["signal"]).samples
+            made = identity(samples)
+            if not are_alike(made["fingerprint"], row["fingerprint"]):
                 raise InputError(
                     f"The {row['signal']} stimulus of trial {row['trial']} comes out differently "
-                    "from the one in the study's results, perhaps because those were made on "
-                    "another machine. Start the test there once and copy `collected/` here, or "
-                    "run the study again here."
+                    "from the one in the study's results. Delete those, and start again."
                 )
-            self._save(path, _wav(stimulus.samples, "PCM_16"))
+            self._as_rounded_here[row["checksum"]] = made["checksum"]
+            self._save(self._folder / audio_name(made["checksum"]), _wav(samples, "PCM_16"))
+
+    def frozen_checksums(self, checksums: pd.Series) -> pd.Series:
+        """Return the checksums of what is played, if another computer made the trials."""
+        return checksums.map(lambda one: self._as_rounded_here.get(one, one))
 
     def as_played(self, checksum: str) -> tuple[str, bytes]:
         """Return the name and the content of the file to play for a stimulus."""
-        name = _name(checksum)
+        name = audio_name(checksum)
         if self._filter is not None:
             original, name = name, f"audio/equalised-{self._filter_name[:8]}/{checksum}.wav"
             if not (self._folder / name).exists():
@@ -82,17 +88,6 @@ class FrozenAudio:
     def _save(self, path: Path, wav: bytes) -> None:
         with self._saving, whole_file(path) as partial:
             partial.write_bytes(wav)
-
-
-def _name(checksum: str) -> str:
-    return f"audio/{checksum}.wav"
-
-
-def _checksum_of(path: Path) -> str | None:
-    try:
-        return Stimulus(soundfile.read(path, dtype="int16")[0]).checksum
-    except soundfile.LibsndfileError:
-        return None
 
 
 def _wav(samples: np.ndarray, subtype: str) -> bytes:

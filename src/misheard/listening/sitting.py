@@ -12,10 +12,12 @@ from misheard.listening.activity import Activity
 from misheard.listening.database import Database, now
 from misheard.listening.plan import Plan
 from misheard.listening.playback import FrozenAudio
+from misheard.listening.store import read_presentations
 from misheard.listening.tasks import Choice, Reply, Transcription
+from misheard.scoring.presented import PRESENTED, had_other_alternatives, heard_other_audio
 from misheard.settings.listening import ListeningTest
 
-_PRESENTED = ("position", "block", "trial", "utterance", "snr", "vocabulary", "signal", "checksum")
+_DEALT = ["position", "block", "trial", "utterance", "snr", "vocabulary", "signal", *PRESENTED]
 _NEXT = """
 SELECT * FROM presentations LEFT JOIN answers USING (listener, position)
 WHERE listener = ? AND answered_at IS NULL ORDER BY position LIMIT 1
@@ -23,7 +25,8 @@ WHERE listener = ? AND answered_at IS NULL ORDER BY position LIMIT 1
 _EXPORT = """
 SELECT listener, position, block, trial, utterance, snr, vocabulary, signal, checksum, reference,
     response, given, response_ms, count(*) - 1 AS replays, count(finished_at) AS whole_plays,
-    max(audio) AS audio, min(started_at) AS first_played_at, answered_at, set_aside
+    max(audio) AS audio, min(started_at) AS first_played_at, answered_at, fingerprint, alternatives,
+    set_aside
 FROM answers
 JOIN presentations USING (listener, position)
 JOIN plays USING (listener, position)
@@ -57,7 +60,7 @@ class Listening(Activity):
         self.audio = audio
         self._test = test
         self._plan = plan
-        self._stimuli = set(trials[["trial", "signal", "checksum"]].itertuples(index=False))
+        self._trials = trials
         replays = task.default_replays if test.replays is None else test.replays
         self._plays_allowed = math.inf if replays == "unlimited" else 1 + int(replays)
 
@@ -116,20 +119,21 @@ class Listening(Activity):
         return self.task.solution(presentation) if self._test.feedback in due else None
 
     def outdated(self, *, aside: bool = False) -> list[str]:
-        """List who began with stimuli that the study no longer makes, among those (not) aside."""
-        with self.database.reading() as connection:
-            rows = connection.execute(
-                "SELECT listener, trial, signal, checksum FROM presentations"
-                " JOIN people ON pseudonym = listener WHERE set_aside = ?",
-                (aside,),
-            )
-            return sorted({row["listener"] for row in rows if row[1:] not in self._stimuli})
+        """List who began with other stimuli or alternatives, among those (not) set aside."""
+        dealt = read_presentations(self.database.path, self._trials)
+        dealt = dealt[dealt["set_aside"] == str(int(aside))]
+        changed = (
+            ~dealt["trial"].isin(self._trials["trial"])
+            | heard_other_audio(dealt, self._trials)
+            | had_other_alternatives(dealt, self._trials)
+        )
+        return sorted(set(dealt["responder"][changed]))
 
     def set_aside(self, pseudonym: str, aside: bool) -> None:
         if not aside and pseudonym in self.outdated(aside=True):
             raise InputError(
-                f"{pseudonym} heard other stimuli than the study makes now. Go back to the "
-                "earlier config and corpus to use these answers."
+                f"{pseudonym} had other stimuli or alternatives than the study has now. Go "
+                "back to the earlier config and corpus to use these answers."
             )
         super().set_aside(pseudonym, aside)
 
@@ -142,9 +146,11 @@ class Listening(Activity):
         rotation = next(place for place in count() if place not in taken)
         connection.execute("INSERT INTO rotations VALUES (?, ?)", (pseudonym, rotation))
         table = self._plan.presentations(rotation)
-        rows = table[[*_PRESENTED, self.task.reference_column]].itertuples(index=False)
+        table["checksum"] = self.audio.frozen_checksums(table["checksum"])
+        rows = table[[*_DEALT, self.task.reference_column]].itertuples(index=False)
         connection.executemany(
-            "INSERT INTO presentations VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            f"INSERT INTO presentations (listener, {', '.join(_DEALT)}, reference)"
+            f" VALUES (?, {'?, ' * len(_DEALT)}?)",
             ((pseudonym, *row) for row in rows),
         )
 

@@ -27,6 +27,8 @@ CREATE TABLE presentations (        -- a listener's whole test, fixed when they 
     signal TEXT NOT NULL,
     checksum TEXT NOT NULL,         -- of the stimulus, before any equalisation
     reference TEXT NOT NULL,        -- the right answer
+    fingerprint TEXT NOT NULL,      -- of the stimulus, and alike on any computer
+    alternatives TEXT NOT NULL,     -- names a file in alternatives/: the word list or closed set
     PRIMARY KEY (listener, position)
 );
 CREATE TABLE plays (
@@ -49,40 +51,61 @@ CREATE TABLE answers (
     FOREIGN KEY (listener, position) REFERENCES presentations ON DELETE CASCADE
 );
 """
-FORMAT = Format("store of listeners' answers", int.from_bytes(b"mshL"), 1, roster.SCHEMA + _SCHEMA)
+_TO_VERSION_2 = """
+ALTER TABLE presentations ADD fingerprint TEXT NOT NULL DEFAULT '';
+ALTER TABLE presentations ADD alternatives TEXT NOT NULL DEFAULT ''
+"""
+FORMAT = Format(
+    "store of listeners' answers",
+    int.from_bytes(b"mshL"),
+    2,
+    roster.SCHEMA + _SCHEMA,
+    (_TO_VERSION_2,),
+)
 
-_COLUMNS = (*RESPONSE_COLUMNS, "response_ms", "replays")
-_SCORED_ANSWERS = """
-SELECT trial, utterance, snr, vocabulary, signal, checksum, listener, 'listener', 'none', response,
-    coalesce(response_ms, ''), count(*) - 1
-FROM answers
-JOIN presentations USING (listener, position)
-JOIN plays USING (listener, position)
+_PRESENTATIONS = """
+SELECT presentations.*, listener AS responder, 'listener' AS kind, 'none' AS adaptation, response,
+    response_ms, count(started_at) - 1 AS replays, set_aside, settings,
+    block > 0 AND answered_at IS NOT NULL AND NOT set_aside AS is_scored
+FROM presentations
+LEFT JOIN answers USING (listener, position)
+LEFT JOIN plays USING (listener, position)
 JOIN people ON pseudonym = listener
-WHERE block > 0 AND NOT set_aside
 GROUP BY listener, position
 ORDER BY number, position
 """
+_ANSWER = [*RESPONSE_COLUMNS, "alternatives", "response_ms", "replays"]
 
 
 def store_path(layout: Layout, experiment: str) -> Path:
     return layout.collected / "listening" / experiment / "answers.sqlite"
 
 
-def read_answers(path: Path) -> "pd.DataFrame":
+def read_answers(path: Path, trials: "pd.DataFrame") -> "pd.DataFrame":
     """Return a responses table, without practice trials and listeners who were set aside."""
+    table = read_presentations(path, trials)
+    return table.loc[table["is_scored"] == "1", _ANSWER].reset_index(drop=True)
+
+
+def read_presentations(path: Path, trials: "pd.DataFrame") -> "pd.DataFrame":
+    """Return every trial that was dealt to a listener, from a store of any version."""
     import pandas as pd  # The Snakefile loads this module, and should start quickly.
 
-    return pd.DataFrame(_scored_answers(path), columns=list(_COLUMNS), dtype=str)
+    from misheard.listening.version_1 import with_what_was_presented
+
+    columns = [*_ANSWER, "reference", "set_aside", "settings", "is_scored"]
+    table = pd.DataFrame(_rows(path), columns=columns, dtype=object).fillna("").astype(str)
+    return with_what_was_presented(table, path.parent, trials)
 
 
 def answers_stamp(path: Path) -> str:
-    """Return a digest that changes exactly when `read_answers` would return something else."""
-    return hashlib.sha256(repr(_scored_answers(path)).encode()).hexdigest()[:16]
+    """Return a digest that changes when the scored answers do."""
+    scored = [[row.get(name) for name in _ANSWER] for row in _rows(path) if row["is_scored"]]
+    return hashlib.sha256(repr(scored).encode()).hexdigest()[:16]
 
 
-def _scored_answers(path: Path) -> list[list[str]]:
+def _rows(path: Path) -> list[dict[str, object]]:
     if not path.exists():
         return []
     with Database(path, FORMAT).reading() as connection:
-        return [[str(cell) for cell in row] for row in connection.execute(_SCORED_ANSWERS)]
+        return [dict(row) for row in connection.execute(_PRESENTATIONS)]

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from misheard.features.archives import read_archive
+from misheard.stimuli.identity import IDENTITY
 from misheard.tables import read_tsv
 
 
@@ -19,7 +20,7 @@ class Block(NamedTuple):
 def read_block(trials: pd.DataFrame, archive: Path) -> Block:
     """Take the trials whose stimuli are in an archive, with the checksums of what was heard."""
     key = ["utterance", "snr", "signal"]
-    heard = read_tsv(archive.with_suffix(".tsv"))[[*key, "checksum"]]
-    trials = trials.drop(columns="checksum", errors="ignore").merge(heard, on=key)
+    heard = read_tsv(archive.with_suffix(".tsv"))[[*key, *IDENTITY]]
+    trials = trials.drop(columns=IDENTITY, errors="ignore").merge(heard, on=key)
     statics = dict(read_archive(archive))
     return Block(trials, [statics[utterance] for utterance in trials["utterance"]])

@@ -1,0 +1,56 @@
+"""Whether answers were given to the audio and the alternatives that a study presents now."""
+
+import hashlib
+from collections.abc import Collection, Mapping
+
+import pandas as pd
+
+from misheard.stimuli.identity import IDENTITY, are_alike
+
+PRESENTED = [*IDENTITY, "alternatives"]
+"""What a table of answers may say of what was presented. A blank cell says nothing."""
+
+_STIMULUS = ["utterance", "snr", "signal"]
+
+
+def listing(alternatives: Collection[str]) -> str:
+    return "".join(f"{one}\n" for one in sorted(set(alternatives)))
+
+
+def digest(alternatives: Collection[str]) -> str:
+    """Name a word list, or the targets of a closed set."""
+    return "a" + hashlib.sha256(listing(alternatives).encode()).hexdigest()[:15]
+
+
+def with_alternatives(
+    trials: pd.DataFrame, word_lists: Mapping[str, Collection[str]]
+) -> pd.DataFrame:
+    """Add the digest of each trial's word list, from those by size, or else of its closed set."""
+    if word_lists:
+        digests = {size: digest(words) for size, words in word_lists.items()}
+        return trials.assign(alternatives=trials["vocabulary"].map(digests))
+    return trials.assign(alternatives=trials.groupby("closed_set")["target"].transform(digest))
+
+
+def heard_other_audio(answers: pd.DataFrame, trials: pd.DataFrame) -> pd.Series:
+    """Say of each answer whether its stimulus has changed by more than rounding, or is gone."""
+    now = look_up(answers, trials, _STIMULUS, IDENTITY).fillna("")
+    differs = (answers["checksum"] != now["checksum"]) & (answers[IDENTITY] != "").any(axis=1)
+    pairs = list(zip(answers["fingerprint"][differs], now["fingerprint"][differs], strict=True))
+    alike = {pair for pair in set(pairs) if are_alike(*pair)}
+    differs[differs] = [pair not in alike for pair in pairs]
+    return differs
+
+
+def had_other_alternatives(answers: pd.DataFrame, trials: pd.DataFrame) -> pd.Series:
+    """Say of each answer whether its word list or closed set has changed, or is gone."""
+    now = look_up(answers, trials, [*_STIMULUS, "vocabulary"], ["alternatives"])["alternatives"]
+    return (answers["alternatives"] != "") & (answers["alternatives"] != now)
+
+
+def look_up(
+    answers: pd.DataFrame, trials: pd.DataFrame, key: list[str], columns: list[str]
+) -> pd.DataFrame:
+    """Return some of the trials' columns, row for row with the answers."""
+    known = trials[[*key, *columns]].drop_duplicates(key)
+    return answers[key].merge(known, how="left")[columns].set_axis(answers.index)

@@ -1,0 +1,151 @@
+"""Answers stay tied to what was presented, on any computer. The listeners here are simulated."""
+
+import shutil
+import sqlite3
+from contextlib import closing
+
+import numpy as np
+import pandas as pd
+import pytest
+from listening_studies import (
+    WORDS,
+    checksum_of,
+    consenting,
+    prepare,
+    query,
+    start,
+    stored_answers,
+    syllable_items,
+)
+
+from misheard.commands.people import open_test
+from misheard.errors import InputError
+from misheard.jobs.responses import collect
+from misheard.stimuli import rendering
+from misheard.tables import read_tsv
+
+MORE_TARGETS = [*syllable_items(), {"text": "affa", "closed_set": "a", "target": "f", "ipa": "f"}]
+
+
+def answer_all(test, **reply):
+    listener = consenting(test)
+    for position in range(1, listener.get("state").json["total"] + 1):
+        listener.hear(position)
+        listener.post("answer", position=position, **reply)
+    return test
+
+
+def as_version_1(test):
+    with closing(sqlite3.connect(test.database.path)) as connection:
+        connection.executescript(
+            "ALTER TABLE presentations DROP fingerprint;"
+            "ALTER TABLE presentations DROP alternatives;"
+            "PRAGMA user_version = 1"
+        )
+
+
+def scored(study, brought=()):
+    layout, sizes = study.layout, study.experiments["test"].vocabularies
+    outputs = ("responses", "scored", "lexicon", "generated_words")
+    collect(
+        trials=layout.trials("test"),
+        decoded=[],
+        vocabularies=[layout.vocabulary("test", size) for size in sizes],
+        brought=list(brought),
+        store="collected/tiny/listening/test/answers.sqlite",
+        language=study.language_settings,
+        forgive_homophones=True,
+        **{name: layout.table("test", name) for name in outputs},
+    )
+    return read_tsv(layout.table("test", "scored"))
+
+
+@pytest.fixture
+def other_processor(monkeypatch):
+    """Return a switch, after which one sample in thirty is rounded the other way."""
+
+    def rounded(samples, *facts, **named):
+        flips = np.random.default_rng(0).random(len(samples)) < 1 / 30
+        return stimulus(samples + flips.astype(np.int16), *facts, **named)
+
+    stimulus = rendering.Stimulus
+    return lambda: monkeypatch.setattr(rendering, "Stimulus", rounded)
+
+
+def with_phones(items=None):
+    return [
+        {**item, "phones": item["target"], "category": "c"} for item in items or syllable_items()
+    ]
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_answers_pair_with_stimuli_that_another_processor_rounded(other_processor, version):
+    test = answer_all(start("closed-set", items=with_phones()), choice=0)
+    if version == 1:
+        as_version_1(test)
+    else:
+        shutil.rmtree(test.database.path.parent / "audio")
+    other_processor()
+    study = prepare("closed-set", items=with_phones())
+    table = scored(study)
+    assert len(table) == 10
+    assert not table["checksum"].isin(read_tsv(study.layout.trials("test"))["checksum"]).any()
+    assert not open_test(study, "test").outdated()
+
+    with pytest.raises(InputError, match="stimuli have changed since 5 of"):
+        scored(prepare("closed-set", items=with_phones(), seed=2))
+
+
+def test_a_booth_serves_trials_that_were_made_elsewhere(other_processor):
+    study = prepare("closed-set", items=with_phones())
+    other_processor()
+    listener = consenting(open_test(study, "test"))
+    heard = checksum_of(listener.hear(1))
+    listener.post("answer", position=1, choice=0)
+    assert list(scored(study)["checksum"]) == [heard]
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_target_that_listeners_could_not_choose_stops_the_analysis_and_the_test(version):
+    test = answer_all(start("closed-set", items=with_phones()), choice=0)
+    if version == 1:
+        as_version_1(test)
+    study = prepare("closed-set", items=with_phones(MORE_TARGETS))
+    with pytest.raises(InputError, match=r"alternatives have changed since 6 of"):
+        scored(study)
+    with pytest.raises(InputError, match=r"since listener-01 began"):
+        open_test(study, "test")
+    assert len(scored(prepare("closed-set", items=with_phones()))) == 10
+
+
+def test_more_tokens_of_the_same_targets_disturb_nobody():
+    as_version_1(answer_all(start("closed-set", items=with_phones()), choice=0))
+    study = prepare("closed-set", items=with_phones() * 2)
+    assert len(scored(study)) == 10
+    assert not open_test(study, "test").outdated()
+
+
+def test_a_version_1_listener_who_heard_only_some_tokens_still_counts():
+    settings = {"items": with_phones(), "listening": {"where": {"target": ["d", "E"]}}}
+    as_version_1(answer_all(start("closed-set", **settings), choice=0))
+    assert len(scored(prepare("closed-set", **settings))) == 4
+
+
+def test_another_word_list_stops_the_analysis_and_the_old_one_is_kept():
+    test = answer_all(start("sentences"), text="knife")
+    study = prepare("sentences", words=[word.replace("phone", "fork") for word in WORDS])
+    with pytest.raises(InputError, match="alternatives have changed since 4 of"):
+        scored(study)
+    (name,) = set(stored_answers()["alternatives"])
+    kept = test.database.path.parent / "alternatives" / f"{name}.txt"
+    assert kept.read_text().split() == WORDS
+
+
+def test_an_upgraded_store_keeps_all_and_learns_what_was_presented():
+    test = answer_all(start("sentences"), text="knife")
+    tables = ("people", "rotations", "presentations", "plays", "answers")
+    before = [query(test, f"SELECT * FROM {table}") for table in tables]
+    as_version_1(test)
+    test = start("sentences")
+    for table, rows in zip(tables, before, strict=True):
+        pd.testing.assert_frame_equal(query(test, f"SELECT * FROM {table}"), rows)
