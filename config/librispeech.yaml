@@ -7,8 +7,10 @@ language: en
 recognizers:
   triphone:
     corpus: train
+    features: &as-kaldi {mean_subtraction: talker}
   monophone:
     corpus: train
+    features: *as-kaldi
     training: {context: monophone, gaussians: 1000, rounds: 2}
 
 experiments:

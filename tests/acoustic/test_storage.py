@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from planted_models import random_model
 
+from misheard.acoustic.pedigree import features_of
 from misheard.acoustic.storage import StoredModel, Weights, load_model, save_model
 from misheard.errors import InputError
 from misheard.settings.stimuli import Features
@@ -15,13 +16,14 @@ def test_a_model_survives_its_file(tmp_path):
     systems = {
         name: random_model(np.random.default_rng(i)) for i, name in enumerate(["a:", "E", "e"])
     }
-    save_model(tmp_path / "m.npz", StoredModel(systems, Features(window="hann")))
+    save_model(tmp_path / "m.npz", StoredModel(systems, Features(window="hann"), ("007", "Zoë")))
     loaded = load_model(tmp_path / "m.npz")
     assert (loaded.features.window, loaded.weights, list(loaded.systems)) == (
         "hann",
         None,
         ["a:", "E", "e"],
     )
+    assert loaded.talkers == ("007", "Zoë")
     for name, model in systems.items():
         assert np.array_equal(loaded.systems[name].tying, model.tying)
         assert all(map(np.array_equal, loaded.systems[name].mixtures, model.mixtures))
@@ -36,8 +38,16 @@ def test_format_version_1_opens():
     assert model.mixtures.means.shape == (12, 13)
 
 
+def test_a_version_1_model_brings_its_own_features_unless_others_are_asked_for():
+    features = features_of(VERSION_1, Features())
+    assert (features.channels, features.mean_subtraction) == (23, "talker")
+    assert features_of(VERSION_1, Features(channels=23)) == features
+    with pytest.raises(InputError, match="channels is 23 in the model but 26 in the study"):
+        features_of(VERSION_1, Features(channels=26))
+
+
 def test_newer_truncated_and_foreign_files_are_refused(tmp_path):
-    np.savez(tmp_path / "newer.npz", **dict(np.load(VERSION_1)) | {"format_version": 2})
+    np.savez(tmp_path / "newer.npz", **dict(np.load(VERSION_1)) | {"format_version": 3})
     (tmp_path / "cut.npz").write_bytes(VERSION_1.read_bytes()[:3000])
     (tmp_path / "text.npz").write_text("words")
     for name, message in (

@@ -6,8 +6,9 @@ import pytest
 
 from misheard.errors import InputError
 from misheard.features.archives import read_archive
-from misheard.jobs.features import extract_training
-from misheard.settings.stimuli import Features, Noise, Recipe
+from misheard.jobs.features import extract_test, extract_training
+from misheard.settings.gmm_hmm import GmmHmm
+from misheard.settings.stimuli import Design, Features, Noise, Recipe
 from misheard.tables import read_tsv, write_tsv
 
 AUDIO = Path(__file__).parents[1] / "inputs/kaldi/audio/both.wav"
@@ -71,3 +72,39 @@ def test_quiet_training_on_premixed_speech_takes_only_its_quiet_rows():
     path = Path("manifest.tsv")
     write_tsv(read_tsv(path).assign(snr=["quiet", *["0"] * 17]), path)
     assert extract(noise="premixed", snrs=("quiet",))[0]["utterance"].tolist() == ["u0"]
+
+
+def in_quiet(features, assigned=None):
+    extract_test(
+        manifest=Path("manifest.tsv"),
+        ark=Path("a.ark"),
+        scp=Path("a.scp"),
+        table=Path("a.tsv"),
+        features=features,
+        recipe=Recipe(seed=1, noise=Noise()),
+        snr="quiet",
+        signal="original",
+        assigned=assigned,
+        threads=1,
+    )
+    return dict(read_archive(Path("a.ark")))
+
+
+@pytest.mark.parametrize("recognizer", [GmmHmm(), GmmHmm().for_closed_sets()])
+def test_by_default_a_trials_features_do_not_depend_on_the_other_trials(recognizer):
+    crossed = in_quiet(recognizer.features)
+    assigned = in_quiet(recognizer.features, Design(design="assigned", snrs=("quiet", "0")))
+    assert len(assigned) == 9
+    for name, statics in assigned.items():
+        np.testing.assert_array_equal(statics, crossed[name])
+
+
+def test_a_talkers_mean_is_taken_in_one_whole_condition_and_needs_enough_speech():
+    path, features = Path("manifest.tsv"), Features(mean_subtraction="talker")
+    write_tsv(read_tsv(path).assign(speaker="a", condition=["x"] * 9 + ["y"] * 9), path)
+    together = in_quiet(features)
+    write_tsv(read_tsv(path)[:9], path)
+    for name, statics in in_quiet(features).items():
+        np.testing.assert_array_equal(statics, together[name])
+    with pytest.raises(InputError, match=r"'a' has 2\.\d s of speech in a condition"):
+        in_quiet(features, Design(design="assigned", snrs=("quiet", "0")))

@@ -42,8 +42,14 @@ def test_listeners_and_recognizers_get_the_same_samples(layout, signal):
     features = Features(mean_subtraction="none")
     stimulus = {"manifest": MANIFEST, "recipe": RECIPE, "snr": "-10", "signal": signal}
     files = {"ark": Path("a.ark"), "scp": Path("a.scp"), "table": Path("a.tsv")}
-    among = design.snrs if design.assigns_snrs else None
-    extract_test(**stimulus, **files, features=features, assigned_among=among, threads=1)
+    assigned = design if design.assigns_snrs else None
+    extract_test(
+        **stimulus,
+        **files,
+        features=features,
+        assigned=assigned,
+        threads=1,
+    )
     archive = dict(read_archive(files["ark"]))
     assert list(archive) == list(trials.index)
     assert list(read_tsv(files["table"])["checksum"]) == list(trials["checksum"])

@@ -6,19 +6,18 @@ import pytest
 from planted_models import LEXICON, random_model, say
 
 from misheard.acoustic.mixtures import single_gaussians
-from misheard.acoustic.storage import StoredModel, Weights, save_model
+from misheard.acoustic.storage import Weights
 from misheard.corpora.wsj_transcripts import spoken_words
 from misheard.errors import InputError
 from misheard.language.arpa import read_arpa
 from misheard.language.vocabulary import read_word_list
 from misheard.recognizers.adaptation import adapt
 from misheard.recognizers.closed_set import alternatives, choose, refuse_untrained_sets
-from misheard.recognizers.fit import load_fitting, refuse_untrained_words, with_stand_ins
+from misheard.recognizers.fit import refuse_untrained_words, with_stand_ins
 from misheard.recognizers.sentences import SentenceRecognizer
 from misheard.recognizers.tuning import tune, tuning_set
 from misheard.settings.base import Language
 from misheard.settings.gmm_hmm import Adaptation, Decoding
-from misheard.settings.stimuli import Features
 from misheard.training.corpus import Utterance
 
 WORDS = {word: LEXICON[word][:1] for word in ("ab", "bc", "cab")}
@@ -131,12 +130,6 @@ def test_an_untrained_phone_is_refused_unless_it_is_a_rare_generated_one():
         refuse_untrained_words(lexicon, {"DX"}, strict=False)
     assert "'otter'" in refuse_untrained_words(lexicon, {"AA"}, strict=False)
     assert with_stand_ins(lexicon, {"AA"})["otter"] == [("AA", "<unk>")]
-
-
-def test_a_model_for_other_features_is_refused_with_the_difference(tmp_path):
-    save_model(tmp_path / "m.npz", StoredModel({"": planted(1)[0]}, Features(channels=20)))
-    with pytest.raises(InputError, match="channels is 20 in the model but 26 in the study"):
-        load_fitting(tmp_path / "m.npz", Features())
 
 
 def test_two_targets_that_sound_alike_are_refused():

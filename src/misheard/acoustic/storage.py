@@ -3,18 +3,16 @@
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
-from zipfile import BadZipFile
 
 import numpy as np
 
 from misheard.acoustic.contexts import context_shape
 from misheard.acoustic.mixtures import Mixtures
 from misheard.acoustic.model import AcousticModel
-from misheard.errors import InputError
+from misheard.acoustic.pedigree import FORMAT_VERSION, open_model, read_pedigree
 from misheard.files import whole_file
 from misheard.settings.stimuli import Features
 
-FORMAT_VERSION = 1
 SENTENCES = ""
 """The name of a sentence recognizer's only system."""
 
@@ -30,6 +28,7 @@ class StoredModel(NamedTuple):
     systems: dict[str, AcousticModel]
     """One for sentences, or one for each closed set."""
     features: Features
+    talkers: tuple[str, ...] = ()
     weights: Weights | None = None
 
 
@@ -37,6 +36,7 @@ def save_model(path: Path, stored: StoredModel) -> None:
     arrays = {
         "format_version": np.array(FORMAT_VERSION),
         "features": np.array(stored.features.model_dump_json()),
+        "talkers": np.array(stored.talkers, str),
         "weights": np.array(stored.weights or [], float),
         "systems": np.array(list(stored.systems)),
     }
@@ -58,19 +58,10 @@ def save_model(path: Path, stored: StoredModel) -> None:
 
 
 def load_model(path: Path) -> StoredModel:
-    try:
-        with np.load(path) as arrays:
-            if arrays["format_version"] > FORMAT_VERSION:
-                raise InputError(f"{path}: this model needs a newer misheard.")
-            return StoredModel(
-                {str(name): _system(arrays, i) for i, name in enumerate(arrays["systems"])},
-                Features.model_validate_json(str(arrays["features"])),
-                Weights(*arrays["weights"].tolist()) if len(arrays["weights"]) else None,
-            )
-    except FileNotFoundError:
-        raise InputError(f"{path}: there is no such model.") from None
-    except (OSError, EOFError, BadZipFile, KeyError, ValueError, TypeError):
-        raise InputError(f"{path}: this is not a whole misheard model.") from None
+    with open_model(path) as arrays:
+        systems = {str(name): _system(arrays, i) for i, name in enumerate(arrays["systems"])}
+        weights = Weights(*arrays["weights"].tolist()) if len(arrays["weights"]) else None
+    return StoredModel(systems, *read_pedigree(path), weights)
 
 
 def _system(arrays: Mapping[str, np.ndarray], index: int) -> AcousticModel:

@@ -1,7 +1,7 @@
 """Cepstral mean subtraction."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import Literal
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 
 def subtract_means(
     utterances: Sequence[np.ndarray],
-    conditions: Sequence[str],
+    conditions: Sequence[Hashable],
     *,
     over: Literal["none", "utterance", "talker"],
 ) -> None:

@@ -4,14 +4,14 @@ from pathlib import Path
 
 import pandas as pd
 
+from misheard.acoustic.storage import load_model
 from misheard.errors import InputError
 from misheard.layout import RESPONSE_COLUMNS
 from misheard.recognizers.blocks import read_block
 from misheard.recognizers.closed_set import alternatives, choose, refuse_untrained_sets
-from misheard.recognizers.fit import load_fitting
 from misheard.scoring.closed_set import score_choices
 from misheard.scoring.totals import totals
-from misheard.settings.stimuli import Design, Features
+from misheard.settings.stimuli import Design
 from misheard.stimuli.trials import build_trials
 from misheard.tables import read_tsv, write_tsv
 
@@ -25,13 +25,12 @@ def decode(
     score: Path,
     responder: str,
     design: Design,
-    features: Features,
 ) -> None:
     """Answer one SNR, with an archive for each signal, and score the answers."""
     items = read_tsv(manifest)
     if "closed_set" not in items:
         raise InputError("The test corpus has no closed sets. Give it `closed_set: true`.")
-    systems = load_fitting(model, features).systems
+    systems = load_model(model).systems
     lexicons = alternatives(items)
     refuse_untrained_sets(lexicons, {name: one.trained_phones for name, one in systems.items()})
 

@@ -58,4 +58,4 @@ def train(
     write_tsv(pd.DataFrame(lost.items(), columns=["utterance", "reason"]), unaligned)
     write_vectors(alignment, ((name, aligned[name].contexts) for name in corpus.table["utterance"]))
     systems = {name: system for name, (system, _) in zip(sets, trained, strict=True)}
-    save_model(model, StoredModel(systems, features))
+    save_model(model, StoredModel(systems, features, tuple(sorted(corpus.talkers))))

@@ -16,9 +16,11 @@ from misheard.parallel import map_in_order
 from misheard.progress import progress
 from misheard.seeds import generator
 from misheard.settings.base import QUIET, Signal, Snr
-from misheard.settings.stimuli import Features, Recipe
+from misheard.settings.stimuli import Design, Features, Recipe
+from misheard.stimuli.identity import IDENTITY, identity
 from misheard.stimuli.rendering import Renderer
-from misheard.stimuli.trials import assign_snrs
+from misheard.stimuli.talker_means import mean_groups, refuse_unsteady_means
+from misheard.stimuli.trials import assign_snrs, build_trials
 from misheard.tables import read_tsv, write_tsv
 
 log = logging.getLogger(__name__)
@@ -34,13 +36,15 @@ def extract_test(
     recipe: Recipe,
     snr: Snr,
     signal: Signal,
-    assigned_among: tuple[Snr, ...] | None,
+    assigned: Design | None,
     threads: int,
 ) -> None:
-    """Write the features of the utterances that are tested at one SNR."""
+    """Write the features of the utterances at one SNR: all, or those that are `assigned` to it."""
     rows = read_tsv(manifest)
-    rows = assign_snrs(rows, assigned_among) if assigned_among else rows.assign(snr=snr)
-    rows = rows[rows["snr"] == snr].assign(signal=signal)
+    rows = build_trials(rows, assigned) if assigned else rows.assign(snr=snr)
+    rows = rows[rows["snr"] == snr].drop_duplicates("utterance").assign(signal=signal)
+    if features.mean_subtraction == "talker":
+        refuse_unsteady_means(rows)
     write_tsv(extract(rows, ark, scp, features=features, recipe=recipe, threads=threads), table)
 
 
@@ -76,28 +80,30 @@ def extract(
 ) -> pd.DataFrame:
     """Archive the rows' features by talker; return the rows in that order, with what was made."""
     rows = rows.sort_values("speaker", kind="stable")
+    groups = dict(zip(rows["utterance"], mean_groups(rows), strict=True))
     renderer = Renderer(recipe)
-    checksums: list[str] = []
-    frames: list[int] = []
+    made: list[dict[str, object]] = []
 
-    def compute(row: dict[str, str]) -> tuple[dict[str, str], str, np.ndarray]:
-        stimulus = renderer.render(row, row["snr"], row["signal"])
-        return row, stimulus.checksum, mfcc(stimulus.samples, features)
+    def compute(row: dict[str, str]) -> tuple[dict[str, str], dict[str, str], np.ndarray]:
+        samples = renderer.render(row, row["snr"], row["signal"]).samples
+        return row, identity(samples), mfcc(samples, features)
 
     def matrices() -> Iterator[tuple[str, np.ndarray]]:
         computed = map_in_order(compute, rows.to_dict("records"), threads=threads)
         shown = progress(computed, "Features", len(rows))
         # Only one talker's features are in memory at a time.
         for _, group in groupby(shown, key=lambda item: item[0]["speaker"]):
-            talker, talkers_checksums, statics = zip(*group, strict=True)
-            subtract_means(statics, [row["snr"] for row in talker], over=features.mean_subtraction)
-            checksums.extend(talkers_checksums)
-            frames.extend(map(len, statics))
-            yield from zip((row["utterance"] for row in talker), statics, strict=True)
+            talker, identities, statics = zip(*group, strict=True)
+            names = [row["utterance"] for row in talker]
+            subtract_means(statics, [groups[one] for one in names], over=features.mean_subtraction)
+            for heard, matrix in zip(identities, statics, strict=True):
+                made.append({**heard, "frames": len(matrix)})
+            yield from zip(names, statics, strict=True)
 
     write_archive(ark, scp, matrices())
-    log.info("Wrote %d frames of %d utterances to %s.", sum(frames), len(rows), ark)
-    return rows.assign(checksum=checksums, frames=frames)
+    table = rows.assign(**pd.DataFrame(made, rows.index, [*IDENTITY, "frames"]))
+    log.info("Wrote %d frames of %d utterances to %s.", table["frames"].sum(), len(rows), ark)
+    return table
 
 
 def _talkers_shards(rows: pd.DataFrame, shards: int) -> pd.Series:

@@ -33,8 +33,11 @@ def seed(
 ) -> None:
     corpus = StoredCorpus(archives)
     pronunciations = _training_lexicon(corpus, language)
+    talkers = corpus.talkers
     if labelled:
-        system = _from_labels(StoredCorpus(labelled), pronunciations, settings, threads)
+        seeds = StoredCorpus(labelled)
+        talkers |= seeds.talkers
+        system = _from_labels(seeds, pronunciations, settings, threads)
     else:
         held_out = held_out_talkers(corpus.table["speaker"], settings.held_out)
         rows = corpus.table[~corpus.table["speaker"].isin(held_out)].astype({"frames": int})
@@ -42,7 +45,7 @@ def seed(
         utterances = [one for one in corpus.utterances() if one.name in shortest]
         system = flat_start(utterances, pronunciations, settings, threads=threads)
     write_lexicon(pronunciations, lexicon)
-    save_model(model, StoredModel({SENTENCES: system}, features))
+    save_model(model, StoredModel({SENTENCES: system}, features, tuple(sorted(talkers))))
 
 
 def _training_lexicon(corpus: StoredCorpus, language: Language) -> Lexicon:

@@ -14,6 +14,7 @@ from misheard.parallel import map_in_order
 from misheard.progress import progress
 from misheard.settings.base import QUIET, Signal, Snr
 from misheard.settings.stimuli import Design, Noise, Recipe
+from misheard.stimuli.identity import IDENTITY, identity
 from misheard.stimuli.rendering import Renderer
 from misheard.stimuli.talkers import refuse_shared_talkers
 from misheard.stimuli.trials import assign_snrs, build_trials
@@ -22,7 +23,7 @@ from misheard.tables import read_tsv, write_tsv
 log = logging.getLogger(__name__)
 
 _STIMULUS = ["utterance", "snr", "signal"]
-_MEASURED = ["checksum", "achieved_snr_db", "attenuation_db"]
+_MEASURED = [*IDENTITY, "achieved_snr_db", "attenuation_db"]
 
 
 def write_trials(
@@ -33,18 +34,20 @@ def write_trials(
     recipe: Recipe,
     threads: int,
     training_manifests: tuple[Path, ...] = (),
+    training_talkers: tuple[str, ...] = (),
 ) -> None:
     """Write an experiment's trials, each with the checksum and the achieved SNR of its stimulus."""
     utterances = read_tsv(manifest)
-    for training in training_manifests:
-        refuse_shared_talkers(utterances["speaker"], read_tsv(training)["speaker"])
+    for talkers in (training_talkers, *(read_tsv(path)["speaker"] for path in training_manifests)):
+        refuse_shared_talkers(utterances["speaker"], talkers)
     table = build_trials(utterances, design).drop(columns=_MEASURED, errors="ignore")
     log.info("%d of %d utterances are tested.", table["utterance"].nunique(), len(utterances))
     renderer = Renderer(recipe)
 
     def measure(row: dict[str, str]) -> list[object]:
         stimulus = renderer.render(row, row["snr"], row["signal"])
-        return [row[key] for key in _STIMULUS] + [getattr(stimulus, key) for key in _MEASURED]
+        found = (*identity(stimulus.samples).values(), stimulus.achieved_snr_db)
+        return [*(row[key] for key in _STIMULUS), *found, stimulus.attenuation_db]
 
     stimuli = table.drop_duplicates(_STIMULUS).to_dict("records")
     measured = progress(map_in_order(measure, stimuli, threads=threads), "Stimuli", len(stimuli))

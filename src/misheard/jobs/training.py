@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from misheard.acoustic.storage import SENTENCES, StoredModel, load_model, save_model
+from misheard.acoustic.storage import SENTENCES, load_model, save_model
 from misheard.features.archives import write_vectors
 from misheard.language.lexicon import read_lexicon
 from misheard.language.phones import phone_classes
@@ -81,8 +81,8 @@ def estimate(
         classes=phone_classes(language).values(),
         threads=threads,
     )
-    save_model(model, StoredModel({SENTENCES: system}, stored.features))
+    save_model(model, stored._replace(systems={SENTENCES: system}))
     if final and unaligned:
         system = take_in(system, corpus.utterances, settings, threads=threads)
-        save_model(final, StoredModel({SENTENCES: system}, stored.features))
+        save_model(final, stored._replace(systems={SENTENCES: system}))
         write_tsv(lost, unaligned)

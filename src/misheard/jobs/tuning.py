@@ -12,14 +12,13 @@ from misheard.language.arpa import read_arpa
 from misheard.language.lexicon import Lexicon
 from misheard.language.pronunciation import pronounce
 from misheard.language.vocabulary import build_vocabulary, read_word_list
-from misheard.recognizers.fit import load_fitting, with_stand_ins
+from misheard.recognizers.fit import with_stand_ins
 from misheard.recognizers.sentences import SentenceRecognizer
 from misheard.recognizers.tuning import tune, tuning_set
 from misheard.scoring.sentences import score_sentences
 from misheard.scoring.totals import totals
 from misheard.settings.base import Language
 from misheard.settings.gmm_hmm import Decoding
-from misheard.settings.stimuli import Features
 from misheard.tables import write_tsv
 from misheard.training.corpus import Utterance
 from misheard.training.stored import StoredCorpus
@@ -56,9 +55,9 @@ def tune_weights(
     _write_tried(tried, best, table)
 
 
-def adopt(*, named: Path, model: Path, table: Path, decoding: Decoding, features: Features) -> None:
+def adopt(*, named: Path, model: Path, table: Path, decoding: Decoding) -> None:
     """Take a model from another study, with its weights unless this study gives its own."""
-    stored = load_fitting(named, features)
+    stored = load_model(named)
     if SENTENCES not in stored.systems:
         raise InputError(f"{named} is a closed-set model, which cannot recognize sentences.")
     given = decoding.model_dump(include=set(Weights._fields), exclude_none=True)

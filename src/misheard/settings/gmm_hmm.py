@@ -75,7 +75,7 @@ class GmmHmm(Settings):
     corpus: Name | None = None
     """The training corpus."""
     model: UserPath | None = None
-    """A trained model to use in place of a training corpus."""
+    """A trained model to use in place of a training corpus. It brings its own `features`."""
     seed_corpus: Name | None = None
     """A corpus with phone labels, from which monophones start in place of a flat start."""
     condition: Literal["quiet", "matched", "multi"] = "quiet"
@@ -91,13 +91,28 @@ class GmmHmm(Settings):
     adaptation: Adaptation | None = Adaptation()
     """For sentences; `none` turns it off."""
 
+    def training_condition(self, snr: str) -> str:
+        """Name the model that answers at an SNR."""
+        if self.model:
+            return "named"
+        if self.condition == "matched":
+            return QUIET if snr == QUIET else f"snr{snr}"
+        return self.condition
+
     def for_closed_sets(self) -> Self:
-        """Take the logatome paper's kind and size of model, as far as the config names none."""
+        """Take the logatome paper's kind of model and of mean, as far as the config names none."""
         given = self.training.model_fields_set
         paper: dict[str, Any] = {} if "context" in given else {"context": "monophone"}
         if not {"gaussians", "gaussians_per_state"} & given:
             paper["gaussians_per_state"] = 8
-        return self.model_copy(update={"training": self.training.model_copy(update=paper)})
+        # The mean of one short word is mostly its vowel.
+        uncentred = {"mean_subtraction": "none"} | self.features.model_dump(exclude_unset=True)
+        return self.model_copy(
+            update={
+                "training": self.training.model_copy(update=paper),
+                "features": self.features.model_copy(update=uncentred),
+            }
+        )
 
     @field_validator("adaptation", mode="before")
     @classmethod

@@ -18,6 +18,10 @@ class StoredCorpus:
         tables = [read_tsv(archive.with_suffix(".tsv")) for archive in archives]
         self.table = pd.concat(tables, ignore_index=True)
 
+    @property
+    def talkers(self) -> set[str]:
+        return set(self.table["speaker"])
+
     def utterances(self, *, without: Collection[str] = ()) -> Iterator[Utterance]:
         """Stream the utterances of all talkers but some, in the order of the table."""
         features = chain.from_iterable(map(read_archive, self.archives))

@@ -1,0 +1,51 @@
+"""What a model's file says about its training. Reading it needs none of the kernels."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+from zipfile import BadZipFile
+
+import numpy as np
+
+from misheard.errors import InputError
+from misheard.settings.stimuli import Features
+
+FORMAT_VERSION = 2
+
+
+class Pedigree(NamedTuple):
+    features: Features
+    talkers: tuple[str, ...]
+    """Whose speech it learnt from. Version 1 did not record them."""
+
+
+@contextmanager
+def open_model(path: Path) -> Iterator[Mapping[str, np.ndarray]]:
+    try:
+        with np.load(path) as arrays:
+            if arrays["format_version"] > FORMAT_VERSION:
+                raise InputError(f"{path}: this model needs a newer misheard.")
+            yield arrays
+    except FileNotFoundError:
+        raise InputError(f"{path}: there is no such model.") from None
+    except (OSError, EOFError, BadZipFile, KeyError, ValueError, TypeError):
+        raise InputError(f"{path}: this is not a whole misheard model.") from None
+
+
+def read_pedigree(path: Path) -> Pedigree:
+    with open_model(path) as arrays:
+        features = Features.model_validate_json(str(arrays["features"]))
+        return Pedigree(features, tuple(map(str, arrays.get("talkers", ()))))
+
+
+def features_of(path: Path, asked: Features) -> Features:
+    """Return a model's features, unless a config has `asked` for others in so many words."""
+    features = read_pedigree(path).features
+    if differences := [
+        f"{name} is {getattr(features, name)} in the model but {ours} in the study"
+        for name, ours in asked.model_dump(exclude_unset=True).items()
+        if ours != getattr(features, name)
+    ]:
+        raise InputError(f"{path} was trained on other features: {'; '.join(differences)}.")
+    return features
