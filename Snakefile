@@ -6,14 +6,12 @@ min_version("9.0")
 
 
 include: "workflow/rules/common.smk"
-include: "workflow/rules/corpora.smk"
 include: "workflow/rules/stimuli.smk"
 include: "workflow/rules/training.smk"
 include: "workflow/rules/decoding.smk"
 include: "workflow/rules/neural.smk"
 include: "workflow/rules/responses.smk"
 include: "workflow/rules/analysis.smk"
-include: "workflow/rules/report.smk"
 
 
 rule all:

@@ -8,7 +8,7 @@ COLLECTED = Path("collected")
 """What people gave us. It is no rule's output, so no rerun or clean-up can delete it."""
 
 RESPONSE_COLUMNS = [
-    *("trial", "utterance", "snr", "vocabulary", "signal", "checksum"),
+    *("trial", "utterance", "snr", "vocabulary", "signal", "checksum", "fingerprint"),
     *("responder", "kind", "adaptation", "response"),
 ]
 """What every responder's table has."""
@@ -26,6 +26,19 @@ class Layout:
     def collected(self) -> Path:
         return COLLECTED / self.study
 
+    @property
+    def receipts(self) -> Path:
+        return self.root / "receipts"
+
+    def table(self, experiment: str, name: str) -> Path:
+        return self.root / experiment / f"{name}.tsv"
+
+    def training(self, recognizer: str, condition: str) -> Path:
+        return self.root / "training" / recognizer / condition
+
+    def responder(self, experiment: str, responder: str) -> Path:
+        return self.root / experiment / responder
+
     def manifest(self, corpus: str) -> Path:
         return self.root / "corpora" / corpus / "manifest.tsv"
 
@@ -36,7 +49,7 @@ class Layout:
         return self.root / experiment / "resynthesis.npz"
 
     def trials(self, experiment: str) -> Path:
-        return self.root / experiment / "trials.tsv"
+        return self.table(experiment, "trials")
 
     def vocabulary(self, experiment: str, size: int | str) -> Path:
         """A lexicon of just the vocabulary's words."""

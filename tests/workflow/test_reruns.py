@@ -1,12 +1,12 @@
 """A tiny whole study on synthetic speech, and what each kind of change makes it do again."""
 
+import os
 import shutil
 
 import pytest
 import soundfile
 from running import ONE_CONDITION, Workspace
 
-from misheard.shipped import PROJECT
 from misheard.stimuli.rendering import Stimulus
 
 TRAINING = {"seed", "align", "train"}
@@ -17,6 +17,7 @@ ANALYSIS = {"collect", "scores", "propagation", "confusions", "report", "all"}
 def first_run(tmp_path_factory, speech):
     workspace = Workspace(tmp_path_factory.mktemp("étude no 1"))
     shutil.copytree(speech, workspace.folder / "speech")
+    workspace.config["recognizers"]["triphone"]["features"] = {"mean_subtraction": "talker"}
     workspace.first_jobs = workspace.run(ONE_CONDITION)
     workspace.run()
     return workspace
@@ -26,7 +27,7 @@ def first_run(tmp_path_factory, speech):
 def done(first_run, tmp_path):
     """A copy of the finished study."""
     shutil.copytree(first_run.folder, tmp_path / "copy")
-    return Workspace(tmp_path / "copy")
+    return Workspace(tmp_path / "copy", first_run.config)
 
 
 def test_the_recognizer_is_good_in_quiet_and_worse_in_noise(first_run):
@@ -74,19 +75,33 @@ def test_changed_audio_retrains_even_after_a_run_that_made_only_the_manifest(don
     assert done.planned() >= TRAINING
 
 
-@pytest.mark.parametrize(
-    ("module", "retrains"), [("acoustic/tree.py", True), ("acoustic/mllr.py", False)]
-)
-def test_changed_code_reruns_what_computes_with_it(done, tmp_path, module, retrains):
-    project = tmp_path / "project"
-    for part in ("src", "workflow", "envs"):
-        shutil.copytree(PROJECT / part, project / part)
-    shutil.copy(PROJECT / "Snakefile", project)
-    with (project / "src/misheard" / module).open("a") as source:
-        source.write("CHANGED = True\n")
-    planned = Workspace(done.folder, project=project).planned()
-    assert "adapt" in planned
-    assert ("train" in planned) == retrains
+def test_a_copy_without_snakemakes_records_reruns_what_changed_and_no_more(done):
+    shutil.rmtree(done.folder / ".snakemake")
+    assert not done.planned()
+    (done.folder / "heard.csv").write_text("utterance,listener,snr,response\nm3-00,L1,0,boy\n")
+    done.config["experiments"]["null-grammar"]["responses"] = ["heard.csv"]
+    assert done.planned() == ANALYSIS
+
+
+def test_a_copy_made_after_a_partial_run_redoes_the_rest_whatever_the_files_times(done):
+    done.config["corpora"]["train"]["exclude_speakers"].append("m7")
+    assert done.run("results/tiny/corpora/train/manifest.tsv") == ["manifest"]
+    shutil.rmtree(done.folder / ".snakemake")
+    os.utime(done.results / "corpora/train/manifest.tsv", (0, 0))
+    assert done.planned() >= TRAINING
+
+
+def test_forgetting_data_dir_does_not_drop_optional_responses(done):
+    (done.folder / "data").mkdir()
+    (done.folder / "data/heard.csv").write_text("utterance,snr,response\nm3-00,0,boy\n")
+    experiment = done.config["experiments"]["null-grammar"]
+    experiment["responses"] = [{"path": "$data_dir/heard.csv", "optional": True}]
+    scored = "results/tiny/null-grammar/scored.tsv"
+    done.run(scored, "--config", "data_dir=data")
+    assert "hold responses from data/heard.csv" in done.refusal()
+    assert "listener" in set(done.table("null-grammar/scored.tsv")["kind"])
+    del experiment["responses"]
+    assert "collect" in done.planned(scored)
 
 
 def test_new_responses_rerun_only_the_analysis(done):
@@ -103,14 +118,13 @@ def test_a_stimulus_is_what_the_recognizer_heard(done):
     assert set(heard["checksum"]) == {Stimulus(samples).checksum}
 
 
-def test_a_named_model_answers_alike_and_must_fit_the_features(first_run, workspace):
+def test_a_named_model_brings_its_features_and_its_talkers(first_run, workspace):
     model = first_run.results / "null-grammar/triphone/quiet/model.npz"
     workspace.config["recognizers"]["triphone"] = {"model": str(model)}
     assert not TRAINING & set(workspace.run(ONE_CONDITION))
     answers = "null-grammar/triphone/vocab50/snrquiet/responses.tsv"
     assert workspace.table(answers).equals(first_run.table(answers))
 
-    workspace.config["recognizers"]["triphone"]["features"] = {"channels": 20}
-    status, output = workspace.check()
-    assert status
-    assert "channels is 26 in the model but 20 in the study" in output
+    workspace.config["corpora"]["test"]["speakers"] = ["m3", "m4"]
+    assert "'m4' are in both training and test" in workspace.refusal()
+    assert "'m4' are in both training and test" in workspace.check()[1]

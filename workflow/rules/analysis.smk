@@ -1,55 +1,62 @@
-# From scored responses to the tables of statistics.
+# From scored responses to the tables of statistics, and to the report that shows them.
+
+from misheard.wiring import analysis
 
 
-include: "../wiring/analysis.smk"
-
-
-rule scores:
+use rule job as scores with:
     input:
-        scored=ROOT / "{experiment}/scored.tsv",
-        trials=LAYOUT.trials("{experiment}"),
+        PLAN.inputs(analysis.scores),
     output:
-        **{name: ROOT / "{experiment}" / f"{name}.tsv" for name in SCORE_TABLES},
+        **tables(*analysis.SCORE_TABLES),
     log:
         LOGS / "scores/{experiment}.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
     resources:
         mem_mb=growing(1500, per_input_gb=20_000),
         runtime=growing(10, per_input_gb=200),
     params:
-        job=scores_job,
-    script:
-        RUN_JOB
+        job=PLAN.params(analysis.scores),
 
 
-rule propagation:
+use rule job as propagation with:
     input:
-        scored=ROOT / "{experiment}/scored.tsv",
-        trials=LAYOUT.trials("{experiment}"),
-        vocabularies=lambda w: [
-            LAYOUT.vocabulary(w.experiment, size)
-            for size in STUDY.experiments[w.experiment].vocabularies
-        ],
+        PLAN.inputs(analysis.propagation),
     output:
-        **{name: ROOT / "{experiment}" / f"{name}.tsv" for name in PROPAGATION_TABLES},
+        **tables(*analysis.PROPAGATION_TABLES),
     log:
         LOGS / "propagation/{experiment}.log",
     wildcard_constraints:
-        experiment=one_of(experiments_of("sentences")),
-    conda:
-        ENVIRONMENT
-    threads: 1
+        experiment=experiments_of("sentences"),
     resources:
         mem_mb=growing(1500, per_input_gb=20_000),
         runtime=growing(10, per_input_gb=200),
     params:
-        job=lambda w: job(
-            "analysis.write_propagation",
-            sizes=STUDY.experiments[w.experiment].vocabularies,
-            contrasts=STUDY.experiments[w.experiment].analysis.contrasts,
-            seed=STUDY.seed,
-        ),
-    script:
-        RUN_JOB
+        job=PLAN.params(analysis.propagation),
+
+
+use rule job as confusions with:
+    input:
+        PLAN.inputs(analysis.confusions),
+    output:
+        **tables(*analysis.CONFUSION_TABLES),
+    log:
+        LOGS / "confusions/{experiment}.log",
+    resources:
+        mem_mb=growing(1500, per_input_gb=30_000),
+        runtime=growing(10, per_input_gb=200),
+    params:
+        job=PLAN.params(analysis.confusions),
+
+
+use rule job as report with:
+    input:
+        PLAN.inputs(analysis.report),
+    output:
+        report=ROOT / "report.html",
+        figures=directory(ROOT / "figures"),
+    log:
+        LOGS / "report.log",
+    resources:
+        mem_mb=growing(2000, per_input_gb=20_000),
+        runtime=growing(10, per_input_gb=100),
+    params:
+        job=PLAN.params(analysis.report),

@@ -7,25 +7,24 @@ from pathlib import Path
 from misheard.config import read_study
 from misheard.config.presence import survey_study
 from misheard.errors import InputError
-from misheard.jobs.runner import job, made_files
+from misheard.wiring.planner import Planner
 
 # The config is read here because a `configfile:` directive would merge the demo's experiments into
 # every other study, and because a mistake should be named by its line.
 try:
     given = workflow.config_settings
     STUDY = read_study(*map(Path, given.configfiles), overrides=given.config)
-    SURVEYS = survey_study(STUDY) if workflow.is_main_process else {}
+    if workflow.is_main_process:
+        survey_study(STUDY)
 except InputError as error:
     # Snakemake would wrap any other exception in a traceback.
     sys.exit(f"Error: {error}")
 
+PLAN = Planner(STUDY, is_main_process=workflow.is_main_process)
 LAYOUT = STUDY.layout
 ROOT = LAYOUT.root
 LOGS = ROOT / "logs"
-LANGUAGE = STUDY.language_settings
-
-ENVIRONMENT = "../../envs/misheard.yaml"
-RUN_JOB = "../scripts/run_job.py"
+RESPONDER = LAYOUT.responder("{experiment}", "{responder}")
 MAX_THREADS = 16
 
 
@@ -35,7 +34,11 @@ def one_of(names):
 
 
 def experiments_of(kind):
-    return [name for name, experiment in STUDY.experiments.items() if experiment.type == kind]
+    return one_of(name for name, one in STUDY.experiments.items() if one.type == kind)
+
+
+def tables(*names):
+    return {name: LAYOUT.table("{experiment}", name) for name in names}
 
 
 def threads_among(jobs):
@@ -65,3 +68,17 @@ wildcard_constraints:
     snr=r"quiet|-?[0-9.]+",
     vocabulary=r"\d+",
     shard=r"\d+",
+
+
+rule job:
+    """What all other rules inherit."""
+    log:
+        LOGS / "job.log",
+    conda:
+        "../../envs/misheard.yaml"
+    threads: 1
+    resources:
+        mem_mb=growing(1000),
+        runtime=growing(10),
+    script:
+        "../scripts/run_job.py"

@@ -1,50 +1,29 @@
 # Vocabularies, and everyone's responses in one scored table.
 
+from misheard.wiring import responses
 
-include: "../wiring/responses.smk"
 
-
-rule vocabulary:
+use rule job as vocabulary with:
     input:
-        manifest=tested_manifest,
+        PLAN.inputs(responses.vocabulary),
     output:
         vocabulary=LAYOUT.vocabulary("{experiment}", "{vocabulary}"),
     log:
         LOGS / "vocabulary/{experiment}/{vocabulary}.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=growing(1000),
-        runtime=growing(10),
     params:
-        job=vocabulary_job,
-    script:
-        RUN_JOB
+        job=PLAN.params(responses.vocabulary),
 
 
-rule collect:
+use rule job as collect with:
     input:
-        trials=LAYOUT.trials("{experiment}"),
-        decoded=lambda w: gmm_hmm_responses(w.experiment) + neural_responses(w.experiment),
-        vocabularies=lambda w: [
-            LAYOUT.vocabulary(w.experiment, size)
-            for size in STUDY.experiments[w.experiment].vocabularies
-        ],
+        PLAN.inputs(responses.collect),
     output:
-        responses=ROOT / "{experiment}/responses.tsv",
-        scored=ROOT / "{experiment}/scored.tsv",
+        **tables("responses", "scored", "generated_words"),
         lexicon=ROOT / "{experiment}/lexicon.txt",
-        generated_words=ROOT / "{experiment}/generated_words.tsv",
     log:
         LOGS / "collect/{experiment}.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
     resources:
         mem_mb=growing(2000, per_input_gb=20_000),
         runtime=growing(20),
     params:
-        job=collect_job,
-    script:
-        RUN_JOB
+        job=PLAN.params(responses.collect),

@@ -1,122 +1,95 @@
-# Trials, their stimuli, and the features computed from those.
+# From corpora to trials, their stimuli, and the features computed from those.
+
+from misheard.wiring import archives, stimuli
 
 
-include: "../wiring/stimuli.smk"
+def archive_threads(wildcards):
+    snrs = max(len(one.snrs) for one in STUDY.experiments.values())
+    return threads_among(STUDY.shards if wildcards.archive.startswith("training") else snrs)
 
 
-rule spectrum:
+use rule job as manifest with:
     input:
+        PLAN.inputs(stimuli.manifest),
+    output:
         manifest=LAYOUT.manifest("{corpus}"),
+    log:
+        LOGS / "manifest/{corpus}.log",
+    threads: MAX_THREADS
+    resources:
+        mem_mb=growing(2000),
+        runtime=growing(60),
+    params:
+        job=PLAN.params(stimuli.manifest),
+
+
+use rule job as spectrum with:
+    input:
+        PLAN.inputs(stimuli.spectrum),
     output:
         spectrum=LAYOUT.spectrum("{corpus}"),
     log:
         LOGS / "spectrum/{corpus}.log",
-    conda:
-        ENVIRONMENT
     threads: MAX_THREADS
     resources:
         mem_mb=growing(1500),
         runtime=growing(30, per_input_gb=2000),
     params:
-        job=job("stimuli.write_spectrum"),
-    script:
-        RUN_JOB
+        job=PLAN.params(stimuli.spectrum),
 
 
-rule resynthesis:
+use rule job as resynthesis with:
     input:
-        manifest=lambda w: LAYOUT.manifest(resynthesis_source(w).corpus),
+        PLAN.inputs(stimuli.resynthesis),
     output:
         network=LAYOUT.network("{experiment}"),
     log:
         LOGS / "resynthesis/{experiment}.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
     resources:
         mem_mb=growing(2000),
         runtime=growing(10),
     params:
-        job=lambda w: job(
-            "resynthesis.train",
-            features=resynthesis_source(w).features,
-            level=STUDY.experiments[w.experiment].noise.level,
-            seed=STUDY.seed,
-        ),
-    script:
-        RUN_JOB
+        job=PLAN.params(stimuli.resynthesis),
 
 
-rule trials:
+use rule job as trials with:
     input:
-        manifest=tested_manifest,
-        training_manifests=lambda w: [
-            LAYOUT.manifest(name) for name in STUDY.training_corpora(w.experiment)
-        ],
-        needs=lambda w: made_files(STUDY.recipe(w.experiment)),
+        PLAN.inputs(stimuli.trials),
     output:
         trials=LAYOUT.trials("{experiment}"),
     log:
         LOGS / "trials/{experiment}.log",
-    conda:
-        ENVIRONMENT
     threads: MAX_THREADS
     resources:
         mem_mb=growing(2000),
         runtime=growing(30, per_input_gb=2000),
     params:
-        job=lambda w: job(
-            "stimuli.write_trials",
-            design=design_of(w.experiment),
-            recipe=STUDY.recipe(w.experiment),
-        ),
-    script:
-        RUN_JOB
+        job=PLAN.params(stimuli.trials),
 
 
-rule stimulus:
+use rule job as stimulus with:
     input:
-        manifest=tested_manifest,
-        needs=lambda w: made_files(stimulus_recipe(w)),
+        PLAN.inputs(stimuli.stimulus),
     output:
         wav=ROOT / "{experiment}/stimuli/{signal}/snr{snr}/{utterance}.wav",
     log:
         LOGS / "stimulus/{experiment}/{signal}/snr{snr}/{utterance}.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=growing(1000),
-        runtime=growing(10),
     params:
-        job=lambda w: job(
-            "stimuli.write_stimulus",
-            recipe=stimulus_recipe(w),
-            utterance=w.utterance,
-            snr=w.snr,
-            signal=w.signal,
-        ),
-    script:
-        RUN_JOB
+        job=PLAN.params(stimuli.stimulus),
 
 
-rule features:
+use rule job as features with:
     input:
-        manifest=LAYOUT.manifest("{corpus}"),
-        needs=lambda w: made_files(ARCHIVES[w.corpus, w.archive]),
+        PLAN.inputs(archives.features),
     output:
         ark=ROOT / "features/{corpus}/{archive}.ark",
         scp=ROOT / "features/{corpus}/{archive}.scp",
         table=ROOT / "features/{corpus}/{archive}.tsv",
     log:
         LOGS / "features/{corpus}/{archive}.log",
-    conda:
-        ENVIRONMENT
     threads: archive_threads
     resources:
         mem_mb=growing(2000, per_input_gb=10_000),
         runtime=growing(30, per_input_gb=2000),
     params:
-        job=archive_job,
-    script:
-        RUN_JOB
+        job=PLAN.params(archives.features),

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from misheard.config.study import Study
-from misheard.corpora.formats import Survey, corpus_file, survey
+from misheard.corpora.formats import corpus_file
 from misheard.errors import InputError
 from misheard.recognizers.pretrained import require_extra
 from misheard.settings.experiments import BaseExperiment
@@ -12,12 +12,12 @@ from misheard.settings.gmm_hmm import GmmHmm
 from misheard.stimuli.talkers import refuse_shared_talkers
 
 
-def survey_study(study: Study) -> dict[str, Survey]:
+def survey_study(study: Study) -> None:
     """Survey each corpus that a study uses, or say in one error why it cannot run."""
     problems, surveys = list(absences(study)), {}
     for name in study.used_corpora():
         try:
-            surveys[name] = survey(study.corpora[name])
+            surveys[name] = study.survey(name)
         except InputError as error:
             problems.append(str(error))
     if problems:
@@ -27,7 +27,7 @@ def survey_study(study: Study) -> dict[str, Survey]:
             refuse_unexplained_snrs(experiment)
         for corpus in study.training_corpora(name):
             refuse_shared_talkers(surveys[experiment.corpus].talkers, surveys[corpus].talkers)
-    return surveys
+        refuse_shared_talkers(surveys[experiment.corpus].talkers, study.named_talkers(name))
 
 
 def refuse_unexplained_snrs(experiment: BaseExperiment) -> None:

@@ -3,8 +3,10 @@
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Field, PositiveInt
+from pydantic import BeforeValidator, Field, PositiveInt, PrivateAttr
 
+from misheard.acoustic.pedigree import features_of, read_pedigree
+from misheard.corpora.formats import Survey, corpus_file, survey
 from misheard.layout import Layout
 from misheard.settings.base import Language, Name, Settings, UserPath
 from misheard.settings.corpora import Corpus
@@ -49,6 +51,7 @@ class Study(Settings):
     """Named experiments."""
     recording: Recording = Recording()
     """For `misheard record`."""
+    _surveys: dict[str, Survey] = PrivateAttr(default_factory=dict)
 
     @property
     def layout(self) -> Layout:
@@ -57,6 +60,12 @@ class Study(Settings):
     @property
     def language_settings(self) -> Language:
         return Language(code=self.language, lexicon=self.lexicon, phones=self.phones)
+
+    def survey(self, corpus: str) -> Survey:
+        """Look at a corpus on disk, once."""
+        if corpus not in self._surveys:
+            self._surveys[corpus] = survey(self.corpora[corpus])
+        return self._surveys[corpus]
 
     def with_implied_settings(self) -> Self:
         """Fill in the defaults that depend on another part of the config."""
@@ -67,8 +76,13 @@ class Study(Settings):
                 recognizer = self.recognizer(name, responder)
                 if not isinstance(recognizer, GmmHmm):
                     continue
-                if experiment.type == "closed-set":
+                if experiment.type == "closed-set" and not recognizer.model:
                     recognizers[entry.recognizer or responder] = recognizer.for_closed_sets()
+                elif recognizer.model and recognizer.model.exists():
+                    features = {"features": features_of(recognizer.model, recognizer.features)}
+                    recognizers[entry.recognizer or responder] = recognizer.model_copy(
+                        update=features
+                    )
                 own = entry.decoding.model_dump(exclude_unset=True) if entry.decoding else {}
                 decoding = recognizer.decoding.model_copy(update=own)
                 entries[responder] = entry.model_copy(update={"decoding": decoding})
@@ -81,6 +95,23 @@ class Study(Settings):
 
     def recognizer(self, experiment: str, responder: str) -> GmmHmm | Ctc | Whisper:
         return self.recognizers[self.recognizer_name(experiment, responder)]
+
+    def sizes(self, experiment: str, responder: str) -> tuple[int, ...]:
+        """Return the sizes of the vocabularies that a recognizer is tested with."""
+        settings = self.experiments[experiment]
+        return settings.recognizers[responder].vocabularies or settings.vocabularies
+
+    def word_list(self, experiment: str, size: int) -> Path | None:
+        settings = self.experiments[experiment]
+        named = settings.vocabulary_files.get(size) if settings.type == "sentences" else None
+        corpus = self.corpora[settings.corpus]
+        return corpus_file(corpus, "vocabulary") if isinstance(named, str) else named
+
+    def bigram(self, experiment: str) -> Path | None:
+        settings = self.experiments[experiment]
+        named = settings.bigram if settings.type == "sentences" else None
+        corpus = self.corpora[settings.corpus]
+        return corpus_file(corpus, "bigram") if isinstance(named, str) else named
 
     def experiments_with(self, recognizer: str) -> list[str]:
         return [
@@ -99,6 +130,15 @@ class Study(Settings):
             learners.append(self.resynthesis_source(experiment))
         trained = [one for one in learners if isinstance(one, GmmHmm)]
         return sorted({name for one in trained for name in (one.corpus, one.seed_corpus) if name})
+
+    def named_talkers(self, experiment: str) -> list[str]:
+        """Return the talkers that an experiment's named models were trained on."""
+        talkers: set[str] = set()
+        for responder in self.experiments[experiment].recognizers:
+            recognizer = self.recognizer(experiment, responder)
+            if isinstance(recognizer, GmmHmm) and recognizer.model and recognizer.model.exists():
+                talkers.update(read_pedigree(recognizer.model).talkers)
+        return sorted(talkers)
 
     def used_corpora(self) -> list[str]:
         names = set()

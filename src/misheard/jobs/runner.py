@@ -1,4 +1,4 @@
-"""How a rule describes a job, and how the job is then run."""
+"""Running the job that a rule describes."""
 
 import gc
 import inspect
@@ -6,39 +6,15 @@ import logging
 import os
 import sys
 import time
-from collections.abc import Iterator
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, validate_call
-from pydantic_core import to_jsonable_python
+from pydantic import validate_call
 
 from misheard.errors import InputError
-from misheard.files import remove_partials, stamp
-from misheard.fingerprint import fingerprint
-from misheard.layout import RESULTS
-
-
-def job(function: str, *, watch: object = None, **settings: Any) -> dict[str, Any]:
-    """Describe a call of `misheard.jobs.<function>` as the one `params` value of a rule.
-
-    Snakemake reruns the job when this value changes: with its settings, with the user's files that
-    they name, with the code that it computes with, or with `watch`, which is not passed on.
-    """
-    module, _ = function.rsplit(".", 1)
-    return {
-        "function": function,
-        "settings": to_jsonable_python(settings),
-        "files": stamp(path for path in _paths(settings) if _is_users_file(path)),
-        "code": fingerprint(f"misheard.jobs.{module}"),
-        "watch": watch,
-    }
-
-
-def made_files(settings: object) -> list[Path]:
-    """List the files under `results/` that settings name, which a rule must have as input."""
-    return [path for path in _paths(settings) if path.is_relative_to(RESULTS)]
+from misheard.files import remove_partials
+from misheard.jobs.receipts import Receipts
 
 
 def run(snakemake: Any) -> None:
@@ -67,6 +43,8 @@ def run(snakemake: Any) -> None:
     gc.enable()
     arguments = {**dict(snakemake.input.items()), **dict(snakemake.output.items())}
     arguments.pop("needs", None)
+    receipts, key = Receipts(Path(described["receipts"])), described["key"]
+    receipts.void(key)
     if "threads" in inspect.signature(function).parameters:
         arguments["threads"] = snakemake.threads
     try:
@@ -77,19 +55,6 @@ def run(snakemake: Any) -> None:
     except Exception:
         log.exception("The job failed.")
         raise
+    receipts.write(key, described, list(snakemake.output))
     log.info("Took %.2f s, and %.2f s of CPU.", time.perf_counter() - start_s, time.process_time())
     gc.freeze()
-
-
-def _is_users_file(path: Path) -> bool:
-    return not path.is_relative_to(RESULTS) and not path.is_dir()
-
-
-def _paths(value: object) -> Iterator[Path]:
-    if isinstance(value, Path):
-        yield value
-    elif isinstance(value, BaseModel | dict):
-        yield from _paths(list(dict(value).values()))
-    elif isinstance(value, list | tuple):
-        for item in value:
-            yield from _paths(item)

@@ -1,0 +1,57 @@
+"""What the rule files ask of the wiring, in the form that Snakemake wants."""
+
+import sys
+import time
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+from snakemake.io import ancient, unpack
+
+from misheard.config.study import Study
+from misheard.errors import InputError
+from misheard.jobs.receipts import Description, Receipts
+from misheard.wiring.job import Job, job_key
+
+Wiring = Callable[..., Job]
+Wildcards = Mapping[str, str]
+
+CLOCK = Path(".snakemake/misheard-clock")
+"""Rewritten by every run, so that it is newer than any result."""
+
+
+class Planner:
+    def __init__(self, study: Study, *, is_main_process: bool) -> None:
+        self._study = study
+        self._receipts = Receipts(study.layout.receipts)
+        self._planned: dict[str, tuple[Job, Description]] = {}
+        if is_main_process:
+            CLOCK.parent.mkdir(exist_ok=True)
+            CLOCK.write_text(str(time.time_ns()), encoding="utf-8")
+
+    def inputs(self, wiring: Wiring) -> Any:
+        """Return a rule's `input`. The clock among it makes a job run unless its receipt fits."""
+
+        def find(wildcards: Wildcards) -> dict[str, Any]:
+            job, description = self._plan(wiring, wildcards)
+            is_current = self._receipts.is_current(description["key"], description)
+            clock = ancient(str(CLOCK)) if is_current else str(CLOCK)
+            return {**job.inputs, "needs": [*job.inputs.get("needs", []), clock]}
+
+        return unpack(find)
+
+    def params(self, wiring: Wiring) -> Callable[[Wildcards], Description]:
+        """Return a rule's one parameter, which `misheard.jobs.runner` runs."""
+        return lambda wildcards: self._plan(wiring, wildcards)[1]
+
+    def _plan(self, wiring: Wiring, wildcards: Wildcards) -> tuple[Job, Description]:
+        named = dict(sorted(wildcards.items()))
+        key = job_key(wiring.__name__, named)
+        if key not in self._planned:
+            try:
+                job = wiring(self._study, **named)
+            except InputError as error:
+                # Snakemake would wrap any other exception in a traceback.
+                sys.exit(f"Error: {error}")
+            self._planned[key] = job, job.describe(self._study.layout, key)
+        return self._planned[key]

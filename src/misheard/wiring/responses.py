@@ -1,0 +1,81 @@
+"""Vocabularies, and everyone's responses in one scored table."""
+
+from pathlib import Path
+
+from pydantic_core import to_jsonable_python
+
+from misheard.config.study import Study
+from misheard.errors import InputError
+from misheard.files import stamp
+from misheard.jobs.receipts import Receipts
+from misheard.listening.store import answers_stamp, store_path
+from misheard.scoring.sources import response_files, watched_files
+from misheard.wiring import decoding, neural
+from misheard.wiring.job import Job, job_key
+from misheard.wiring.stimuli import tested_manifest
+
+
+def vocabulary(study: Study, *, experiment: str, vocabulary: str) -> Job:
+    return Job(
+        "vocabularies.write_vocabulary",
+        {"manifest": tested_manifest(study, experiment)},
+        {
+            "size": int(vocabulary),
+            "word_list": study.word_list(experiment, int(vocabulary)),
+            "language": study.language_settings,
+        },
+    )
+
+
+def collect(study: Study, *, experiment: str) -> Job:
+    """What people gave is watched and is no input, because it may be absent or in use."""
+    refuse_lost_responses(study, experiment)
+    settings, store = study.experiments[experiment], store_path(study.layout, experiment)
+    folders = [
+        *decoding.answered_folders(study, experiment),
+        *neural.answered_folders(study, experiment),
+    ]
+    files = [watched_files(source) for source in settings.responses]
+    return Job(
+        "responses.collect",
+        {
+            "trials": study.layout.trials(experiment),
+            "decoded": [folder / "responses.tsv" for folder in folders],
+            "vocabularies": vocabulary_files(study, experiment),
+        },
+        {
+            "brought": settings.responses,
+            "store": str(store),
+            "language": study.language_settings,
+            "forgive_homophones": settings.type == "sentences" and not settings.bigram,
+        },
+        watch={"brought": [one and stamp(one) for one in files], "store": answers_stamp(store)},
+    )
+
+
+def refuse_lost_responses(study: Study, experiment: str) -> None:
+    """Refuse to go on without `optional` responses that the scores already hold."""
+    key = job_key(collect.__name__, {"experiment": experiment})
+    if not (last := Receipts(study.layout.receipts).described(key)):
+        return
+    before = list(zip(last["settings"]["brought"], last["watch"]["brought"], strict=True))
+    sources = study.experiments[experiment].responses
+    found = {str(source.path) for source in sources if response_files(source)}
+    never_found = {source["path"] for source, was_found in before if not was_found}
+    for source in to_jsonable_python(sources):
+        if source["path"] in found | never_found:
+            continue
+        for earlier, was_found in before:
+            # With another `data_dir`, the same entry of the config has another path.
+            is_same = earlier | {"path": ""} == source | {"path": ""}
+            if was_found and is_same and earlier["path"] not in found:
+                raise InputError(
+                    f"The scores of {experiment} hold responses from {earlier['path']}, and there "
+                    f"are none at {source['path']}. Give the same `data_dir` as before or, to go "
+                    "on without them, take them out of the experiment's `responses`."
+                )
+
+
+def vocabulary_files(study: Study, experiment: str) -> list[Path]:
+    sizes = study.experiments[experiment].vocabularies
+    return [study.layout.vocabulary(experiment, size) for size in sizes]
