@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 import numba
 from filelock import FileLock
-from numba.core import event
+from numba.core.compiler_lock import global_compiler_lock
 from platformdirs import user_cache_path
 
 from misheard.fingerprint import fingerprint
@@ -19,11 +19,19 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 def kernel(function: Function, *, inline: str = "never") -> Function:
     """Compile a function to run without the GIL. It must not compute with infinities or NaN."""
-    # numba notices an edit to a kernel's own file, but not to a kernel that it calls.
-    numba.config.CACHE_DIR = str(_CACHE / fingerprint(function.__module__))
-    return numba.njit(
-        function, cache=True, nogil=True, fastmath=True, error_model="numpy", inline=inline
-    )
+    # numba notices an edit to a kernel's own file, but not to a kernel that it calls. It reads
+    # this setting only here, so other libraries' kernels keep their own cache.
+    ours = str(_CACHE / fingerprint(function.__module__))
+    theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, ours
+    try:
+        compiled = numba.njit(
+            function, cache=True, nogil=True, fastmath=True, error_model="numpy", inline=inline
+        )
+    finally:
+        numba.config.CACHE_DIR = theirs
+    # One process compiles at a time, since numba's index of cached code is not safe to race on.
+    compiled.compile = global_compiler_lock(_LOCK(compiled.compile))
+    return compiled
 
 
 def inlined_kernel(function: Function) -> Function:
@@ -39,18 +47,5 @@ def _cache_folder() -> Path:
     return folder if os.access(folder, os.W_OK) else Path(tempfile.mkdtemp(prefix="misheard-"))
 
 
-class _CacheLock(event.Listener):
-    """Let one process compile at a time: numba's index of cached code is not safe to race on."""
-
-    def __init__(self) -> None:
-        self.lock = FileLock(_CACHE / "lock")
-
-    def on_start(self, _: event.Event) -> None:
-        self.lock.acquire()
-
-    def on_end(self, _: event.Event) -> None:
-        self.lock.release()
-
-
 _CACHE = _cache_folder()
-event.register("numba:compiler_lock", _CacheLock())
+_LOCK = FileLock(_CACHE / "lock")

@@ -107,3 +107,9 @@ def test_a_talkers_mean_is_over_the_frames_of_one_condition(over, expected):
     utterances = [np.outer(one, columns).astype(np.float32) for one in ([1, 3], [8], [], [10, 30])]
     subtract_means(utterances, ["quiet", "quiet", "quiet", "0"], over=over)
     np.testing.assert_array_equal(np.vstack(utterances), np.outer(expected, columns))
+
+
+@pytest.mark.parametrize("shape", [(20, 12), (20, 39), (13,)])
+def test_deltas_need_thirteen_features(shape):
+    with pytest.raises(ValueError, match="frames, 13"):
+        with_dynamics(np.zeros(shape, np.float32))

@@ -6,6 +6,7 @@ import pytest
 from planted_models import LEXICON, exact_log_likelihoods, random_model, say, state_sequence
 
 from misheard.acoustic.contexts import SILENCE
+from misheard.acoustic.likelihood import GaussianScores
 from misheard.language.arpa import Bigram
 from misheard.search import grammars
 from misheard.search.decoder import Decoder
@@ -45,7 +46,9 @@ def brute_force(model, frames, log_probability, lexicon=LEXICON):
 
 def assert_finds_the_best(graph, model, frames, scores, lexicon=LEXICON):
     decoder = Decoder(compile_network(graph, model), model, SCALE, PENALTY)
-    path = decoder.search(frames, beam=math.inf)
+    path = decoder.search(GaussianScores(model.densities, frames), beam=math.inf)
+    matrix = decoder.search(exact_log_likelihoods(model.mixtures, frames), beam=math.inf)
+    assert matrix.score == pytest.approx(max(scores.values()), abs=0.03)
     words = tuple(list(lexicon)[number] for number in decoder.words(path))
     assert path.is_finished
     assert path.score == pytest.approx(max(scores.values()), abs=0.03)
@@ -97,7 +100,7 @@ def test_forced_alignment_matches_brute_force_and_reports_its_contexts(seed):
     graph = grammars.transcript_graph(transcripts, LEXICON, model.phone_ids)
     decoder = Decoder(compile_network(graph, model), model)
     for task, words in enumerate(transcripts):
-        path = decoder.search(frames, beam=math.inf, task=task)
+        path = decoder.search(GaussianScores(model.densities, frames), beam=math.inf, task=task)
         assert path.score == pytest.approx(scores[words], abs=0.03)
         assert np.array_equal(model.states(decoder.contexts(path)), decoder.states(path))
 
@@ -109,7 +112,7 @@ def test_a_long_utterance_survives_pruning_and_the_collection_of_records():
     frames, states = say(rng, model, words)
     graph = grammars.null_grammar_graph(LEXICON, model.phone_ids)
     decoder = Decoder(compile_network(graph, model), model)
-    path = decoder.search(frames, beam=300, max_active=20)
+    path = decoder.search(GaussianScores(model.densities, frames), beam=300, max_active=20)
     assert len(frames) > 60_000
     assert np.mean(decoder.states(path) == states) > 0.999
 
@@ -119,4 +122,27 @@ def test_too_few_frames_leave_a_path_unfinished(frames):
     model = random_model(np.random.default_rng(0))
     graph = grammars.transcript_graph([["cab"]], LEXICON, model.phone_ids)
     decoder = Decoder(compile_network(graph, model), model)
-    assert not decoder.search(np.zeros((frames, 13), np.float32), beam=100).is_finished
+    assert not decoder.search(np.zeros((frames, len(model.stay))), beam=100).is_finished
+
+
+def test_a_matrix_of_scores_decides_the_words_without_any_gaussian():
+    rng = np.random.default_rng(2)
+    model, words = random_model(rng), ["cab", "ab", "abc"] * 9
+    _, states = say(rng, model, words)
+    scores = np.where(states[:, None] == np.arange(len(model.stay)), 0, -np.inf)
+    graph = grammars.null_grammar_graph(LEXICON, model.phone_ids)
+    decoder = Decoder(compile_network(graph, model), model)
+    assert np.array_equal(decoder.states(decoder.search(scores, beam=100)), states)
+
+
+def test_frames_of_another_width_and_scores_that_are_no_numbers_are_refused():
+    model = random_model(np.random.default_rng(0))
+    graph = grammars.null_grammar_graph(LEXICON, model.phone_ids)
+    decoder = Decoder(compile_network(graph, model), model)
+    for scores in (
+        GaussianScores(model.densities, np.zeros((20, 39), np.float32)),
+        np.zeros((20, len(model.stay) - 1)),
+        np.full((20, len(model.stay)), np.nan),
+    ):
+        with pytest.raises(ValueError, match="Expected numbers of shape"):
+            decoder.search(scores, beam=100)

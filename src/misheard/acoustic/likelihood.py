@@ -28,6 +28,14 @@ class Densities(NamedTuple):
     intercepts: np.ndarray
 
 
+class GaussianScores(NamedTuple):
+    """Stands for the matrix (frames, states) of log likelihoods, of which a search needs few."""
+
+    gaussians: Densities
+    frames: np.ndarray
+    """(frames, dimensions)"""
+
+
 def densities(mixtures: Mixtures) -> Densities:
     slopes = 1 / np.sqrt(2 * mixtures.variances)
     constants = np.log(mixtures.weights) - np.log(2 * np.pi * mixtures.variances).sum(axis=1) / 2

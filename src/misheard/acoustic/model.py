@@ -7,8 +7,9 @@ from itertools import compress
 import numpy as np
 
 from misheard.acoustic.contexts import STATES_PER_PHONE, context_shape
-from misheard.acoustic.likelihood import Densities, densities
+from misheard.acoustic.likelihood import Densities, GaussianScores, densities
 from misheard.acoustic.mixtures import Mixtures
+from misheard.features.dynamics import with_dynamics
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,15 @@ class AcousticModel:
     @property
     def has_context(self) -> bool:
         return len(self.stay) > STATES_PER_PHONE * len(self.phones)
+
+    @staticmethod
+    def frames(statics: np.ndarray) -> np.ndarray:
+        """Turn an utterance's stored features (frames, 13) into what the Gaussians model."""
+        return with_dynamics(statics)
+
+    def scores(self, statics: np.ndarray, gaussians: Densities | None = None) -> GaussianScores:
+        """Score (frames, 13) for the search, with the model's own Gaussians or adapted ones."""
+        return GaussianScores(gaussians or self.densities, self.frames(statics))
 
     def states(self, contexts: np.ndarray) -> np.ndarray:
         """Return the tied state of each context."""

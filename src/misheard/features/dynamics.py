@@ -7,13 +7,19 @@ from misheard.compiled import kernel
 STATICS = 13
 
 
-@kernel
 def with_dynamics(statics: np.ndarray) -> np.ndarray:
     """Extend `(frames, 13)` to float32 `(frames, 39)`, as HTK does.
 
     A delta is the regression slope over two frames on each side, with the end frames repeated.
     An acceleration is the delta of the deltas.
     """
+    if np.ndim(statics) != 2 or np.shape(statics)[1] != STATICS:
+        raise ValueError(f"Expected features of shape (frames, 13), not {np.shape(statics)}.")
+    return _with_dynamics(np.asarray(statics, np.float32))
+
+
+@kernel
+def _with_dynamics(statics: np.ndarray) -> np.ndarray:
     features = np.empty((len(statics), 3 * STATICS), np.float32)
     for frame in range(len(statics)):
         for index in range(STATICS):

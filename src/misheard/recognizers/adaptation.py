@@ -10,7 +10,6 @@ from misheard.acoustic.mixtures import Mixtures
 from misheard.acoustic.mllr import Transform, estimate_transform
 from misheard.acoustic.statistics import accumulate
 from misheard.acoustic.storage import Weights
-from misheard.features.dynamics import with_dynamics
 from misheard.parallel import map_in_order
 from misheard.recognizers.sentences import SentenceRecognizer
 from misheard.settings.gmm_hmm import Adaptation
@@ -42,7 +41,7 @@ def adapt(
     def adapt_one(talker: str) -> Adapted:
         own = [i for i, name in enumerate(talkers) if name == talker]
         frames = np.concatenate(
-            [with_dynamics(statics[i])[: len(first_pass[i].states)] for i in own]
+            [recognizer.model.frames(statics[i])[: len(first_pass[i].states)] for i in own]
         )
         states = np.concatenate([first_pass[i].states for i in own])
         statistics = accumulate(before[talker].densities, frames, states)

@@ -7,7 +7,6 @@ import pandas as pd
 
 from misheard.acoustic.model import AcousticModel
 from misheard.errors import InputError
-from misheard.features.dynamics import with_dynamics
 from misheard.language.lexicon import Lexicon, phones_of
 from misheard.messages import some_of
 from misheard.search.decoder import Decoder
@@ -47,5 +46,5 @@ def choose(model: AcousticModel, lexicon: Lexicon, statics: Iterable[np.ndarray]
     The network is so small that nothing is pruned.
     """
     decoder = Decoder(compile_network(choice_graph(lexicon, model.phone_ids), model), model)
-    paths = (decoder.search(with_dynamics(one), beam=np.inf) for one in statics)
+    paths = (decoder.search(model.scores(one), beam=np.inf) for one in statics)
     return [list(lexicon)[decoder.words(path)[0]] if path.is_finished else "" for path in paths]

@@ -10,7 +10,6 @@ import numpy as np
 from misheard.acoustic.likelihood import Densities
 from misheard.acoustic.model import AcousticModel
 from misheard.acoustic.storage import Weights
-from misheard.features.dynamics import with_dynamics
 from misheard.language.arpa import Bigram
 from misheard.language.lexicon import Lexicon
 from misheard.parallel import map_in_order
@@ -69,10 +68,9 @@ class SentenceRecognizer:
 
         def recognize_one(index: int) -> Hypothesis:
             path = decoder.search(
-                with_dynamics(statics[index]),
+                self.model.scores(statics[index], adapted[index] if adapted else None),
                 beam=self.settings.beam,
                 max_active=self.settings.max_active,
-                adapted=adapted[index] if adapted else None,
             )
             # An unfinished path has no claim to have beaten the reference.
             score = path.score if path.is_finished else -math.inf
@@ -106,10 +104,9 @@ class SentenceRecognizer:
         def is_better(task: int) -> bool:
             index = missed[task]
             path = aligner.search(
-                with_dynamics(statics[index]),
+                self.model.scores(statics[index], adapted[index] if adapted else None),
                 beam=REFERENCE_BEAM,
                 task=task,
-                adapted=adapted[index] if adapted else None,
             )
             score = path.score + self._grammar_score(references[index], weights)
             return path.is_finished and score > hypotheses[index].score + SCORE_TOLERANCE

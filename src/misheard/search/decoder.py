@@ -5,17 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from misheard.acoustic.contexts import STATES_PER_PHONE, frame_contexts
-from misheard.acoustic.likelihood import Densities
+from misheard.acoustic.likelihood import GaussianScores
 from misheard.acoustic.model import AcousticModel
 from misheard.search.graph import NONE
 from misheard.search.network import Network
-from misheard.search.viterbi import Trellis, best_path, token_weights, words_between
+from misheard.search.tokens import MAX_COST, token_weights
+from misheard.search.viterbi import Trellis, best_path, words_between
 
 NO_LIMIT = 1 << 30
 
 
 @dataclass(frozen=True)
-class Path:
+class BestPath:
     nodes: np.ndarray
     """(steps,) The HMM nodes passed through."""
     durations: np.ndarray
@@ -46,36 +47,38 @@ class Decoder:
 
     def search(
         self,
-        frames: np.ndarray,
+        scores: np.ndarray | GaussianScores,
         *,
         beam: float,
         max_active: int = NO_LIMIT,
         task: int = 0,
-        adapted: Densities | None = None,
-    ) -> Path:
-        """Search `frames` (frames, dimensions), with the model's Gaussians or `adapted` ones."""
+    ) -> BestPath:
+        """Search the log likelihoods (frames, states), from a GMM or from any other classifier."""
+        if isinstance(scores, GaussianScores):
+            gaussians, frames, width = *scores, scores.gaussians.slopes.shape[1]
+        else:
+            gaussians, width = None, len(self.model.stay)
+            frames = np.clip(scores, -MAX_COST, MAX_COST).astype(np.float32)
+        # The kernel checks no bounds.
+        if frames.shape[1:] != (width,) or not np.isfinite(frames).all():
+            raise ValueError(f"Expected numbers of shape (frames, {width}), not {frames.shape}.")
         start, end = self.network.tasks[task].tolist()
         steps, score, is_finished = best_path(
-            self._trellis,
-            adapted or self.model.densities,
-            frames,
-            (start, end),
-            float(beam),
-            max_active,
+            self._trellis, gaussians, frames, (start, end), float(beam), max_active
         )
-        return Path(steps[:, 0], np.diff(steps[:, 1], append=len(frames)), score, is_finished)
+        return BestPath(steps[:, 0], np.diff(steps[:, 1], append=len(frames)), score, is_finished)
 
-    def words(self, path: Path, task: int = 0) -> list[int]:
+    def words(self, path: BestPath, task: int = 0) -> list[int]:
         """Return the numbers of the words on a path."""
         nodes = np.concatenate([self.network.tasks[task, :1], path.nodes])
         words = words_between(self._trellis, self.network.arcs.word, nodes)
         return words[words != NONE].tolist()
 
-    def states(self, path: Path) -> np.ndarray:
+    def states(self, path: BestPath) -> np.ndarray:
         """(frames,) Return the tied state of each frame on a path."""
         return np.repeat(self.network.states[path.nodes], path.durations)
 
-    def contexts(self, path: Path) -> np.ndarray:
+    def contexts(self, path: BestPath) -> np.ndarray:
         """(frames,) Return the context of each frame on a finished path."""
         firsts = path.nodes[::STATES_PER_PHONE]
         return frame_contexts(

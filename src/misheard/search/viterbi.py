@@ -1,11 +1,4 @@
-"""The Viterbi beam search, by token passing.
-
-A *token* is one 64-bit integer. Its upper half is a path's score in fixed point, relative to the
-frame's best. Its lower half is twice the index of the path's latest *record*, plus one if the path
-has since moved to another node. So following an arc is one addition, and Viterbi's choice is one
-`max`, with no branch to mispredict. A record holds a node, the frame at which the path entered it
-and the record before.
-"""
+"""The Viterbi beam search, by passing the tokens of `tokens.py`."""
 
 from typing import NamedTuple
 
@@ -13,13 +6,22 @@ import numpy as np
 
 from misheard.acoustic.likelihood import BLOCK_FRAMES, Densities, score_block
 from misheard.compiled import inlined_kernel, kernel
+from misheard.search.tokens import (
+    MAX_BEAM,
+    MAX_COST,
+    MOVED,
+    NO_TOKEN,
+    UNITS_PER_NAT,
+    from_units,
+    has_moved,
+    record_of,
+    score_part,
+    target_of,
+    units,
+    with_record,
+)
 
-UNITS_PER_NAT = 1024
-MAX_BEAM = 5e5
-MAX_COST = 5e4
-"""These limits, in nats, keep a score within its 32 bits."""
-_EMPTY = np.iinfo(np.int64).min
-_UPPER, _LOWER = -(1 << 32), (1 << 32) - 1
+_TAKEN = NO_TOKEN + 1
 _HISTOGRAM_BINS = 256
 
 
@@ -33,7 +35,7 @@ class Trellis(NamedTuple):
     first_arc: np.ndarray
     """(nodes + 1,)"""
     arcs: np.ndarray
-    """(arcs,) The weight in the upper half and the target in the lower."""
+    """(arcs,) Each with its weight and its target."""
 
 
 class _Front(NamedTuple):
@@ -51,16 +53,10 @@ class _Front(NamedTuple):
     """Their tokens."""
 
 
-def token_weights(log_weights: np.ndarray) -> np.ndarray:
-    """Convert nats to what a token adds."""
-    units = np.round(np.clip(log_weights, -MAX_COST, MAX_COST) * UNITS_PER_NAT)
-    return units.astype(np.int64) << 32
-
-
 @kernel
 def best_path(
     trellis: Trellis,
-    gaussians: Densities,
+    gaussians: Densities | None,
     frames: np.ndarray,
     task: tuple[int, int],
     beam: float,
@@ -68,60 +64,66 @@ def best_path(
 ) -> tuple[np.ndarray, float, bool]:
     """Find the best path through `frames` (frames, dimensions) from a task's start to its end.
 
-    Returns the path's HMM nodes with the frame at which it enters each, as (steps, 2); its score;
-    and whether it reached the end. If no path did, it is the best unfinished one.
+    Without `gaussians`, a frame is the log likelihood of each state. Returns the path's HMM nodes
+    with the frame at which it enters each, as (steps, 2); its score; and whether it reached the
+    end. If no path did, it is the best unfinished one.
     """
     start, end = task
     size, states = len(trellis.first_arc), len(trellis.stay)
     front = _Front(
-        np.full(size, _EMPTY),
+        np.full(size, NO_TOKEN),
         np.empty(size, np.uint32),
         np.empty(2 ** int(np.log2(size) + 1), np.uint32),
         np.empty(size, np.uint32),
         np.empty(size, np.int64),
     )
     records, used = np.full((1, 3), -1, np.int32), 1
-    block = np.zeros((frames.shape[1], BLOCK_FRAMES), np.float32)
-    work = np.empty((np.diff(gaussians.first).max(), BLOCK_FRAMES), np.float32)
-    emissions, is_scored = np.empty((BLOCK_FRAMES, states), np.int32), np.empty(states, np.bool_)
+    emissions = np.empty((BLOCK_FRAMES, states), np.int32)
+    if gaussians is not None:
+        block = np.zeros((frames.shape[1], BLOCK_FRAMES), np.float32)
+        work = np.empty((np.diff(gaussians.first).max(), BLOCK_FRAMES), np.float32)
+        is_scored = np.empty(states, np.bool_)
 
-    width = int(min(beam, MAX_BEAM) * UNITS_PER_NAT) << 32
-    front.best[start], front.junctions[0] = 1, start
-    reached, active, score = _cross_junctions(trellis, front, 0, 1, _EMPTY), 0, 0.0
+    width = from_units(int(min(beam, MAX_BEAM) * UNITS_PER_NAT))
+    front.best[start], front.junctions[0] = MOVED, start
+    reached, active, score = _cross_junctions(trellis, front, 0, 1, NO_TOKEN), 0, 0.0
     for t in range(len(frames)):
         if reached == 0:
             return records[:0, :2].copy(), score, False
-        if t % BLOCK_FRAMES == 0:
-            block[:, : len(frames) - t] = frames[t : t + BLOCK_FRAMES].T
-            is_scored[:] = False
-        for i in range(reached):
-            state = trellis.states[front.reached[i]]
-            if not is_scored[state]:
-                is_scored[state] = True
-                score_block(gaussians, int(state), block, work)
-                for lane in range(BLOCK_FRAMES):
-                    emissions[lane, state] = max(work[0, lane], -MAX_COST) * UNITS_PER_NAT
+        if gaussians is None:
+            emissions[t % BLOCK_FRAMES] = frames[t] * UNITS_PER_NAT
+        else:
+            if t % BLOCK_FRAMES == 0:
+                block[:, : len(frames) - t] = frames[t : t + BLOCK_FRAMES].T
+                is_scored[:] = False
+            for i in range(reached):
+                state = trellis.states[front.reached[i]]
+                if not is_scored[state]:
+                    is_scored[state] = True
+                    score_block(gaussians, int(state), block, work)
+                    for lane in range(BLOCK_FRAMES):
+                        emissions[lane, state] = max(work[0, lane], -MAX_COST) * UNITS_PER_NAT
 
         peak = _emit(trellis, front, reached, emissions[t % BLOCK_FRAMES])
-        score += (peak >> 32) / UNITS_PER_NAT
+        score += units(peak) / UNITS_PER_NAT
         is_last = t == len(frames) - 1
         floor = (
-            _EMPTY if is_last else _pruning_floor(front.tokens[:reached], peak, width, max_active)
+            NO_TOKEN if is_last else _pruning_floor(front.tokens[:reached], peak, width, max_active)
         )
         if used + reached >= len(records):
             records, used = _collect_records(records, used, front.tokens[:reached])
         active, used = _prune(front, reached, peak, floor, records, used, t)
 
         # Being taken already, the end is never queued, and so keeps the token that it is given.
-        front.best[end] = _EMPTY + 1
+        front.best[end] = _TAKEN
         reached, queued = _leave_states(trellis, front, active)
         reached = _cross_junctions(trellis, front, reached, queued, floor)
 
-    is_finished = active > 0 and front.best[end] > _EMPTY + 1
+    is_finished = active > 0 and front.best[end] > _TAKEN
     token = front.best[end] if is_finished else front.tokens[:active].max() if active else 0
     return (
-        _trace_back(records, (token & _LOWER) >> 1),
-        score + (token >> 32) / UNITS_PER_NAT,
+        _trace_back(records, record_of(token)),
+        score + units(token) / UNITS_PER_NAT,
         is_finished,
     )
 
@@ -129,29 +131,29 @@ def best_path(
 @kernel
 def _emit(trellis: Trellis, front: _Front, reached: int, emissions: np.ndarray) -> int:
     """Take the arrived tokens, add the frame's log likelihoods, and return the best score."""
-    peak = _EMPTY
+    peak = NO_TOKEN
     for i in range(reached):
         node = front.reached[i]
-        token = front.best[node] + (np.int64(emissions[trellis.states[node]]) << 32)
-        front.best[node], front.tokens[i] = _EMPTY, token
+        token = front.best[node] + from_units(emissions[trellis.states[node]])
+        front.best[node], front.tokens[i] = NO_TOKEN, token
         peak = max(peak, token)
-    return peak & _UPPER
+    return score_part(peak)
 
 
 @kernel
 def _pruning_floor(tokens: np.ndarray, peak: int, width: int, max_active: int) -> int:
     """Return the worst score, relative to the peak, that is within the beam and `max_active`."""
     if len(tokens) > max_active:
-        bins_per_unit = _HISTOGRAM_BINS / (width >> 32)
+        bins_per_unit = _HISTOGRAM_BINS / units(width)
         counts = np.zeros(_HISTOGRAM_BINS + 1, np.int64)
         for token in tokens:
-            depth = ((peak >> 32) - (token >> 32)) * bins_per_unit
+            depth = (units(peak) - units(token)) * bins_per_unit
             counts[np.uint64(min(depth, _HISTOGRAM_BINS))] += 1
         kept = counts[0]
         for edge in range(1, _HISTOGRAM_BINS):
             kept += counts[edge]
             if kept > max_active:
-                return -int(edge / bins_per_unit) << 32
+                return from_units(-int(edge / bins_per_unit))
     return -width
 
 
@@ -170,11 +172,11 @@ def _prune(
         active += token >= floor
     for i in range(active):
         token = front.tokens[i]
-        record, has_moved = np.uint64(used), token & 1
+        record, moved = np.uint64(used), has_moved(token)
         records[record, 0], records[record, 1] = front.active[i], frame
-        records[record, 2] = (token & _LOWER) >> 1
-        front.tokens[i] = token + has_moved * (2 * used - (token & _LOWER))
-        used += has_moved
+        records[record, 2] = record_of(token)
+        front.tokens[i] = token + moved * (with_record(token, used, 0) - token)
+        used += moved
     return active, used
 
 
@@ -186,7 +188,7 @@ def _leave_states(trellis: Trellis, front: _Front, active: int) -> tuple[int, in
         front.best[node] = front.tokens[i] + trellis.stay[trellis.states[node]]
     reached, queued = active, 0
     for i in range(active):
-        node, token = front.active[i], front.tokens[i] + 1
+        node, token = front.active[i], front.tokens[i] + MOVED
         for arc in range(trellis.first_arc[node], trellis.first_arc[node + np.uint32(1)]):
             reached, queued = _follow(trellis, front, trellis.arcs[arc], token, reached, queued)
     return reached, queued
@@ -198,7 +200,7 @@ def _cross_junctions(trellis: Trellis, front: _Front, reached: int, queued: int,
     served = 0
     while served < queued:
         node = front.junctions[served & (len(front.junctions) - 1)]
-        token, front.best[node] = front.best[node], _EMPTY
+        token, front.best[node] = front.best[node], NO_TOKEN
         served += 1
         for arc in range(trellis.first_arc[node], trellis.first_arc[node + np.uint32(1)]):
             if token + trellis.arcs[arc] >= floor:
@@ -210,12 +212,12 @@ def _cross_junctions(trellis: Trellis, front: _Front, reached: int, queued: int,
 def _follow(
     trellis: Trellis, front: _Front, arc: int, token: int, reached: int, queued: int
 ) -> tuple[int, int]:
-    target = np.uint64(arc & _LOWER)
+    target = np.uint64(target_of(arc))
     rival = front.best[target]
-    front.best[target] = max(rival, token + (arc & _UPPER))
+    front.best[target] = max(rival, token + score_part(arc))
     front.reached[np.uint64(reached)] = target
     front.junctions[np.uint64(queued & (len(front.junctions) - 1))] = target
-    is_new, is_hmm = rival == _EMPTY, (arc & _LOWER) < len(trellis.states)
+    is_new, is_hmm = rival == NO_TOKEN, target_of(arc) < len(trellis.states)
     return reached + (is_new & is_hmm), queued + (is_new & ~is_hmm)
 
 
@@ -225,7 +227,7 @@ def _collect_records(records: np.ndarray, used: int, tokens: np.ndarray) -> tupl
     moved_to = np.zeros(used, np.int32)
     moved_to[0] = 1
     for token in tokens:
-        record = (token & _LOWER) >> 1
+        record = record_of(token)
         while not moved_to[record]:
             moved_to[record], record = 1, records[record, 2]
     live = np.flatnonzero(moved_to)
@@ -236,7 +238,7 @@ def _collect_records(records: np.ndarray, used: int, tokens: np.ndarray) -> tupl
         kept[new, 0], kept[new, 1] = records[old, 0], records[old, 1]
         kept[new, 2] = moved_to[records[old, 2]] if old else -1
     for i, token in enumerate(tokens):
-        tokens[i] = (token & (_UPPER + 1)) + 2 * moved_to[(token & _LOWER) >> 1]
+        tokens[i] = with_record(token, moved_to[record_of(token)], has_moved(token))
     return kept, len(live)
 
 
@@ -260,12 +262,12 @@ def words_between(trellis: Trellis, words: np.ndarray, nodes: np.ndarray) -> np.
     """
     found = np.full(len(nodes) - 1, -1)
     for step in range(len(found)):
-        best = _EMPTY
+        best = NO_TOKEN
         ways = [(np.int64(nodes[step]), 0, -1)]
         while ways:
             node, score, word = ways.pop()
             for arc in range(trellis.first_arc[node], trellis.first_arc[node + 1]):
-                target, total = trellis.arcs[arc] & _LOWER, score + (trellis.arcs[arc] & _UPPER)
+                target, total = target_of(trellis.arcs[arc]), score + score_part(trellis.arcs[arc])
                 if target == nodes[step + 1] and total > best:
                     best, found[step] = total, max(word, words[arc])
                 elif target >= len(trellis.states):

@@ -7,7 +7,6 @@ import numpy as np
 from misheard.acoustic.contexts import STATES_PER_PHONE
 from misheard.acoustic.model import AcousticModel
 from misheard.errors import InputError
-from misheard.features.dynamics import with_dynamics
 from misheard.language.lexicon import Lexicon
 from misheard.parallel import map_in_order
 from misheard.search.decoder import Decoder
@@ -33,14 +32,15 @@ def align_batch(
     """Return the utterances with their new alignments, empty where none was found."""
     decoder = Decoder(network, model)
 
-    def align(task: int, frames: np.ndarray) -> np.ndarray:
+    def align(task: int, statics: np.ndarray) -> np.ndarray:
+        scores = model.scores(statics)
         for widening in BEAM_WIDENINGS:
-            path = decoder.search(frames, beam=beam * widening, task=task)
+            path = decoder.search(scores, beam=beam * widening, task=task)
             if path.is_finished:
                 return decoder.contexts(path)
         return np.empty(0, np.int32)
 
-    return [u._replace(contexts=align(i, with_dynamics(u.statics))) for i, u in enumerate(batch)]
+    return [u._replace(contexts=align(i, u.statics)) for i, u in enumerate(batch)]
 
 
 def align_all(

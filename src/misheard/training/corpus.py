@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from misheard.features.dynamics import with_dynamics
+from misheard.acoustic.model import AcousticModel
 
 BATCH_FRAMES = 50_000
 """Statistics are summed batch by batch, in order. So this decides their rounding, not cores."""
@@ -42,5 +42,5 @@ def aligned_batches(corpus: Corpus) -> Iterator[list[Utterance]]:
 
 def frames_and_contexts(batch: Sequence[Utterance]) -> tuple[np.ndarray, np.ndarray]:
     """Return an aligned batch's features (frames, 39) and contexts (frames,), end to end."""
-    frames = np.concatenate([with_dynamics(utterance.statics) for utterance in batch])
+    frames = np.concatenate([AcousticModel.frames(utterance.statics) for utterance in batch])
     return frames, np.concatenate([utterance.contexts for utterance in batch])
