@@ -9,7 +9,7 @@ from pathlib import Path
 
 PACKAGE = Path(__file__).parent
 
-_DISTRIBUTIONS = {"yaml": "pyyaml"}
+_DISTRIBUTIONS = {"badwords": "badwords-py", "hunspell": "chunspell", "yaml": "pyyaml"}
 _COMPUTE_NOTHING = {"misheard", "filelock", "platformdirs", "tqdm", *sys.stdlib_module_names}
 
 

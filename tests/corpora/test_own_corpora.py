@@ -52,7 +52,8 @@ def test_a_table_as_a_spreadsheet_saves_it(table, folder):
         encoding="utf-16",
     )
     found = manifest("table", path)
-    assert list(found) == [*COLUMNS, "snr", "vocabulary", "corpus_trial"]
+    assert list(found) == [*COLUMNS, "snr", "vocabulary", "corpus_trial", "typed_text"]
+    assert found.pop("typed_text").tolist() == ["Red kites, 2 of them!", ""]
     assert found.drop(columns=["audio", "end_s", "channel", "rate_hz"]).values.tolist() == [
         ["kites", "A", "", "1.5", "red kites two of them", "-2.5", "1000", "1"],
         ["both_1.5", "B", "1.5", "1.42075", "don't sell", "quiet", "2000", "2"],

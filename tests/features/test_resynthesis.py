@@ -108,7 +108,7 @@ def test_too_little_speech_is_refused():
 
 def test_a_network_file_of_version_1_opens(tmp_path):
     network = read_network(VERSION_1)
-    assert network.features == LOGATOMES
+    assert network.features == LOGATOMES.model_copy(update={"mean_subtraction": "talker"})
     assert kept(network) > 0.98
     write_network(network, tmp_path / "copy.npz")
     np.testing.assert_array_equal(read_network(tmp_path / "copy.npz").weights, network.weights)

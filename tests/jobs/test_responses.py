@@ -35,7 +35,9 @@ def trials_of(manifest=SENTENCES, **design):
     sizes = () if "target" in manifest else (10, 20)
     design = Design(**{"snrs": ("quiet", "0"), "vocabularies": sizes, **design})
     trials = build_trials(manifest.assign(speaker="s"), design)
-    return trials.assign(checksum=trials["utterance"] + trials["snr"] + trials["signal"])
+    return trials.assign(
+        checksum=trials["utterance"] + trials["snr"] + trials["signal"], fingerprint=""
+    )
 
 
 def answers(trials, responder="triphone", kind="recognizer"):
@@ -231,7 +233,7 @@ def test_a_name_that_the_config_gives_twice_is_one_person():
 
 def test_a_brought_id_that_the_listening_test_has_too(monkeypatch):
     trials, text = trials_of(), "listener,utterance,response\nheron,u2,a\n"
-    monkeypatch.setattr(job, "read_answers", lambda _: answers(trials[:1], "heron", "listener"))
+    monkeypatch.setattr(job, "read_answers", lambda *_: answers(trials[:1], "heron", "listener"))
     with pytest.raises(InputError, match=r"also in answers\.sqlite.*`panel: listening-test`"):
         collect(trials, text, snr=0)
     for panel, name in [("listening-test", "heron"), ("pilot", "pilot:heron")]:
@@ -241,7 +243,7 @@ def test_a_brought_id_that_the_listening_test_has_too(monkeypatch):
 def test_stored_answers_are_paired_only_with_the_audio_that_was_heard(monkeypatch):
     trials = trials_of()
     stored = answers(trials[:1], "heron", "listener").assign(response_ms="900", replays="0")
-    monkeypatch.setattr(job, "read_answers", lambda _: stored)
+    monkeypatch.setattr(job, "read_answers", lambda *_: stored)
     scored = collect(trials, decoded=answers(trials))
     assert cells(scored[-2:], "responder", "response_ms") == [["triphone", ""], ["heron", "900"]]
     with pytest.raises(InputError, match=r"answers\.sqlite: the stimuli have changed"):
@@ -309,3 +311,12 @@ def test_stress_tells_words_apart_and_unreadable_words_leave_phones_uncounted():
     scored = collect(trials, text, decoded=answers(trials), snr="quiet")
     assert cells(scored[-2:], "errors", "phones", "phone_errors") == [["1", "0", "0"]] * 2
     assert "0" not in set(scored[:-2]["phones"])
+
+
+def test_a_transcript_with_digits_takes_the_listeners_reading():
+    manifest = pd.DataFrame(
+        {"utterance": ["u1"], "text": "room four hundred and seventy two", "typed_text": "Room 472"}
+    )
+    rows = "A,u1,room four seven two\nB,u1,room 472\nC,u1,room four seven three\n"
+    scored = collect(trials_of(manifest, snrs=("quiet",)), f"listener,utterance,response\n{rows}")
+    assert cells(scored, "errors", "words") == [["0", "4"], ["0", "6"], ["1", "4"]]

@@ -47,3 +47,10 @@ def test_an_unknown_language_or_voice_is_refused():
         phonemize("word", "xx")
     with pytest.raises(InputError, match="no voice 'm99'"):
         speak("word", voice="en+m99")
+
+
+@pytest.mark.parametrize(
+    ("word", "language", "phone"), [("y", "fr", "i"), ("w", "pl", "v"), ("с", "ru", "s")]
+)
+def test_a_word_of_one_letter_is_not_the_letters_name(word, language, phone):
+    assert phonemize(word, language) == [phone]

@@ -65,7 +65,12 @@ def test_an_entry_of_wsjs_word_list_and_bigram_is_answered_as_transcribed(tmp_pa
     rng = np.random.default_rng(1)
     # An entry is one word of the grammar, so its inner phones are not at a word's edge.
     whole = {"entry": [sum((lexicon[word][0] for word in said[1:-1]), ())]}
-    frames = say(rng, model, ["plum", "entry", "plum"], lexicon | whole)[0]
+    frames = say(
+        rng,
+        random_model(np.random.default_rng(0), most=1, spread=3),
+        ["plum", "entry", "plum"],
+        lexicon | whole,
+    )[0]
     bigram = read_arpa(tmp_path / "arpa")
     recognizer = SentenceRecognizer(model, lexicon, bigram, Decoding(), threads=1)
     assert recognizer.recognize([frames], WEIGHTS)[0].words == said

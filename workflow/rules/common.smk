@@ -52,6 +52,11 @@ def threads_among(jobs):
     return MAX_THREADS
 
 
+def archive_threads(wildcards):
+    snrs = max(len(one.snrs) for one in STUDY.experiments.values())
+    return threads_among(STUDY.shards if wildcards.archive.startswith("training") else snrs)
+
+
 def growing(base, per_input_gb=0):
     """A resource that follows the size of a job's input, and doubles with each retry."""
     return lambda wildcards, input, attempt: int(
@@ -68,17 +73,3 @@ wildcard_constraints:
     snr=r"quiet|-?[0-9.]+",
     vocabulary=r"\d+",
     shard=r"\d+",
-
-
-rule job:
-    """What all other rules inherit."""
-    log:
-        LOGS / "job.log",
-    conda:
-        "../../envs/misheard.yaml"
-    threads: 1
-    resources:
-        mem_mb=growing(1000),
-        runtime=growing(10),
-    script:
-        "../scripts/run_job.py"

@@ -9,6 +9,7 @@ use rule job as neural with:
     output:
         responses=RESPONDER / "neural/snr{snr}/responses.tsv",
         unspellable=RESPONDER / "neural/snr{snr}/unspellable.tsv",
+        provenance=RESPONDER / "neural/snr{snr}/provenance.tsv",
     log:
         LOGS / "neural/{experiment}/{responder}/snr{snr}.log",
     # Each thread holds a network's activations, so more would cost more memory than time saved.

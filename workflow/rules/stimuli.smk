@@ -3,11 +3,6 @@
 from misheard.wiring import archives, stimuli
 
 
-def archive_threads(wildcards):
-    snrs = max(len(one.snrs) for one in STUDY.experiments.values())
-    return threads_among(STUDY.shards if wildcards.archive.startswith("training") else snrs)
-
-
 use rule job as manifest with:
     input:
         PLAN.inputs(stimuli.manifest),

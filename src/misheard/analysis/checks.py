@@ -19,7 +19,7 @@ def analysis_problems(experiment: BaseExperiment) -> Iterator[str]:
                 listed = ", ".join(map(str, offered)) or "none"
                 yield f"{place}: the experiment has no {setting} {value}; it has {listed}"
     # A brought recognizer's name is only in its file.
-    if all(brought.kind == "listener" for brought in experiment.responses):
+    if not experiment.responses:
         yield from misspelt_responders(experiment.analysis, experiment.recognizers)
 
 

@@ -7,19 +7,21 @@ from pathlib import Path
 
 import pandas as pd
 
+from misheard.acoustic.storage import load_model
 from misheard.config.presence import absences, refuse_unexplained_snrs
 from misheard.config.study import Study
 from misheard.corpora.formats import corpus_file, corpus_problems
 from misheard.errors import InputError
 from misheard.language.arpa import read_arpa
 from misheard.language.lexicon import SPOKEN_NOISE, Lexicon, phones_of
-from misheard.language.pronunciation import pronounce, require_pronounced
+from misheard.language.pronunciation import pronounce, require_mostly_pronounced, require_pronounced
 from misheard.language.vocabulary import build_vocabulary, read_word_list
 from misheard.messages import some_of
 from misheard.recognizers.closed_set import alternatives, refuse_untrained_sets
-from misheard.recognizers.fit import load_fitting, refuse_untrained_words
+from misheard.recognizers.fit import refuse_untrained_words
 from misheard.scoring.brought import read_brought
 from misheard.scoring.pairing import pair_with_trials
+from misheard.scoring.presented import PRESENTED
 from misheard.settings.base import QUIET
 from misheard.settings.experiments import BaseExperiment, Sentences
 from misheard.settings.gmm_hmm import Decoding, GmmHmm
@@ -71,6 +73,7 @@ class Audit:
         )
         with self._noting(where):
             self.lexicons[name], generated = pronounce(counts, self.language)
+            require_mostly_pronounced(counts, self.lexicons[name], self.language)
             for fate, words in (
                 ("get a generated pronunciation", set(generated)),
                 ("have no pronunciation", counts.keys() - self.lexicons[name].keys()),
@@ -97,6 +100,8 @@ class Audit:
             for corpus in self.manifests.keys() & self.study.training_corpora(name):
                 with self._noting(where):
                     refuse_shared_talkers(tested["speaker"], self.manifests[corpus]["speaker"])
+            with self._noting(where):
+                refuse_shared_talkers(tested["speaker"], self.study.named_talkers(name))
             if columns := [column for column in experiment.analysis.by if column not in tested]:
                 self.problems.append(
                     f"{where}: `analysis.by` names {some_of(columns)}, which the corpus lacks."
@@ -127,12 +132,14 @@ class Audit:
         return trials
 
     def _responses(self, where: str, experiment: BaseExperiment, trials: pd.DataFrame) -> None:
+        tables = []
         for brought in experiment.responses:
             if brought.path.exists():
                 with self._noting(where):
-                    table = read_brought(brought, trials, self.language.code)
-                    # No stimulus has been made, so only the run can compare checksums.
-                    pair_with_trials([], [table.assign(checksum="")], trials.assign(checksum=""))
+                    tables.append(read_brought(brought, trials, self.language.code))
+        # No stimulus has been made, so only the run can compare what was presented.
+        blanks = dict.fromkeys(PRESENTED, "")
+        pair_with_trials([], [one.assign(**blanks) for one in tables], trials.assign(**blanks))
 
     def _refuse_untunable(self, recognizer: GmmHmm, decoding: Decoding | None) -> None:
         training = self.manifests.get(recognizer.corpus or "")
@@ -182,7 +189,7 @@ class Audit:
                     words.update(build_vocabulary(spoken, size, self.language))
         if isinstance(experiment.bigram, Path) and experiment.bigram.exists():
             with self._noting(where):
-                read_arpa(experiment.bigram)
+                read_arpa(experiment.bigram, self.language.code)
         lexicon: Lexicon = {}
         with self._noting(where):
             lexicon, _ = pronounce(words, self.language)
@@ -192,7 +199,7 @@ class Audit:
     def _trained_phones(self, recognizer: GmmHmm) -> dict[str, set[str]] | None:
         """Return the phones that each of a recognizer's systems will know, if that can be told."""
         if recognizer.model and recognizer.model.exists():
-            systems = load_fitting(recognizer.model, recognizer.features).systems
+            systems = load_model(recognizer.model).systems
             return {name: system.trained_phones for name, system in systems.items()}
         if recognizer.corpus in self.lexicons:
             return {"": phones_of(self.lexicons[recognizer.corpus])}

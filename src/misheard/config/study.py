@@ -64,7 +64,7 @@ class Study(Settings):
     def survey(self, corpus: str) -> Survey:
         """Look at a corpus on disk, once."""
         if corpus not in self._surveys:
-            self._surveys[corpus] = survey(self.corpora[corpus])
+            self._surveys[corpus] = survey(self.corpora[corpus], self.language)
         return self._surveys[corpus]
 
     def with_implied_settings(self) -> Self:

@@ -12,7 +12,7 @@ from misheard.corpora import closed_sets
 from misheard.corpora.entries import Entry
 from misheard.corpora.manifest import COLUMNS, segment
 from misheard.errors import InputError
-from misheard.language.normalise import normalise
+from misheard.language.normalise import MAX_WORDS, normalise
 from misheard.messages import some_of
 from misheard.parallel import map_in_order
 from misheard.progress import progress
@@ -21,7 +21,6 @@ from misheard.settings.corpora import Corpus, Kaldi, OwnCorpus
 
 log = logging.getLogger(__name__)
 
-MAX_WORDS = 10_000
 _FILES_PER_TASK = 64
 
 
@@ -75,7 +74,10 @@ def _with_words(entry: Entry, language: Language, *, needed: bool) -> Entry:
         return _faulty(entry, f"the transcript is past the limit of {MAX_WORDS:,} words")
     if needed and not words:
         return _faulty(entry, "the transcript has no words")
-    return replace(entry, text=" ".join(words))
+    # Training needs one reading of `472`, but an answer may have any.
+    has_readings = any(character.isdigit() for character in entry.text)
+    typed = {"typed_text": " ".join(entry.text.split())} if has_readings else {}
+    return replace(entry, text=" ".join(words), columns=entry.columns | typed)
 
 
 def _with_durations(entries: Sequence[Entry], threads: int) -> list[Entry]:

@@ -18,7 +18,8 @@ _REQUIRED = ("audio", "text", "speaker")
 _NEVER_BLANK = ("audio", "speaker", "utterance", "snr", "vocabulary", "closed_set", "target")
 # Later tables add these columns to the manifest's, and would overwrite the user's.
 _TAKEN = """trial signal checksum achieved_snr_db frames responder kind adaptation response
-    response_ms replays flag errors tokens words rate_hz band_hz"""
+    response_ms replays flag errors tokens words rate_hz band_hz fingerprint alternatives
+    typed_text"""
 
 
 def read(corpus: Table, language_code: str | None = None) -> list[Entry]:

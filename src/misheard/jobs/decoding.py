@@ -20,7 +20,7 @@ from misheard.recognizers.adaptation import Adapted, adapt
 from misheard.recognizers.blocks import Block, read_block
 from misheard.recognizers.fit import refuse_untrained_words, with_stand_ins
 from misheard.recognizers.sentences import SentenceRecognizer
-from misheard.scoring.sentences import score_sentences, words_in
+from misheard.scoring.answers import score_answers, with_nearest_readings
 from misheard.scoring.totals import totals
 from misheard.settings.base import Language, Settings
 from misheard.settings.gmm_hmm import Adaptation, Decoding
@@ -42,6 +42,7 @@ class Task(Settings):
     bigram: Path | None
     decoding: Decoding
     strict_phones: bool
+    language_code: str
 
 
 def decode(
@@ -65,11 +66,8 @@ def decode(
     answered = answered.assign(responder=task.responder, adaptation="none")
     _write(answered, responses, search)
 
-    pronouncer = Pronouncer(language)
-    used, _ = pronouncer.pronounce(words_in([*answered["text"], *answered["response"]]))
-    scored = score_sentences(
-        answered, used, forgive_homophones=not task.bigram, sounds=pronouncer.sounds(used)
-    )
+    answered = with_nearest_readings(answered.reset_index(drop=True), language.code)
+    scored = score_answers(answered, Pronouncer(language), forgive_homophones=not task.bigram)
     write_tsv(totals(scored, CONDITION), score)
 
 
@@ -120,7 +118,7 @@ def _load(
     if note := refuse_untrained_words(lexicon, system.trained_phones, strict=task.strict_phones):
         log.warning(note)
     lexicon = with_stand_ins(lexicon, system.trained_phones)
-    bigram = read_arpa(task.bigram) if task.bigram else None
+    bigram = read_arpa(task.bigram, task.language_code) if task.bigram else None
     if bigram and bigram.unigrams.keys().isdisjoint(lexicon):
         raise InputError(f"{task.bigram} has none of the vocabulary's words.")
     if bigram and (lacking := sorted(lexicon.keys() - bigram.unigrams.keys())):

@@ -17,6 +17,7 @@ from misheard.recognizers.whisper import WhisperModel, runs_away
 from misheard.settings.base import Snr
 from misheard.settings.neural import Ctc, Whisper
 from misheard.settings.stimuli import Design, Recipe
+from misheard.stimuli.identity import identity
 from misheard.stimuli.rendering import Renderer
 from misheard.stimuli.trials import build_trials
 from misheard.tables import read_tsv, write_tsv
@@ -77,7 +78,7 @@ def answer(
     def respond(rows: list[dict[str, str]]) -> list[list[str]]:
         stimulus = renderer.render(rows[0], snr, rows[0]["signal"])
         answers = answerer(pieces(stimulus.samples), [row["vocabulary"] for row in rows])
-        shared = [stimulus.checksum, responder, "recognizer", "none"]
+        shared = [*identity(stimulus.samples).values(), responder, "recognizer", "none"]
         return [
             [*(row[column] for column in _TRIAL), *shared, *answer]
             for row, answer in zip(rows, answers, strict=True)

@@ -17,17 +17,25 @@ log = logging.getLogger(__name__)
 
 
 def write_report(
-    *, tables: list[Path], manifests: list[Path], report: Path, figures: Path, study: Study
+    *,
+    tables: list[Path],
+    manifests: list[Path],
+    report: Path,
+    figures: Path,
+    study: Study,
+    provenances: tuple[Path, ...] = (),
 ) -> None:
     """Write the page, and each of its figures as PNG, PDF and TSV."""
     figures.mkdir(parents=True, exist_ok=True)
-    page = render(read_report(tables, manifests, study), figures).encode()
+    page = render(read_report(tables, manifests, study, provenances), figures).encode()
     with whole_file(report) as scratch:
         scratch.write_bytes(page)
     log.info("The report has %.1f MB.", len(page) / 1e6)
 
 
-def read_report(tables: list[Path], manifests: list[Path], study: Study) -> Report:
+def read_report(
+    tables: list[Path], manifests: list[Path], study: Study, provenances: tuple[Path, ...] = ()
+) -> Report:
     """A table lies in its experiment's folder, and a manifest in its corpus's."""
     setup = Setup(
         study=study.study,
@@ -46,6 +54,11 @@ def read_report(tables: list[Path], manifests: list[Path], study: Study) -> Repo
                 path.stem: with_numbers(path.stem, read_tsv(path))
                 for path in tables
                 if path.parent.name == name
+            },
+            revisions={
+                path.parts[-4]: read_tsv(path)["revision"].item()
+                for path in provenances
+                if path.parts[-5] == name
             },
             renderer=partial(Renderer, study.recipe(name)),
         )

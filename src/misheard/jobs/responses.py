@@ -9,11 +9,12 @@ import pandas as pd
 from misheard.language.lexicon import Lexicon, read_lexicon, write_lexicon
 from misheard.language.pronunciation import Pronouncer, require_pronounced
 from misheard.listening.store import read_answers
+from misheard.scoring.answers import score_answers, with_nearest_readings
 from misheard.scoring.brought import read_brought
 from misheard.scoring.closed_set import score_choices
-from misheard.scoring.normalising import normalised
 from misheard.scoring.pairing import pair_with_trials
-from misheard.scoring.sentences import has_unknown_phones, score_sentences, words_in
+from misheard.scoring.presented import with_alternatives
+from misheard.scoring.sentences import has_unknown_phones, words_in
 from misheard.settings.analysis import LISTENERS
 from misheard.settings.base import Language
 from misheard.settings.responses import Brought
@@ -42,30 +43,30 @@ def collect(
 
     `store` is text, since a path among a job's settings would rerun it at every write to the file.
     """
-    trial_table = read_tsv(trials)
+    word_lists = {path.stem: read_lexicon(path) for path in vocabularies}
+    trial_table = with_alternatives(read_tsv(trials), word_lists)
     table = pair_with_trials(
         [read_tsv(path).assign(place=str(path)) for path in decoded],
         [
             *(read_brought(source, trial_table, language.code) for source in brought),
-            read_answers(Path(store)).assign(place=store),
+            read_answers(Path(store), trial_table).assign(place=store),
         ],
         trial_table,
     )
     log.info("%d responses from %d responders.", len(table), table["responder"].nunique())
     utterances = trial_table.drop_duplicates("utterance")
     described = ["speaker", "text", *([] if vocabularies else ["closed_set", "target", "category"])]
+    described += ["typed_text"] if vocabularies and "typed_text" in utterances else []
     joined = table.merge(utterances[["utterance", *described]], on="utterance", how="left")
 
     if vocabularies:
         # A pretrained recognizer writes as it likes: "It cost $5."
-        answers = normalised(joined.assign(place=joined["responder"]), "response", language.code)
-        table["response"] = joined["response"] = answers
+        joined = with_nearest_readings(joined, language.code)
+        table["response"] = joined["response"]
         pronouncer = Pronouncer(language)
-        known = {word for path in vocabularies for word in read_lexicon(path)}
-        words, generated = _pronounce_all(known, utterances["text"], answers, pronouncer)
-        scores = score_sentences(
-            joined, words, forgive_homophones=forgive_homophones, sounds=pronouncer.sounds(words)
-        )
+        known = {word for words in word_lists.values() for word in words}
+        words, generated = _pronounce_all(known, utterances["text"], table["response"], pronouncer)
+        scores = score_answers(joined, pronouncer, forgive_homophones=forgive_homophones)
         _leave_out_unknown_phones(scores)
     else:
         words, generated = _item_lexicon(utterances), pd.DataFrame(columns=_GENERATED_COLUMNS)

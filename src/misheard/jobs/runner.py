@@ -49,7 +49,7 @@ def run(snakemake: Any) -> None:
         arguments["threads"] = snakemake.threads
     try:
         validate_call(function)(**arguments, **described["settings"])
-    except InputError as error:
+    except (InputError, OSError) as error:
         log.error("Error: %s", error)
         sys.exit(f"Error: {error}")
     except Exception:

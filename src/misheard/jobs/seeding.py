@@ -1,6 +1,7 @@
 """The job that starts training: the lexicon and the first monophones."""
 
 import logging
+from collections import Counter
 from pathlib import Path
 
 from misheard.acoustic.contexts import UNKNOWN
@@ -8,7 +9,7 @@ from misheard.acoustic.model import AcousticModel
 from misheard.acoustic.storage import SENTENCES, StoredModel, save_model
 from misheard.errors import InputError
 from misheard.language.lexicon import SPOKEN_NOISE, Lexicon, write_lexicon
-from misheard.language.pronunciation import pronounce
+from misheard.language.pronunciation import pronounce, require_mostly_pronounced
 from misheard.settings.base import Language
 from misheard.settings.gmm_hmm import Training
 from misheard.settings.stimuli import Features
@@ -50,9 +51,10 @@ def seed(
 
 def _training_lexicon(corpus: StoredCorpus, language: Language) -> Lexicon:
     """Give every training word a pronunciation, so that none costs its utterance."""
-    words = {word for text in corpus.table["text"].tolist() for word in text.split()}
+    words = Counter(word for text in corpus.table["text"].tolist() for word in text.split())
     lexicon, generated = pronounce(words, language)
-    unknown = sorted(words - set(lexicon) - {SPOKEN_NOISE})
+    require_mostly_pronounced(words, lexicon, language)
+    unknown = sorted(words.keys() - set(lexicon) - {SPOKEN_NOISE})
     log.info("Generated pronunciations for %d words: %s", len(generated), " ".join(generated))
     log.info("Modelled %d words as unknown speech: %s", len(unknown), " ".join(unknown))
     return lexicon | {word: [(UNKNOWN,)] for word in (*unknown, SPOKEN_NOISE)}

@@ -23,7 +23,7 @@ from misheard.tables import read_tsv, write_tsv
 log = logging.getLogger(__name__)
 
 _STIMULUS = ["utterance", "snr", "signal"]
-_MEASURED = [*IDENTITY, "achieved_snr_db", "attenuation_db"]
+_MEASURED = [*IDENTITY, "achieved_snr_db", "attenuation_db", "band_hz"]
 
 
 def write_trials(
@@ -47,7 +47,7 @@ def write_trials(
     def measure(row: dict[str, str]) -> list[object]:
         stimulus = renderer.render(row, row["snr"], row["signal"])
         found = (*identity(stimulus.samples).values(), stimulus.achieved_snr_db)
-        return [*(row[key] for key in _STIMULUS), *found, stimulus.attenuation_db]
+        return [*(row[key] for key in _STIMULUS), *found, stimulus.attenuation_db, stimulus.band_hz]
 
     stimuli = table.drop_duplicates(_STIMULUS).to_dict("records")
     measured = progress(map_in_order(measure, stimuli, threads=threads), "Stimuli", len(stimuli))

@@ -10,7 +10,7 @@ from misheard.acoustic.storage import SENTENCES, Weights, load_model, save_model
 from misheard.errors import InputError
 from misheard.language.arpa import read_arpa
 from misheard.language.lexicon import Lexicon
-from misheard.language.pronunciation import pronounce
+from misheard.language.pronunciation import Pronouncer, pronounce
 from misheard.language.vocabulary import build_vocabulary, read_word_list
 from misheard.recognizers.fit import with_stand_ins
 from misheard.recognizers.sentences import SentenceRecognizer
@@ -49,7 +49,7 @@ def tune_weights(
         utterances = _held_out_speech(StoredCorpus(archives), held_out, size)
         system = load_model(unfinished).systems[SENTENCES]
         lexicon = _vocabulary(utterances, size, word_list, language)
-        tried = _try_weights(system, utterances, decoding, lexicon, bigram, threads)
+        tried = _try_weights(system, utterances, decoding, lexicon, bigram, language, threads)
     best = min(tried, key=tried.__getitem__)
     save_model(model, load_model(trained)._replace(weights=best))
     _write_tried(tried, best, table)
@@ -102,9 +102,11 @@ def _try_weights(
     decoding: Decoding,
     lexicon: Lexicon,
     bigram: Path | None,
+    language: Language,
     threads: int,
 ) -> dict[Weights, float]:
-    grammar = read_arpa(bigram) if bigram else None
+    grammar = read_arpa(bigram, language.code) if bigram else None
+    sounds = Pronouncer(language).sounds(lexicon)
     recognizer = SentenceRecognizer(
         model, with_stand_ins(lexicon, model.trained_phones), grammar, decoding, threads=threads
     )
@@ -115,7 +117,7 @@ def _try_weights(
     def wer(weights: Weights) -> float:
         found = recognizer.recognize([utterance.statics for utterance in utterances], weights)
         table = texts.assign(response=[" ".join(hypothesis.words) for hypothesis in found])
-        scored = score_sentences(table, lexicon, forgive_homophones=not bigram)
+        scored = score_sentences(table, lexicon, forgive_homophones=not bigram, sounds=sounds)
         return totals(scored, [])["wer"].item()
 
     return tune(wer, decoding)

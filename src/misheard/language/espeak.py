@@ -32,6 +32,17 @@ UNREADABLE_LANGUAGES = {"kok", "my", "shn", "th"}
 """espeak-ng loses their vowels or tones, or says the names of their vowel signs."""
 MAX_PHONES_PER_CHARACTER = 4
 """A Chinese character with more is one that espeak-ng lacks, and spells by its code."""
+_LETTERS_THAT_ARE_WORDS = {
+    **dict.fromkeys(["bs", "cs", "hr", "sk", "sr"], "k=k s=s v=v z=z"),
+    **dict.fromkeys(["bg", "ru"], "в=v к=k с=s"),
+    "el": "η=i ή=i ο=o",
+    "fr": "y=i",
+    "mk": "ѝ=i",
+    "pl": "w=v z=z",
+    "pt": "à=a é=ɛ",
+    "sl": "k=k s=s v=u z=z",
+}
+"""Given one of these alone, espeak-ng says the letter's name, such as "i grec"."""
 
 _LOCK = Lock()
 """espeak-ng keeps its state in globals."""
@@ -62,6 +73,9 @@ def transcribe(word: str, language_code: str) -> list[str]:
     It never says so: it drops the letters that it does not know, or says their names.
     """
     language = cldr_language(language_code)
+    letters = dict(pair.split("=") for pair in _LETTERS_THAT_ARE_WORDS.get(language, "").split())
+    if word in letters:
+        return [letters[word]]
     with _LOCK:
         _set_language(language_code)
         ipa = espeak_library.text_to_phonemes(word)

@@ -24,6 +24,8 @@ __all__ = ["Readings", "bare_word", "base_language", "normalise", "readings"]
 
 Readings = list[list[tuple[str, ...]]]
 """A text's stretches in order, each with the words that it may stand for, the usual ones first."""
+MAX_WORDS = 10_000
+"""The longest transcript or response."""
 
 
 def normalise(text: str, language_code: str) -> list[str]:

@@ -1,5 +1,6 @@
 """Pronouncing words: by the user's lexicon, by CMUdict for English, and else by espeak-ng."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from functools import cache
 from itertools import islice
@@ -26,6 +27,7 @@ from misheard.language.scripts import cldr_language, has_phrases_for_words
 from misheard.messages import some_of
 from misheard.settings.base import Language
 
+MAX_UNKNOWN_SHARE = 0.05
 MAX_WORD_LETTERS = 100
 INVENTORY_WORDS = 1000
 
@@ -170,3 +172,10 @@ def _with_bare_words(lexicon: Lexicon, language_code: str) -> Lexicon:
     """Let entries such as `mr.` and `'em` serve for `mr` and `em`, unless those are listed too."""
     marked = (word for word in lexicon if not word.isalpha())
     return {bare_word(word, language_code): lexicon[word] for word in marked} | lexicon
+
+
+def require_mostly_pronounced(spoken: Counter[str], lexicon: Lexicon, language: Language) -> None:
+    """Refuse training text of which much would be modelled as unknown speech."""
+    words = +Counter({**spoken, SPOKEN_NOISE: 0})
+    if sum(words[word] for word in words.keys() - lexicon) > MAX_UNKNOWN_SHARE * words.total():
+        require_pronounced(words, lexicon, language)

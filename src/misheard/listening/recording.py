@@ -1,6 +1,7 @@
 """Talkers reading prompts, and the corpus that their takes make."""
 
 import hashlib
+import io
 import os
 from pathlib import Path
 from sqlite3 import Connection
@@ -119,8 +120,11 @@ class Recordings(Activity):
                 (utterance, checksum, audio, sample_rate_hz, duration_s, problem, now()),
             ).rowcount
             if added:
+                # Writing by itself, soundfile would hide a full disk.
+                wav = io.BytesIO()
+                soundfile.write(wav, samples.clip(-1, 1), sample_rate_hz, "PCM_24", format="WAV")
                 with whole_file(self._folder / audio) as partial, partial.open("wb") as file:
-                    soundfile.write(file, samples.clip(-1, 1), sample_rate_hz, "PCM_24")
+                    file.write(wav.getvalue())
                     file.flush()
                     os.fsync(file.fileno())
         return {"take": checksum, "problem": problem}

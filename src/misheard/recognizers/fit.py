@@ -1,27 +1,11 @@
-"""Whether a trained model can serve for some features and words."""
-
-from pathlib import Path
+"""Whether a trained model can serve for some words."""
 
 from misheard.acoustic.contexts import UNKNOWN
-from misheard.acoustic.storage import StoredModel, load_model
 from misheard.errors import InputError
 from misheard.language.lexicon import Lexicon, phones_of
 from misheard.messages import some_of
-from misheard.settings.stimuli import Features
 
 MAX_STAND_IN_SHARE = 0.05
-
-
-def load_fitting(path: Path, features: Features) -> StoredModel:
-    """Load a model, refusing one that was trained on other features."""
-    stored = load_model(path)
-    if differences := [
-        f"{name} is {theirs} in the model but {getattr(features, name)} in the study"
-        for name, theirs in stored.features
-        if theirs != getattr(features, name)
-    ]:
-        raise InputError(f"{path} was trained on other features: {'; '.join(differences)}.")
-    return stored
 
 
 def refuse_untrained_words(lexicon: Lexicon, trained: set[str], *, strict: bool) -> str:

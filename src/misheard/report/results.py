@@ -54,6 +54,8 @@ class Results:
     setup: Setup
     recognizers: Mapping[str, GmmHmm | Ctc | Whisper]
     tables: Mapping[str, pd.DataFrame]
+    revisions: Mapping[str, str]
+    """Of the pretrained recognizers."""
     renderer: Callable[[], Renderer]
 
     @property

@@ -3,12 +3,10 @@
 import pandas as pd
 
 from misheard.errors import InputError
-from misheard.language.normalise import Readings, normalise, readings
+from misheard.language.normalise import MAX_WORDS, Readings, normalise, readings
 from misheard.language.scripts import characters, has_unspaced_script, has_word_spaces
 from misheard.language.spelling import SPOKEN_NOISE, WORD
 from misheard.scoring.readings import divided_like, nearest, usual
-
-MAX_WORDS = 10_000
 
 
 def normalised(table: pd.DataFrame, column: str, language_code: str) -> pd.Series:

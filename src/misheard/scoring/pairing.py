@@ -8,6 +8,7 @@ from misheard.errors import InputError
 from misheard.layout import RESPONSE_COLUMNS
 from misheard.messages import some_of
 from misheard.scoring.panels import PANEL_COLUMNS, distinct_names
+from misheard.scoring.presented import had_other_alternatives, heard_other_audio, look_up
 from misheard.scoring.responders import refuse_shared_names
 from misheard.scoring.transcripts import CONDITIONS, refuse_double_answers
 from misheard.settings.analysis import LISTENERS
@@ -28,7 +29,7 @@ def pair_with_trials(
     tables = [table.assign(decoded="yes") for table in decoded] + others
     given = {name for table in tables if len(table) for name in table}
     columns = [*RESPONSE_COLUMNS, *(name for name in OPTIONAL_COLUMNS if name in given)]
-    working = [*columns, "place", "decoded", "repetition", *PANEL_COLUMNS]
+    working = [*columns, "place", "decoded", "repetition", "alternatives", *PANEL_COLUMNS]
     responses = pd.concat([pd.DataFrame(columns=working, dtype=str), *tables], ignore_index=True)
     responses = responses[working].fillna("").astype(str)
 
@@ -37,15 +38,8 @@ def pair_with_trials(
     _check_stimuli(responses, trials)
     refuse_double_answers(responses.drop(columns="trial"), CONDITIONS)
     _check_complete(responses[responses["kind"] == "recognizer"], trials)
-    responses["trial"] = _look_up(responses, trials, _TRIAL, "trial").fillna("")
+    responses["trial"] = look_up(responses, trials, _TRIAL, ["trial"])["trial"].fillna("")
     return responses[columns]
-
-
-def _look_up(
-    responses: pd.DataFrame, trials: pd.DataFrame, key: list[str], column: str
-) -> pd.Series:
-    known = trials[[*key, column]].drop_duplicates(key)
-    return responses[key].merge(known, how="left")[column].set_axis(responses.index)
 
 
 def _check_names(responses: pd.DataFrame) -> None:
@@ -54,21 +48,31 @@ def _check_names(responses: pd.DataFrame) -> None:
 
 
 def _check_stimuli(responses: pd.DataFrame, trials: pd.DataFrame) -> None:
-    checksums = _look_up(responses, trials, _STIMULUS, "checksum")
-    has_no_trial = _look_up(responses, trials, _TRIAL, "trial").isna()
+    checksums = look_up(responses, trials, _STIMULUS, ["checksum"])["checksum"]
+    has_no_trial = look_up(responses, trials, _TRIAL, ["trial"])["trial"].isna()
     strays = responses[checksums.isna() | (has_no_trial & (responses["vocabulary"] != ""))]
     for _, row in strays.iterrows():
         raise InputError(
             f"{row['place']}: {row['responder']!r} answered {_describe(row, _TRIAL)}, "
             "which is not a trial of the experiment. Put it in the config."
         )
-    changed = responses[(responses["checksum"] != "") & (responses["checksum"] != checksums)]
+    changed = responses[heard_other_audio(responses, trials)]
     for index, row in changed.iterrows():
+        elsewhere = " If another computer made them, add their `fingerprint` column."
         raise InputError(
             f"{row['place']}: the stimuli have changed since {len(changed):,} of the responses. "
             f"For {_describe(row, _STIMULUS)}, {row['responder']!r} heard audio with the checksum "
             f"{row['checksum']}, and the study now makes {checksums[index]}. Restore the seed, "
             "noise and corpus that were used then, or give the changed experiment a new name."
+            + ("" if row["fingerprint"] else elsewhere)
+        )
+    changed = responses[had_other_alternatives(responses, trials)]
+    for _, row in changed.iterrows():
+        raise InputError(
+            f"{row['place']}: the alternatives have changed since {len(changed):,} of the "
+            f"responses. For {_describe(row, _TRIAL)}, {row['responder']!r} chose from another "
+            f"word list or closed set ({row['alternatives']}). Restore that, or give the changed "
+            "experiment a new name."
         )
 
 

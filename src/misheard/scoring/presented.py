@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Collection, Mapping
+from itertools import compress
 
 import pandas as pd
 
@@ -36,16 +37,17 @@ def heard_other_audio(answers: pd.DataFrame, trials: pd.DataFrame) -> pd.Series:
     """Say of each answer whether its stimulus has changed by more than rounding, or is gone."""
     now = look_up(answers, trials, _STIMULUS, IDENTITY).fillna("")
     differs = (answers["checksum"] != now["checksum"]) & (answers[IDENTITY] != "").any(axis=1)
-    pairs = list(zip(answers["fingerprint"][differs], now["fingerprint"][differs], strict=True))
-    alike = {pair for pair in set(pairs) if are_alike(*pair)}
-    differs[differs] = [pair not in alike for pair in pairs]
-    return differs
+    pairs = list(zip(answers["fingerprint"], now["fingerprint"], strict=True))
+    alike = {pair for pair in set(compress(pairs, differs)) if are_alike(*pair)}
+    return differs & pd.Series([pair not in alike for pair in pairs], answers.index, bool)
 
 
 def had_other_alternatives(answers: pd.DataFrame, trials: pd.DataFrame) -> pd.Series:
     """Say of each answer whether its word list or closed set has changed, or is gone."""
     now = look_up(answers, trials, [*_STIMULUS, "vocabulary"], ["alternatives"])["alternatives"]
-    return (answers["alternatives"] != "") & (answers["alternatives"] != now)
+    # A user's own column of this name holds no digests.
+    is_stated = answers["alternatives"].str.fullmatch("a[0-9a-f]{15}")
+    return is_stated & (answers["alternatives"] != now)
 
 
 def look_up(

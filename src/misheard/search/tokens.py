@@ -30,7 +30,7 @@ def token_weights(log_weights: np.ndarray) -> np.ndarray:
 
 @inlined_kernel
 def from_units(score: int) -> int:
-    return np.int64(score) << 32
+    return np.int64(score) << 32  # type: ignore[return-value]
 
 
 @inlined_kernel

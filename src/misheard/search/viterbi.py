@@ -1,6 +1,6 @@
 """The Viterbi beam search, by passing the tokens of `tokens.py`."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -263,7 +263,7 @@ def words_between(trellis: Trellis, words: np.ndarray, nodes: np.ndarray) -> np.
     found = np.full(len(nodes) - 1, -1)
     for step in range(len(found)):
         best = NO_TOKEN
-        ways = [(np.int64(nodes[step]), 0, -1)]
+        ways: list[tuple[Any, ...]] = [(np.int64(nodes[step]), 0, -1)]
         while ways:
             node, score, word = ways.pop()
             for arc in range(trellis.first_arc[node], trellis.first_arc[node + 1]):

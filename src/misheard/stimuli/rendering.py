@@ -1,6 +1,5 @@
 """From a trial to the very samples that listeners and recognizers hear."""
 
-import hashlib
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
@@ -21,6 +20,7 @@ from misheard.features.resynthesis import resynthesize
 from misheard.seeds import generator
 from misheard.settings.base import QUIET, SAMPLE_RATE_HZ, snr_db
 from misheard.settings.stimuli import Noise, Recipe
+from misheard.stimuli.identity import checksum
 
 Masker = Callable[[int, np.random.Generator], np.ndarray]
 
@@ -38,7 +38,7 @@ class Stimulus:
 
     @property
     def checksum(self) -> str:
-        return hashlib.sha256(self.samples.data).hexdigest()[:16]
+        return checksum(self.samples)
 
 
 class Renderer:

@@ -5,6 +5,7 @@ from pathlib import Path
 from misheard.config.study import Study
 from misheard.files import stamp
 from misheard.fingerprint import PACKAGE
+from misheard.wiring import neural
 from misheard.wiring.job import Job
 from misheard.wiring.responses import vocabulary_files
 from misheard.wiring.stimuli import needs
@@ -75,6 +76,11 @@ def report(study: Study) -> Job:
         "report.write_report",
         {
             "tables": tables,
+            "provenances": [
+                folder / "provenance.tsv"
+                for name in study.experiments
+                for folder in neural.answered_folders(study, name)
+            ],
             "manifests": [study.layout.manifest(corpus) for corpus in study.used_corpora()],
             "needs": [path for name in study.experiments for path in needs(study.recipe(name))],
         },

@@ -151,6 +151,7 @@ def _task(
         "responder": responder,
         "design": design_of(study, experiment, vocabularies=(size,), **only),
         "size": size,
+        "language_code": study.language,
         "bigram": study.bigram(experiment),
         "decoding": study.experiments[experiment].recognizers[responder].decoding,
         "strict_phones": bool(study.lexicon or study.phones or named),
