@@ -9,10 +9,10 @@ import pandas as pd
 import yaml
 
 from misheard.audio.reading import write_wav
-from misheard.config import read_study
-from misheard.parallel import map_in_order
+from misheard.runtime.parallel import map_in_order
 from misheard.shipped import PROJECT
 from misheard.stimuli.rendering import Renderer
+from misheard.study import read_study
 from misheard.tables import read_tsv, write_tsv
 
 SHIPPED = PROJECT / "config/librispeech.yaml"

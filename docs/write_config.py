@@ -8,10 +8,10 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 from pydantic.fields import FieldInfo
 from pydantic_core import to_jsonable_python
 
-from misheard.config import Study
 from misheard.settings.base import Settings
 from misheard.settings.corpora import BaseCorpus
 from misheard.settings.experiments import BaseExperiment
+from misheard.study import Study
 
 PAGE = Path(__file__).with_name("config.md")
 INTRODUCTION = """\

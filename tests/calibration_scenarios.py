@@ -12,13 +12,13 @@ import pandas as pd
 from scipy.special import expit
 from simulated_responders import Panel, counted, draw_sentences, scored_sentences, snap, uneven
 
-from misheard.analysis.carryover import carryover_contrast_table, carryover_table
-from misheard.analysis.contrasts import contrast_table
-from misheard.analysis.gaps import gap_table
-from misheard.analysis.propagation import propagation_table
-from misheard.analysis.psychometric import psychometric_table
-from misheard.analysis.scores import score_table
-from misheard.analysis.shuffling import shuffle_test
+from misheard.analysis.accuracy.contrasts import contrast_table
+from misheard.analysis.accuracy.gaps import gap_table
+from misheard.analysis.accuracy.psychometric import psychometric_table
+from misheard.analysis.accuracy.scores import score_table
+from misheard.analysis.propagation.carryover import carryover_contrast_table, carryover_table
+from misheard.analysis.propagation.literal import propagation_table
+from misheard.analysis.propagation.shuffling import shuffle_test
 from misheard.settings.analysis import Contrast
 
 Outcomes = dict[str, float]

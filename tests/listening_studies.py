@@ -10,7 +10,6 @@ import pandas as pd
 import soundfile
 
 from misheard.commands.people import open_test
-from misheard.config import Study
 from misheard.language.lexicon import write_lexicon
 from misheard.language.pronunciation import pronounce
 from misheard.listening.server import create_app
@@ -18,6 +17,7 @@ from misheard.listening.store import read_answers
 from misheard.stimuli.identity import identity
 from misheard.stimuli.rendering import Renderer, Stimulus
 from misheard.stimuli.trials import build_trials
+from misheard.study import Study
 from misheard.tables import read_tsv, write_tsv
 
 TOKEN = "experimenters-token"

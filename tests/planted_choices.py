@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from misheard.analysis.observations import observations
-from misheard.analysis.phonetics import category
-from misheard.analysis.presentations import Presentations, from_choices
+from misheard.analysis.confusions.phonetics import category
+from misheard.analysis.confusions.presentations import Presentations, from_choices
+from misheard.analysis.grouping.observations import observations
 from misheard.scoring.closed_set import score_choices
 
 IPA = {"E": "ɛ", "S": "ʃ", "a:": "aː", "I": "ɪ"}

@@ -7,10 +7,10 @@ import pandas as pd
 from planted_choices import VOWELS, answer, tokens
 
 from misheard.audio.reading import write_wav
-from misheard.config.study import Study
 from misheard.jobs import analysis, confusions, diagnostics
 from misheard.language.lexicon import write_lexicon
 from misheard.scoring.sentences import score_sentences
+from misheard.study.definition import Study
 from misheard.tables import write_tsv
 
 SNRS = {"quiet": 0.1, "10": 0.3, "0": 0.8}

@@ -11,7 +11,7 @@ from fake_corpora import WORDS
 
 from misheard.audio.reading import write_wav
 from misheard.language.espeak import Request, speak_all
-from misheard.seeds import generator
+from misheard.runtime.seeds import generator
 from misheard.shipped import PROJECT
 from misheard.tables import read_tsv
 

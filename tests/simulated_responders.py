@@ -10,9 +10,9 @@ from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 from scipy.special import expit, logit
 
-from misheard.analysis.adjacency import with_adjacency
-from misheard.analysis.bootstrap import HANDFUL
-from misheard.analysis.observations import observations
+from misheard.analysis.grouping.observations import observations
+from misheard.analysis.propagation.adjacency import with_adjacency
+from misheard.analysis.statistics.bootstrap import HANDFUL
 from misheard.scoring.sentences import score_sentences
 
 PHONES = list("ptkbdgmnslaeiou")

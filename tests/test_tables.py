@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 from openpyxl import Workbook
 
-from misheard import text_files
 from misheard.errors import InputError
+from misheard.files import text as text_files
 from misheard.tables import read_table, read_tsv, write_tsv
 
 ROWS = [["007", "NA"], ["7", "a b"]]

@@ -4,7 +4,7 @@ import pytest
 from wordfreq import top_n_list
 
 from misheard.errors import InputError
-from misheard.text_files import decode, read_text
+from misheard.files.text import decode, read_text
 
 IPA = "één eː n\nzee z eː\nʃ ʃ ɛɪ œy ɑ̃ ŋ θ\n"
 

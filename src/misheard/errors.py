@@ -1,5 +1,14 @@
-"""The one error that users are meant to see."""
+"""The one error that users are meant to see, and wording for its messages."""
+
+from collections.abc import Iterable
 
 
 class InputError(Exception):
     """Something the user gave is wrong. The message names it, and is shown without a traceback."""
+
+
+def some_of(names: Iterable[object], *, most: int = 10) -> str:
+    """Quote the first few names, and count the rest."""
+    quoted = [repr(str(name)[:80]) for name in names]
+    rest = f" and {len(quoted) - most:,} more" if len(quoted) > most else ""
+    return ", ".join(quoted[:most]) + rest

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from planted_choices import VOWELS, answer, presentations, tokens
 
-from misheard.analysis.agreement import agreement_table
+from misheard.analysis.confusions.agreement import agreement_table
 from misheard.settings.analysis import Contrast
 
 

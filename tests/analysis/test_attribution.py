@@ -1,7 +1,7 @@
 import numpy as np
 from planted_choices import VOWELS, answer, presentations, tokens
 
-from misheard.analysis.attribution import attribution_table
+from misheard.analysis.confusions.attribution import attribution_table
 from misheard.settings.analysis import Attribution
 
 PAPERS = Attribution.model_validate(

@@ -6,10 +6,14 @@ import pytest
 from calibration_scenarios import propagation_trial, shares, shuffle_trial
 from simulated_responders import counted, draw_sentences, scored_sentences, snap, uneven
 
-from misheard.analysis.carryover import carryover_contrast_table, carryover_table, distance_table
-from misheard.analysis.outcomes import split_words, wrong_phones
-from misheard.analysis.propagation import propagation_table
-from misheard.analysis.shuffling import shuffle_test
+from misheard.analysis.propagation.carryover import (
+    carryover_contrast_table,
+    carryover_table,
+    distance_table,
+)
+from misheard.analysis.propagation.literal import propagation_table
+from misheard.analysis.propagation.outcomes import split_words, wrong_phones
+from misheard.analysis.propagation.shuffling import shuffle_test
 from misheard.settings.analysis import Contrast
 
 

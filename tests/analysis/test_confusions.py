@@ -4,10 +4,14 @@ import pytest
 from planted_choices import VOWELS, answer, presentations, tokens
 from scipy.stats import chi2
 
-from misheard.analysis.confusions import confusion_table, difference_matrix, difference_table
-from misheard.analysis.matching import match
-from misheard.analysis.observations import observations
-from misheard.analysis.presentations import from_sentences
+from misheard.analysis.confusions.matrices import (
+    confusion_table,
+    difference_matrix,
+    difference_table,
+)
+from misheard.analysis.confusions.presentations import from_sentences
+from misheard.analysis.grouping.observations import observations
+from misheard.analysis.statistics.matching import match
 from misheard.scoring.sentences import score_sentences
 from misheard.settings.analysis import Contrast
 

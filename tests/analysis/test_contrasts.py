@@ -6,14 +6,14 @@ import pytest
 from calibration_scenarios import curve_trial, shares
 from scipy.special import expit
 
-from misheard.analysis.checks import analysis_problems
-from misheard.analysis.contrasts import contrast_table
-from misheard.analysis.gaps import gap_table
-from misheard.analysis.observations import observations
-from misheard.analysis.psychometric import psychometric_table
+from misheard.analysis.accuracy.contrasts import contrast_table
+from misheard.analysis.accuracy.gaps import gap_table
+from misheard.analysis.accuracy.psychometric import psychometric_table
+from misheard.analysis.grouping.observations import observations
 from misheard.analysis.published import logatome_accuracy
 from misheard.settings.analysis import Contrast
 from misheard.settings.experiments import ClosedSet
+from misheard.study.selections import analysis_problems
 
 
 def choices(responder, snr, accuracy, *, utterances=range(1000), **labels):

@@ -6,7 +6,7 @@ import pytest
 from planted_choices import answer, presentations, tokens
 from scipy.stats import entropy
 
-from misheard.analysis.information import chance_information, information_table
+from misheard.analysis.confusions.information import chance_information, information_table
 
 STOPS = ("p", "t", "k", "b", "d", "g")
 

@@ -5,8 +5,8 @@ from calibration_scenarios import coverage_trial, shares
 from scipy.stats import binomtest
 from simulated_responders import Panel
 
-from misheard.analysis.bootstrap import Bootstrap
-from misheard.analysis.scores import breakdown_table, score_table
+from misheard.analysis.accuracy.scores import breakdown_table, score_table
+from misheard.analysis.statistics.bootstrap import Bootstrap
 
 
 def responses(panel, rate=0.2, seed=0):

@@ -6,14 +6,14 @@ import pytest
 from planted_choices import answer, presentations, tokens
 from planted_studies import LEXICON, sentences
 
-from misheard.analysis.adjacency import with_adjacency
-from misheard.analysis.attribution import attribution_table
-from misheard.analysis.carryover import carryover_contrast_table, carryover_table
-from misheard.analysis.confusions import difference_table
-from misheard.analysis.contrasts import contrast_table
-from misheard.analysis.gaps import gap_table
-from misheard.analysis.observations import observations
-from misheard.analysis.scores import score_table
+from misheard.analysis.accuracy.contrasts import contrast_table
+from misheard.analysis.accuracy.gaps import gap_table
+from misheard.analysis.accuracy.scores import score_table
+from misheard.analysis.confusions.attribution import attribution_table
+from misheard.analysis.confusions.matrices import difference_table
+from misheard.analysis.grouping.observations import observations
+from misheard.analysis.propagation.adjacency import with_adjacency
+from misheard.analysis.propagation.carryover import carryover_contrast_table, carryover_table
 from misheard.settings.analysis import Contrast
 
 TRIALS = tokens([("p", "b")], talkers=6, repeats=10)

@@ -1,6 +1,6 @@
 import pytest
 
-from misheard.analysis.phonetics import category, chart_order, features
+from misheard.analysis.confusions.phonetics import category, chart_order, features
 from misheard.language import arpabet
 
 

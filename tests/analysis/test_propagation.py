@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from misheard.analysis.propagation import chebyshev_test
+from misheard.analysis.propagation.literal import chebyshev_test
 
 
 def test_a_worked_example():

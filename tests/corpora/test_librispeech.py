@@ -12,7 +12,7 @@ from reading_corpora import corpus, manifest, problems
 
 from misheard.corpora.formats import survey
 from misheard.errors import InputError
-from misheard.parallel import map_in_order
+from misheard.runtime.parallel import map_in_order
 
 CHAPTER = "LibriSpeech/tiny/19/198"
 

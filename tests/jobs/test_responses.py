@@ -4,9 +4,9 @@ import pandas as pd
 import pytest
 
 from misheard.errors import InputError
+from misheard.files.layout import RESPONSE_COLUMNS
 from misheard.jobs import responses as job
 from misheard.language.lexicon import read_lexicon
-from misheard.layout import RESPONSE_COLUMNS
 from misheard.settings.base import Language
 from misheard.settings.responses import Brought
 from misheard.settings.stimuli import Design

@@ -3,7 +3,7 @@ import pytest
 
 from misheard.errors import InputError
 from misheard.language.espeak import Request, phonemize, speak, speak_all
-from misheard.parallel import map_in_order
+from misheard.runtime.parallel import map_in_order
 
 PRONUNCIATIONS = {
     ("bath", "en"): "b æ θ",

@@ -12,7 +12,7 @@ from misheard.listening import recording
 from misheard.listening.recording import Recordings
 from misheard.listening.takes import take_problem
 from misheard.settings.base import Language
-from misheard.settings.corpora import Table
+from misheard.settings.corpora import TableCorpus
 from misheard.settings.experiments import Sentences
 from misheard.settings.listening import Recording
 from misheard.stimuli.trials import build_trials
@@ -96,7 +96,7 @@ def test_a_study_can_name_the_corpus_as_it_stands():
     talker = consenting(recordings)
     for position in range(1, 9):
         record(talker, position, speech())
-    manifest = read_corpus(Table(format="table", path=recordings.corpus_table), Language())
+    manifest = read_corpus(TableCorpus(format="table", path=recordings.corpus_table), Language())
     design = Sentences(
         type="sentences", corpus="c", design="assigned", snrs=["quiet", -10], vocabularies=[50, 200]
     )

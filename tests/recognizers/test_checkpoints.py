@@ -10,8 +10,8 @@ import pytest
 
 from misheard.errors import InputError
 from misheard.jobs.neural import answer
-from misheard.recognizers.ctc import CtcModel
-from misheard.recognizers.whisper import WhisperModel
+from misheard.recognizers.pretrained.ctc import CtcModel
+from misheard.recognizers.pretrained.whisper import WhisperModel
 from misheard.settings.neural import Ctc, Whisper
 from misheard.settings.stimuli import Design, Noise, Recipe
 from misheard.tables import read_tsv, write_tsv

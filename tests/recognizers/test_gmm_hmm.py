@@ -11,11 +11,11 @@ from misheard.corpora.wsj_transcripts import spoken_words
 from misheard.errors import InputError
 from misheard.language.arpa import read_arpa
 from misheard.language.vocabulary import read_word_list
-from misheard.recognizers.adaptation import adapt
-from misheard.recognizers.closed_set import alternatives, choose, refuse_untrained_sets
-from misheard.recognizers.fit import refuse_untrained_words, with_stand_ins
-from misheard.recognizers.sentences import SentenceRecognizer
-from misheard.recognizers.tuning import tune, tuning_set
+from misheard.recognizers.gmm_hmm.adaptation import adapt
+from misheard.recognizers.gmm_hmm.closed_set import alternatives, choose, refuse_untrained_sets
+from misheard.recognizers.gmm_hmm.fit import refuse_untrained_words, with_stand_ins
+from misheard.recognizers.gmm_hmm.sentences import SentenceRecognizer
+from misheard.recognizers.gmm_hmm.tuning import tune, tuning_set
 from misheard.settings.base import Language
 from misheard.settings.gmm_hmm import Adaptation, Decoding
 from misheard.training.corpus import Utterance

@@ -3,10 +3,10 @@ from itertools import groupby, product
 import numpy as np
 import pytest
 
-from misheard.recognizers.ctc import spell
-from misheard.recognizers.letter_tree import LetterTree
-from misheard.recognizers.pretrained import pieces
-from misheard.recognizers.whisper import runs_away
+from misheard.recognizers.pretrained.base import pieces
+from misheard.recognizers.pretrained.ctc import spell
+from misheard.recognizers.pretrained.letter_tree import LetterTree
+from misheard.recognizers.pretrained.whisper import runs_away
 
 TOKENS = "_ ab"
 WORDS = ["a", "ab", "aa", "bab"]

@@ -10,9 +10,9 @@ from misheard.settings.gmm_hmm import Training
 from misheard.training import corpus
 from misheard.training.alignment import align_all, reason_unaligned, refuse_many_losses
 from misheard.training.corpus import Utterance
+from misheard.training.initial import aligned_by_labels
 from misheard.training.passes import gather, reestimate
-from misheard.training.schedule import _seed_set, flat_start, train_in_memory
-from misheard.training.seeding import aligned_by_labels
+from misheard.training.schedule import _starting_set, flat_start, train_in_memory
 from misheard.training.talkers import held_out_talkers
 
 SETTINGS = Training(states=40, gaussians=60, min_state_frames=30, rounds=2, passes=3)
@@ -94,7 +94,7 @@ def test_some_talkers_are_held_out_but_never_all(talkers, share, held):
 
 def test_the_flat_start_of_a_closed_set_hears_every_item():
     utterances = [Utterance(str(n), [f"item{n % 12}"], np.zeros((9, 13))) for n in range(1200)]
-    heard = Counter(utterance.words[0] for utterance in _seed_set(utterances, Training()))
+    heard = Counter(utterance.words[0] for utterance in _starting_set(utterances, Training()))
     assert list(heard.values()) == [41] * 12
 
 

@@ -9,7 +9,7 @@ import pytest
 import yaml
 from running import ONE_CONDITION
 
-from misheard.files import stamp
+from misheard.files.writing import stamp
 from misheard.shipped import PROJECT
 
 pytestmark = pytest.mark.slow

@@ -17,7 +17,7 @@ def test_pretrained_recognizers_need_no_training_data(workspace):
     config["corpora"]["test"]["utterances"] = ["m3-00", "m3-01", "m3-02"]
     config["experiments"]["null-grammar"] |= {"snrs": ["quiet"], "recognizers": list(recognizers)}
     study = Workspace(workspace.folder, config)
-    assert not {"seed", "features"} & set(study.run("results/tiny/null-grammar/scores.tsv"))
+    assert not {"initialise", "features"} & set(study.run("results/tiny/null-grammar/scores.tsv"))
 
     held, free, whisper = (study.rates("null-grammar", name).item() for name in recognizers)
     assert held < free

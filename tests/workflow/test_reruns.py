@@ -9,7 +9,7 @@ from running import ONE_CONDITION, Workspace
 
 from misheard.stimuli.rendering import Stimulus
 
-TRAINING = {"seed", "align", "train"}
+TRAINING = {"initialise", "align", "train"}
 ANALYSIS = {"collect", "scores", "propagation", "confusions", "report", "all"}
 
 

@@ -4,8 +4,8 @@ import re
 import sys
 from pathlib import Path
 
-from misheard.config import read_study
-from misheard.config.presence import survey_study
+from misheard.study import read_study
+from misheard.study.presence import survey_study
 from misheard.errors import InputError
 from misheard.wiring.planner import Planner
 

@@ -1,6 +1,7 @@
 # The GMM-HMM answers trials: tuned and adapted for sentences, and as trained for closed sets.
 
-from misheard.wiring import analysis, decoding
+from misheard.wiring.gmm_hmm import decoding
+from misheard.wiring import analysis
 
 
 use rule job as tune with:

@@ -1,6 +1,7 @@
 # From corpora to trials, their stimuli, and the features computed from those.
 
-from misheard.wiring import archives, stimuli
+from misheard.wiring.gmm_hmm import archives
+from misheard.wiring import stimuli
 
 
 use rule job as manifest with:

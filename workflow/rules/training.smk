@@ -1,6 +1,6 @@
 # Training GMM-HMM recognizers.
 
-from misheard.wiring import training
+from misheard.wiring.gmm_hmm import training
 
 TRAINING = LAYOUT.training("{recognizer}", "{condition}")
 
@@ -10,20 +10,20 @@ wildcard_constraints:
     round=r"[1-9]\d*",
 
 
-use rule job as seed with:
+use rule job as initialise with:
     input:
-        PLAN.inputs(training.seed),
+        PLAN.inputs(training.initialise),
     output:
         model=TRAINING / "round0/model.npz",
         lexicon=TRAINING / "lexicon.txt",
     log:
-        LOGS / "seed/{recognizer}/{condition}.log",
+        LOGS / "initialise/{recognizer}/{condition}.log",
     threads: MAX_THREADS
     resources:
         mem_mb=growing(2500, per_input_gb=200),
         runtime=growing(20, per_input_gb=5),
     params:
-        job=PLAN.params(training.seed),
+        job=PLAN.params(training.initialise),
 
 
 use rule job as align with:

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from misheard.acoustic.mixtures import Mixtures
-from misheard.compiled import inlined_kernel, kernel
-from misheard.lanes import LANES, filled, load, store
+from misheard.kernels.compiled import inlined_kernel, kernel
+from misheard.kernels.lanes import LANES, filled, load, store
 
 BLOCK_FRAMES = LANES
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from misheard.compiled import kernel
+from misheard.kernels.compiled import kernel
 
 
 @dataclass(frozen=True)

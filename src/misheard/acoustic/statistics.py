@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from misheard.acoustic.likelihood import Densities, quick_exp
-from misheard.compiled import kernel
+from misheard.kernels.compiled import kernel
 
 MIN_POSTERIOR = 1e-3
 """A Gaussian with a smaller share of a frame is not updated, which skips most of the work."""

@@ -10,7 +10,7 @@ from misheard.acoustic.contexts import context_shape
 from misheard.acoustic.mixtures import Mixtures
 from misheard.acoustic.model import AcousticModel
 from misheard.acoustic.pedigree import FORMAT_VERSION, open_model, read_pedigree
-from misheard.files import whole_file
+from misheard.files.writing import whole_file
 from misheard.settings.stimuli import Features
 
 SENTENCES = ""

@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from misheard.compiled import kernel
+from misheard.kernels.compiled import kernel
 from misheard.settings.base import SAMPLE_RATE_HZ
 
 Measure = Literal["p56", "rms"]

@@ -6,8 +6,8 @@ from typing import Literal
 import numpy as np
 
 from misheard.audio.level import Measure, level_db, rms_db
-from misheard.compiled import kernel
 from misheard.errors import InputError
+from misheard.kernels.compiled import kernel
 
 Hold = Literal["speech", "mixture"]
 

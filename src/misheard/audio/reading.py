@@ -12,7 +12,7 @@ from misheard.audio import sphere
 from misheard.audio.channels import only_sound
 from misheard.audio.decoding import open_audio
 from misheard.errors import InputError
-from misheard.files import whole_file
+from misheard.files.writing import whole_file
 from misheard.settings.base import SAMPLE_RATE_HZ
 from misheard.settings.channels import Channel
 

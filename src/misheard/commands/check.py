@@ -11,8 +11,8 @@ def check(
     data_dir: Annotated[Path | None, typer.Option(help="Where the corpora are.")] = None,
 ) -> None:
     """List every problem with a study at once, and say what it will run."""
-    from misheard.config import read_study
-    from misheard.config.audit import Audit
+    from misheard.study import read_study
+    from misheard.study.audit import Audit
 
     audit = Audit(read_study(config, data_dir=data_dir))
     for heading, lines in (

@@ -10,9 +10,9 @@ import typer
 from misheard.errors import InputError
 
 if TYPE_CHECKING:
-    from misheard.config import Study
     from misheard.listening.activity import Activity
     from misheard.listening.sitting import Listening
+    from misheard.study import Study
 
 LOOPBACK = "127.0.0.1"
 
@@ -38,7 +38,7 @@ def listen(
 ) -> None:
     """Serve a study's stimuli to listeners in the browser."""
     from misheard.commands.project import make
-    from misheard.config import read_study
+    from misheard.study import read_study
 
     study = read_study(config, data_dir=data_dir)
     names = _chosen_experiments(study, experiment or [], config)
@@ -55,8 +55,8 @@ def record(
     config: Config, data_dir: DataDir = None, host: Host = LOOPBACK, port: Port = 8001
 ) -> None:
     """Record a null-grammar corpus in the browser."""
-    from misheard.config import read_study
     from misheard.listening.recording import Recordings
+    from misheard.study import read_study
 
     study = read_study(config, data_dir=data_dir)
     folder = study.layout.collected / "recordings"

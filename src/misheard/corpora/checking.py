@@ -11,11 +11,10 @@ from misheard.audio.reading import inspect_audio
 from misheard.corpora import closed_sets
 from misheard.corpora.entries import Entry
 from misheard.corpora.manifest import COLUMNS, segment
-from misheard.errors import InputError
+from misheard.errors import InputError, some_of
 from misheard.language.normalise import MAX_WORDS, normalise
-from misheard.messages import some_of
-from misheard.parallel import map_in_order
-from misheard.progress import progress
+from misheard.runtime.parallel import map_in_order
+from misheard.runtime.progress import progress
 from misheard.settings.base import SAMPLE_RATE_HZ, Language
 from misheard.settings.corpora import Corpus, Kaldi, OwnCorpus
 

@@ -2,9 +2,8 @@
 
 import pandas as pd
 
-from misheard.errors import InputError
+from misheard.errors import InputError, some_of
 from misheard.language.pronunciation import pronounce
-from misheard.messages import some_of
 from misheard.settings.base import Language
 
 

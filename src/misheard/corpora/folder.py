@@ -8,10 +8,9 @@ from misheard.corpora import table
 from misheard.corpora.entries import Entry, files_below, names_of_files, speaker_of
 from misheard.corpora.listings import listing_in
 from misheard.corpora.textgrid import Utterance, read_textgrid
-from misheard.errors import InputError
-from misheard.messages import some_of
-from misheard.settings.corpora import Folder, Table
-from misheard.text_files import read_text
+from misheard.errors import InputError, some_of
+from misheard.files.text import read_text
+from misheard.settings.corpora import Folder, TableCorpus
 
 log = logging.getLogger(__name__)
 
@@ -35,7 +34,7 @@ def read(corpus: Folder, language_code: str | None = None) -> list[Entry]:
 
     stems = {audio.with_suffix("") for audio in recordings}
     if stems.isdisjoint(transcripts) and (listing := listing_in(corpus.path)):
-        listed = Table(format="table", path=listing, speaker_from=corpus.speaker_from)
+        listed = TableCorpus(format="table", path=listing, speaker_from=corpus.speaker_from)
         return table.read(listed, language_code)
     if spare := sorted(transcripts.keys() - stems):
         log.warning("Text files without audio: %s", some_of(transcripts[one][0] for one in spare))

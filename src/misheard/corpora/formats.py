@@ -16,8 +16,8 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from misheard.corpora.entries import MAX_UTTERANCES, Entry, refuse
 from misheard.corpora.selection import select
 from misheard.errors import InputError
-from misheard.files import stamp
-from misheard.fingerprint import fingerprint
+from misheard.files.writing import stamp
+from misheard.runtime.code_digest import code_digest
 from misheard.settings.base import QUIET, Language
 from misheard.settings.corpora import Corpus, LibriSpeech, OwnCorpus, Synthetic, Wsj
 
@@ -89,7 +89,7 @@ class Survey(NamedTuple):
 
 def survey(corpus: Corpus, language_code: str | None = None) -> Survey:
     """Look at a corpus without opening its audio, and refuse one that is missing."""
-    code = fingerprint(_reader_name(corpus))
+    code = code_digest(_reader_name(corpus))
     if isinstance(corpus, Synthetic):
         return Survey(code, set())
     reader = _reader(corpus)

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from misheard.corpora.entries import SEXES, Entry
 from misheard.errors import InputError
+from misheard.files.text import read_text
 from misheard.settings.corpora import Kaldi
-from misheard.text_files import read_text
 
 _MIN_SEGMENT_S = 0.1
 _SPH2PIPE = re.compile(

@@ -8,7 +8,7 @@ from filelock import FileLock
 
 from misheard.corpora.entries import Entry, files_below
 from misheard.errors import InputError
-from misheard.files import stamp
+from misheard.files.writing import stamp
 from misheard.settings.corpora import LibriSpeech
 
 _MINI_SUBSETS = ("train-clean-5", "dev-clean-2")

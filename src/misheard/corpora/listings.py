@@ -6,10 +6,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from misheard.errors import InputError
-from misheard.messages import some_of
+from misheard.errors import InputError, some_of
+from misheard.files.text import read_text
 from misheard.tables import read_table
-from misheard.text_files import read_text
 
 _USUAL_NAMES = ("metadata.csv", "metadata.jsonl", "validated.tsv")
 _REQUIRED = ("audio", "text")

@@ -7,8 +7,7 @@ from pathlib import Path
 
 from misheard.corpora.entries import SEXES, Entry, files_below
 from misheard.corpora.logatomes import LOGATOMES
-from misheard.errors import InputError
-from misheard.messages import some_of
+from misheard.errors import InputError, some_of
 from misheard.settings.corpora import Ollo
 from misheard.tables import read_table
 

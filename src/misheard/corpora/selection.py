@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from misheard.corpora.entries import Entry
-from misheard.messages import some_of
+from misheard.errors import some_of
 from misheard.settings.base import snr_label
 from misheard.settings.corpora import BaseCorpus
 

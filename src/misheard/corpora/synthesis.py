@@ -12,9 +12,9 @@ from misheard.corpora.entries import Entry
 from misheard.errors import InputError
 from misheard.language.espeak import Request, check_voice, speak_all
 from misheard.language.espeak_library import variant_sex
-from misheard.parallel import map_in_order
-from misheard.progress import progress
-from misheard.seeds import generator
+from misheard.runtime.parallel import map_in_order
+from misheard.runtime.progress import progress
+from misheard.runtime.seeds import generator
 from misheard.settings.base import SAMPLE_RATE_HZ
 from misheard.settings.corpora import Synthetic
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from misheard.corpora.logatomes import LOGATOMES, Logatome
 from misheard.corpora.synthesis import Line, record, talkers
-from misheard.seeds import generator
+from misheard.runtime.seeds import generator
 from misheard.settings.base import Language
 from misheard.settings.corpora import Style, SyntheticLogatomes
 

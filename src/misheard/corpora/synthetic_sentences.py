@@ -3,7 +3,7 @@
 from misheard.corpora.synthesis import Line, record, talkers
 from misheard.language.prompts import draw_sentences
 from misheard.language.vocabulary import commonest_words
-from misheard.seeds import generator
+from misheard.runtime.seeds import generator
 from misheard.settings.base import Language
 from misheard.settings.corpora import SyntheticSentences
 

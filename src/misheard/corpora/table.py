@@ -8,11 +8,10 @@ from pathlib import Path
 from misheard.corpora.entries import Entry, names_of_files, speaker_of
 from misheard.corpora.listings import listing_in, read_listing
 from misheard.corpora.segments import Segments
-from misheard.errors import InputError
-from misheard.messages import some_of
+from misheard.errors import InputError, some_of
 from misheard.settings.base import snr_label
 from misheard.settings.channels import parse_channel
-from misheard.settings.corpora import Table
+from misheard.settings.corpora import TableCorpus
 
 _REQUIRED = ("audio", "text", "speaker")
 _NEVER_BLANK = ("audio", "speaker", "utterance", "snr", "vocabulary", "closed_set", "target")
@@ -22,7 +21,7 @@ _TAKEN = """trial signal checksum achieved_snr_db frames responder kind adaptati
     typed_text"""
 
 
-def read(corpus: Table, language_code: str | None = None) -> list[Entry]:
+def read(corpus: TableCorpus, language_code: str | None = None) -> list[Entry]:
     path = listing_in(corpus.path) or corpus.path
     table = read_listing(path, language_code)
     if table.empty:

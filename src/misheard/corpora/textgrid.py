@@ -5,12 +5,11 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from misheard.errors import InputError
+from misheard.errors import InputError, some_of
+from misheard.files.text import read_text
 from misheard.language.lexicon import SPOKEN_NOISE
 from misheard.language.normalise import normalise
-from misheard.messages import some_of
 from misheard.settings.corpora import Folder
-from misheard.text_files import read_text
 
 # The names and labels that Praat, MFA, FAVE and MAUS write.
 _WORD_TIER = re.compile(

@@ -8,8 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from misheard.corpora.entries import SEXES, Entry, files_below
-from misheard.errors import InputError
-from misheard.messages import some_of
+from misheard.errors import InputError, some_of
 from misheard.settings.base import SAMPLE_RATE_HZ
 from misheard.settings.corpora import Timit
 

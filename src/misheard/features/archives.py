@@ -11,7 +11,7 @@ from urllib.parse import quote, unquote
 
 import numpy as np
 
-from misheard.files import whole_file
+from misheard.files.writing import whole_file
 
 Pairs = Iterable[tuple[str, np.ndarray]]
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from misheard.compiled import kernel
+from misheard.kernels.compiled import kernel
 
 STATICS = 13
 

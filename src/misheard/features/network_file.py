@@ -6,14 +6,14 @@ from zipfile import BadZipFile
 import numpy as np
 
 from misheard.errors import InputError
-from misheard.features.resynthesis import Network
-from misheard.files import whole_file
+from misheard.features.resynthesis import EnvelopeNetwork
+from misheard.files.writing import whole_file
 from misheard.settings.stimuli import Features
 
 _VERSION = 1
 
 
-def write_network(network: Network, path: Path) -> None:
+def write_network(network: EnvelopeNetwork, path: Path) -> None:
     with whole_file(path) as partial:
         np.savez(
             partial,
@@ -23,12 +23,14 @@ def write_network(network: Network, path: Path) -> None:
         )
 
 
-def read_network(path: Path) -> Network:
+def read_network(path: Path) -> EnvelopeNetwork:
     try:
         with np.load(path) as stored:
             if stored["resynthesis_version"] > _VERSION:
                 raise InputError(f"{path} was written by a newer misheard; upgrade to use it")
-            return Network(Features.model_validate_json(str(stored["features"])), stored["weights"])
+            return EnvelopeNetwork(
+                Features.model_validate_json(str(stored["features"])), stored["weights"]
+            )
     except FileNotFoundError:
         raise InputError(f"{path}: no such resynthesis network") from None
     except (BadZipFile, EOFError, KeyError, TypeError, ValueError):

@@ -25,7 +25,7 @@ _FFT = _HOPS_PER_FFT * SHIFT
 
 
 @dataclass(frozen=True)
-class Network:
+class EnvelopeNetwork:
     features: Features
     """How the features that it inverts are computed."""
     weights: np.ndarray
@@ -39,7 +39,7 @@ class Network:
         return np.fft.rfft(2 * cepstra).imag.astype(np.float32)
 
 
-def train_network(utterances: Iterable[np.ndarray], features: Features) -> Network:
+def train_network(utterances: Iterable[np.ndarray], features: Features) -> EnvelopeNetwork:
     """Fit the network by least squares to utterances, each `(samples,)` on the 16-bit scale."""
     window = front_end(features).window
     gram = np.zeros((STATICS + 1, STATICS + 1))
@@ -51,11 +51,11 @@ def train_network(utterances: Iterable[np.ndarray], features: Features) -> Netwo
             cross += inputs.T @ _log_spectra(samples, window)
     if np.linalg.matrix_rank(gram) <= STATICS:
         raise InputError("there is too little training speech for a resynthesis network")
-    return Network(features, np.linalg.solve(gram, cross).astype(np.float32))
+    return EnvelopeNetwork(features, np.linalg.solve(gram, cross).astype(np.float32))
 
 
 def resynthesize(
-    statics: np.ndarray, network: Network, settings: Resynthesis, rng: np.random.Generator
+    statics: np.ndarray, network: EnvelopeNetwork, settings: Resynthesis, rng: np.random.Generator
 ) -> np.ndarray:
     """Turn `(frames, 13)` into float32 samples on the 16-bit scale, as many frames long."""
     if not len(statics):
@@ -112,7 +112,7 @@ def _source(length: int, settings: Resynthesis, rng: np.random.Generator) -> np.
     return (pulses + rng.standard_normal(length, dtype=np.float32)) / 2**0.5
 
 
-def _envelopes(inputs: np.ndarray, network: Network) -> np.ndarray:
+def _envelopes(inputs: np.ndarray, network: EnvelopeNetwork) -> np.ndarray:
     """Return the complex `(frames, bins)` of the filters that the network makes of its inputs."""
     amplitudes, phases = np.exp(inputs @ network.weights), inputs @ network.phase_weights
     # Several times quicker than a complex exponential, which numpy does not vectorise.

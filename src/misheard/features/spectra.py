@@ -7,7 +7,7 @@ a library's FFT of one frame after another.
 
 import numpy as np
 
-from misheard.compiled import kernel
+from misheard.kernels.compiled import kernel
 from misheard.settings.base import SAMPLE_RATE_HZ
 
 SHIFT = SAMPLE_RATE_HZ // 100

@@ -3,18 +3,22 @@
 import logging
 from pathlib import Path
 
-from misheard.analysis.adjacency import with_adjacency
-from misheard.analysis.carryover import carryover_contrast_table, carryover_table, distance_table
-from misheard.analysis.checks import misspelt_responders
-from misheard.analysis.contrasts import contrast_table
-from misheard.analysis.gaps import gap_table
-from misheard.analysis.observations import observations
-from misheard.analysis.propagation import propagation_table
-from misheard.analysis.psychometric import psychometric_table
-from misheard.analysis.scores import breakdown_table, score_table
+from misheard.analysis.accuracy.contrasts import contrast_table
+from misheard.analysis.accuracy.gaps import gap_table
+from misheard.analysis.accuracy.psychometric import psychometric_table
+from misheard.analysis.accuracy.scores import breakdown_table, score_table
+from misheard.analysis.grouping.observations import observations
+from misheard.analysis.propagation.adjacency import with_adjacency
+from misheard.analysis.propagation.carryover import (
+    carryover_contrast_table,
+    carryover_table,
+    distance_table,
+)
+from misheard.analysis.propagation.literal import propagation_table
 from misheard.errors import InputError
 from misheard.language.lexicon import read_lexicon
 from misheard.settings.analysis import Analysis, Contrast
+from misheard.study.selections import misspelt_responders
 from misheard.tables import read_tsv, write_tsv
 
 log = logging.getLogger(__name__)

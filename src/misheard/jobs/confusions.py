@@ -4,12 +4,12 @@ import logging
 from functools import partial
 from pathlib import Path
 
-from misheard.analysis.agreement import agreement_table
-from misheard.analysis.attribution import attribution_table
-from misheard.analysis.confusions import confusion_table, difference_table
-from misheard.analysis.information import information_table
-from misheard.analysis.observations import observations
-from misheard.analysis.presentations import from_choices, from_sentences
+from misheard.analysis.confusions.agreement import agreement_table
+from misheard.analysis.confusions.attribution import attribution_table
+from misheard.analysis.confusions.information import information_table
+from misheard.analysis.confusions.matrices import confusion_table, difference_table
+from misheard.analysis.confusions.presentations import from_choices, from_sentences
+from misheard.analysis.grouping.observations import observations
 from misheard.language.phones import ipa
 from misheard.settings.analysis import Attribution, Contrast
 from misheard.settings.base import Language

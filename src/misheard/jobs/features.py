@@ -12,9 +12,9 @@ from misheard.errors import InputError
 from misheard.features.archives import write_archive
 from misheard.features.mfcc import mfcc
 from misheard.features.normalisation import subtract_means
-from misheard.parallel import map_in_order
-from misheard.progress import progress
-from misheard.seeds import generator
+from misheard.runtime.parallel import map_in_order
+from misheard.runtime.progress import progress
+from misheard.runtime.seeds import generator
 from misheard.settings.base import QUIET, Signal, Snr
 from misheard.settings.stimuli import Design, Features, Recipe
 from misheard.stimuli.identity import IDENTITY, identity

@@ -7,13 +7,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from misheard.files.layout import RESPONSE_COLUMNS
 from misheard.language.lexicon import read_lexicon
-from misheard.layout import RESPONSE_COLUMNS
-from misheard.parallel import map_in_order
-from misheard.progress import progress
-from misheard.recognizers.ctc import CtcModel
-from misheard.recognizers.pretrained import pieces
-from misheard.recognizers.whisper import WhisperModel, runs_away
+from misheard.recognizers.pretrained.base import pieces
+from misheard.recognizers.pretrained.ctc import CtcModel
+from misheard.recognizers.pretrained.whisper import WhisperModel, runs_away
+from misheard.runtime.parallel import map_in_order
+from misheard.runtime.progress import progress
 from misheard.settings.base import Snr
 from misheard.settings.neural import Ctc, Whisper
 from misheard.settings.stimuli import Design, Recipe

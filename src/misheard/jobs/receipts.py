@@ -11,7 +11,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from misheard.files import whole_file
+from misheard.files.writing import whole_file
 
 Description = dict[str, Any]
 """All that decides a job's outputs: its function, settings, code and the paths of its inputs."""

@@ -4,13 +4,13 @@ import logging
 from functools import partial
 from pathlib import Path
 
-from misheard.config.study import Study
-from misheard.files import whole_file
+from misheard.files.writing import whole_file
 from misheard.report.blocks import Report
 from misheard.report.contents import compose
 from misheard.report.page import render
 from misheard.report.results import Results, Setup, with_numbers
 from misheard.stimuli.rendering import Renderer
+from misheard.study.definition import Study
 from misheard.tables import read_tsv
 
 log = logging.getLogger(__name__)

@@ -6,7 +6,7 @@ from pathlib import Path
 from misheard.audio.level import Measure
 from misheard.features.network_file import write_network
 from misheard.features.resynthesis import train_network
-from misheard.seeds import generator
+from misheard.runtime.seeds import generator
 from misheard.settings.base import QUIET
 from misheard.settings.stimuli import Features, Noise, Recipe
 from misheard.stimuli.rendering import Renderer

@@ -13,7 +13,7 @@ from typing import Any
 from pydantic import validate_call
 
 from misheard.errors import InputError
-from misheard.files import remove_partials
+from misheard.files.writing import remove_partials
 from misheard.jobs.receipts import Receipts
 
 

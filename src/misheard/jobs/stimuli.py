@@ -10,8 +10,8 @@ from misheard.audio.mixing import as_float
 from misheard.audio.noise import SPECTRUM_HZ, energy_spectrum
 from misheard.audio.reading import write_wav
 from misheard.errors import InputError
-from misheard.parallel import map_in_order
-from misheard.progress import progress
+from misheard.runtime.parallel import map_in_order
+from misheard.runtime.progress import progress
 from misheard.settings.base import QUIET, Signal, Snr
 from misheard.settings.stimuli import Design, Noise, Recipe
 from misheard.stimuli.identity import IDENTITY, identity

@@ -4,10 +4,10 @@ import logging
 from collections import Counter
 from pathlib import Path
 
+from misheard.errors import some_of
 from misheard.language.lexicon import SPOKEN_NOISE, write_lexicon
 from misheard.language.pronunciation import pronounce, require_pronounced
 from misheard.language.vocabulary import build_vocabulary, read_word_list
-from misheard.messages import some_of
 from misheard.settings.base import Language
 from misheard.tables import read_tsv
 

@@ -14,8 +14,8 @@ from typing import Any
 import ncompress
 
 from misheard.errors import InputError
+from misheard.files.text import MAX_FILE_MB, decode, read_bytes
 from misheard.language.entries import entry_words
-from misheard.text_files import MAX_FILE_MB, decode, read_bytes
 
 START = "<s>"
 END = "</s>"

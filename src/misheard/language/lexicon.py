@@ -7,11 +7,11 @@ from itertools import dropwhile, takewhile
 from pathlib import Path
 
 from misheard.errors import InputError
-from misheard.files import whole_file
+from misheard.files.text import leading_rows, read_text
+from misheard.files.writing import whole_file
 from misheard.language.spelling import SPOKEN_NOISE as SPOKEN_NOISE
 from misheard.language.spelling import lower_case
 from misheard.tables import is_workbook, read_table
-from misheard.text_files import leading_rows, read_text
 
 Lexicon = dict[str, list[tuple[str, ...]]]
 """Each word's pronunciations, the usual one first."""

@@ -5,10 +5,10 @@ import unicodedata
 from pathlib import Path
 
 from misheard.errors import InputError
+from misheard.files.text import read_text
 from misheard.language import arpabet
 from misheard.language.spelling import base_language
 from misheard.settings.base import Language
-from misheard.text_files import read_text
 
 
 def is_english(language: Language) -> bool:

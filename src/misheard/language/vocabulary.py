@@ -6,6 +6,7 @@ from itertools import islice
 from pathlib import Path
 
 from misheard.errors import InputError
+from misheard.files.text import leading_rows, read_text
 from misheard.language.entries import entry_words
 from misheard.language.fillers import fillers
 from misheard.language.lexicon import SPOKEN_NOISE
@@ -14,7 +15,6 @@ from misheard.language.phones import is_english
 from misheard.language.pronunciation import Pronouncer, cmudict_lines
 from misheard.settings.base import Language
 from misheard.tables import is_workbook, read_table
-from misheard.text_files import leading_rows, read_text
 
 MAX_WORDS = 100_000
 

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from misheard.errors import InputError
-from misheard.files import whole_file
+from misheard.files.writing import whole_file
 
 BUSY_TIMEOUT_S = 60
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import soundfile
 
-from misheard.files import whole_file
+from misheard.files.writing import whole_file
 from misheard.scoring.presented import digest, listing
 from misheard.stimuli.identity import checksum, fingerprint
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from misheard.errors import InputError
-from misheard.seeds import generator
+from misheard.runtime.seeds import generator
 from misheard.settings.base import snr_db
 from misheard.settings.listening import ListeningTest
 

@@ -12,9 +12,9 @@ from scipy.signal import fftconvolve, firwin2
 
 from misheard.audio.mixing import as_float
 from misheard.errors import InputError
-from misheard.files import whole_file
+from misheard.files.writing import whole_file
 from misheard.listening.frozen import audio_name, frozen_fingerprint
-from misheard.progress import progress
+from misheard.runtime.progress import progress
 from misheard.settings.base import SAMPLE_RATE_HZ
 from misheard.stimuli.identity import are_alike, identity
 from misheard.stimuli.rendering import Renderer

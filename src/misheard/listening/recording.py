@@ -13,14 +13,14 @@ import soundfile
 from numpy.typing import NDArray
 
 from misheard.errors import InputError
-from misheard.files import whole_file
+from misheard.files.writing import whole_file
 from misheard.language.prompts import draw_sentences
 from misheard.language.vocabulary import commonest_words
 from misheard.listening import roster
 from misheard.listening.activity import Activity
 from misheard.listening.database import Format, now, open_or_create
 from misheard.listening.takes import take_problem
-from misheard.seeds import generator
+from misheard.runtime.seeds import generator
 from misheard.settings.base import Language
 from misheard.settings.listening import Recording
 from misheard.tables import write_tsv

@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from werkzeug.exceptions import HTTPException
 
 from misheard.errors import InputError
-from misheard.files import whole_file
+from misheard.files.writing import whole_file
 from misheard.listening import routes
 from misheard.listening.activity import Activity
 from misheard.listening.recording import HIGHEST_RATE_HZ, LONGEST_TAKE_S, Recordings

@@ -4,7 +4,7 @@ import hashlib
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from misheard.layout import RESPONSE_COLUMNS, Layout
+from misheard.files.layout import RESPONSE_COLUMNS, Layout
 from misheard.listening import roster
 from misheard.listening.database import Database, Format
 

@@ -8,8 +8,8 @@ from importlib import metadata
 import pandas as pd
 
 from misheard.analysis import published
-from misheard.analysis.bootstrap import HANDFUL, REPLICATES
-from misheard.analysis.shuffling import SHUFFLES
+from misheard.analysis.propagation.shuffling import SHUFFLES
+from misheard.analysis.statistics.bootstrap import HANDFUL, REPLICATES
 from misheard.audio.band import FULL_BAND_HZ
 from misheard.listening.plan import CLOSED_SET_PRACTICE
 from misheard.report.results import Results, Setup

@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from misheard.analysis.selection import CELL, CONDITION, SHOWN_EACH
+from misheard.analysis.grouping.selection import CELL, CONDITION, SHOWN_EACH
 from misheard.settings.analysis import LISTENERS
 from misheard.settings.base import Language, snr_db
 from misheard.settings.corpora import Corpus

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from misheard.compiled import kernel
+from misheard.kernels.compiled import kernel
 
 GAP_COST = 3
 SUBSTITUTION_COST = 4

@@ -6,9 +6,8 @@ import unicodedata
 
 import pandas as pd
 
-from misheard.errors import InputError
+from misheard.errors import InputError, some_of
 from misheard.language.normalise import normalise
-from misheard.messages import some_of
 from misheard.scoring.datasets import read_crowdspeech, read_hillenbrand
 from misheard.scoring.normalising import normalised
 from misheard.scoring.panels import with_panel

@@ -9,12 +9,12 @@ from pathlib import Path
 import pandas as pd
 
 from misheard.errors import InputError
+from misheard.files.text import read_text
 from misheard.language.normalise import normalise
 from misheard.scoring.sources import crowdspeech_references
 from misheard.scoring.transcripts import with_places
 from misheard.settings.analysis import LISTENERS
 from misheard.tables import read_table
-from misheard.text_files import read_text
 
 log = logging.getLogger(__name__)
 

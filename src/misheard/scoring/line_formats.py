@@ -7,8 +7,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from misheard.errors import InputError
-from misheard.messages import some_of
+from misheard.errors import InputError, some_of
 
 Lines = dict[int, str]
 Texts = dict[int, tuple[str, str]]

@@ -4,9 +4,8 @@ from collections.abc import Collection
 
 import pandas as pd
 
-from misheard.errors import InputError
-from misheard.layout import RESPONSE_COLUMNS
-from misheard.messages import some_of
+from misheard.errors import InputError, some_of
+from misheard.files.layout import RESPONSE_COLUMNS
 from misheard.scoring.panels import PANEL_COLUMNS, distinct_names
 from misheard.scoring.presented import had_other_alternatives, heard_other_audio, look_up
 from misheard.scoring.responders import refuse_shared_names

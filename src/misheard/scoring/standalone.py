@@ -6,10 +6,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from misheard.errors import InputError
+from misheard.errors import InputError, some_of
 from misheard.language.pronunciation import Pronouncer
 from misheard.language.scripts import has_phrases_for_words, is_unspaced_cjk
-from misheard.messages import some_of
 from misheard.scoring import transcripts
 from misheard.scoring.normalising import read_together, refuse_long_texts
 from misheard.scoring.sentences import (

@@ -11,14 +11,13 @@ from pathlib import Path
 
 import pandas as pd
 
-from misheard.errors import InputError
-from misheard.messages import some_of
+from misheard.errors import InputError, some_of
+from misheard.files.text import leading_rows, read_text
 from misheard.scoring import exports, line_formats, responders
 from misheard.scoring.normalising import normalised
 from misheard.settings.base import snr_label
 from misheard.settings.responses import Brought
 from misheard.tables import is_workbook, read_table
-from misheard.text_files import leading_rows, read_text
 
 CONDITIONS = ["vocabulary", "snr", "signal", "adaptation"]
 REPEATS = ["trial", "repetition"]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from misheard.language.arpa import Bigram
 from misheard.language.lexicon import Lexicon
-from misheard.search.graph import Entry, PhoneGraph
+from misheard.search.graph import Branch, PhoneGraph
 
 SENTENCE_START, SENTENCE_END = "<s>", "</s>"
 
@@ -34,7 +34,7 @@ def choice_graph(lexicon: Lexicon, phone_ids: Mapping[str, int]) -> PhoneGraph:
     start, end = graph.task()
     before, after = graph.boundary(), graph.boundary()
     graph.link(start, before)
-    graph.tree(before, _entries(lexicon, 0.0, after))
+    graph.tree(before, _branches(lexicon, 0.0, after))
     graph.link(after, end)
     return graph
 
@@ -45,7 +45,7 @@ def null_grammar_graph(lexicon: Lexicon, phone_ids: Mapping[str, int]) -> PhoneG
     start, end = graph.task()
     between = graph.boundary()
     graph.link(start, between)
-    graph.tree(between, _entries(lexicon, -math.log(len(lexicon)), between))
+    graph.tree(between, _branches(lexicon, -math.log(len(lexicon)), between))
     graph.link(between, end)
     return graph
 
@@ -64,15 +64,15 @@ def bigram_graph(lexicon: Lexicon, bigram: Bigram, phone_ids: Mapping[str, int])
     before = {word: graph.vertex() for word in lexicon}
     numbers = {word: number for number, word in enumerate(lexicon)}
 
-    def entries(word: str, log_probability: float) -> list[Entry]:
-        return [Entry(numbers[word], p, log_probability, after[word]) for p in lexicon[word]]
+    def branches(word: str, log_probability: float) -> list[Branch]:
+        return [Branch(numbers[word], p, log_probability, after[word]) for p in lexicon[word]]
 
     for word in lexicon:
-        graph.tree(before[word], entries(word, 0.0))
+        graph.tree(before[word], branches(word, 0.0))
     tiers = {graph.vertex(): tier for tier in _tiers(lexicon, bigram.unigrams)}
     root_of = {word: root for root, tier in tiers.items() for word in tier}
     for root, tier in tiers.items():
-        graph.tree(root, (one for word in tier for one in entries(word, bigram.unigrams[word])))
+        graph.tree(root, (one for word in tier for one in branches(word, bigram.unigrams[word])))
 
     graph.link(start, after[SENTENCE_START])
     for history, vertex in after.items():
@@ -90,9 +90,9 @@ def bigram_graph(lexicon: Lexicon, bigram: Bigram, phone_ids: Mapping[str, int])
     return graph
 
 
-def _entries(lexicon: Lexicon, log_probability: float, destination: int) -> list[Entry]:
+def _branches(lexicon: Lexicon, log_probability: float, destination: int) -> list[Branch]:
     return [
-        Entry(number, phones, log_probability, destination)
+        Branch(number, phones, log_probability, destination)
         for number, pronunciations in enumerate(lexicon.values())
         for phones in pronunciations
     ]

@@ -13,7 +13,7 @@ NONE = -1
 """The phone of an arc that takes no time, and the word of an arc that outputs none."""
 
 
-class Entry(NamedTuple):
+class Branch(NamedTuple):
     """One way on from a word boundary."""
 
     word: int
@@ -70,14 +70,14 @@ class PhoneGraph:
             self.arcs.append((previous, source, *phone, NONE, 0.0))
         self.arcs.append((source, target, *last, NONE, 0.0))
 
-    def tree(self, root: int, entries: Iterable[Entry]) -> None:
+    def tree(self, root: int, branches: Iterable[Branch]) -> None:
         """Add words as a prefix tree.
 
         A word is output just before its last phone, so that all words which end alike and lead to
         the same place share that phone, and with it the costly fan of right contexts. Each branch
         bears the probability of all the words beyond it, which lets the beam prune early.
         """
-        spelled = [(self._spell(tuple(entry.phones)), entry) for entry in entries]
+        spelled = [(self._spell(tuple(entry.phones)), entry) for entry in branches]
         mass: defaultdict[tuple, float] = defaultdict(lambda: -np.inf)
         for phones, entry in spelled:
             for length in range(1, len(phones)):

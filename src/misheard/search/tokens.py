@@ -10,7 +10,7 @@ addition, and Viterbi's choice is one `max`, with no branch to mispredict.
 
 import numpy as np
 
-from misheard.compiled import inlined_kernel
+from misheard.kernels.compiled import inlined_kernel
 
 UNITS_PER_NAT = 1024
 MAX_BEAM = 5e5

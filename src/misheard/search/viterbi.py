@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from misheard.acoustic.likelihood import BLOCK_FRAMES, Densities, score_block
-from misheard.compiled import inlined_kernel, kernel
+from misheard.kernels.compiled import inlined_kernel, kernel
 from misheard.search.tokens import (
     MAX_BEAM,
     MAX_COST,

@@ -145,7 +145,7 @@ class OwnCorpus(BaseCorpus):
     """Each text is one of a few alternatives. A `closed_set` or `target` column implies this."""
 
 
-class Table(OwnCorpus):
+class TableCorpus(OwnCorpus):
     """A table with `audio`, `text`, `speaker` and any further columns."""
 
     format: Literal["table"]
@@ -188,7 +188,7 @@ Corpus = Annotated[
     | Wsj
     | SyntheticSentences
     | SyntheticLogatomes
-    | Table
+    | TableCorpus
     | Folder
     | Kaldi,
     Field(discriminator="format"),

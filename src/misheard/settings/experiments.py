@@ -15,7 +15,7 @@ FromCorpus = Annotated[Literal["corpus"] | UserPath, Field(union_mode="left_to_r
 """A file, or `corpus` for the one that comes with the test corpus."""
 
 
-class Entry(Settings):
+class Responder(Settings):
     """A recognizer's part in an experiment. Its key is its name in the tables."""
 
     recognizer: Name | None = None
@@ -31,7 +31,7 @@ class BaseExperiment(Design):
     """The test corpus."""
     resynthesis: Resynthesis = Resynthesis()
     """How resynthesized signals are made."""
-    recognizers: dict[Name, Entry] = Field(default_factory=dict)
+    recognizers: dict[Name, Responder] = Field(default_factory=dict)
     """The recognizers that respond: a list of names, or names with their settings."""
     responses: tuple[Brought, ...] = ()
     """Responses from elsewhere: paths, or paths with their settings."""

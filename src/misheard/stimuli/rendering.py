@@ -17,7 +17,7 @@ from misheard.errors import InputError
 from misheard.features.mfcc import mfcc
 from misheard.features.network_file import read_network
 from misheard.features.resynthesis import resynthesize
-from misheard.seeds import generator
+from misheard.runtime.seeds import generator
 from misheard.settings.base import QUIET, SAMPLE_RATE_HZ, snr_db
 from misheard.settings.stimuli import Noise, Recipe
 from misheard.stimuli.identity import checksum

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable
 
-from misheard.errors import InputError
-from misheard.messages import some_of
+from misheard.errors import InputError, some_of
 
 
 def refuse_shared_talkers(tested: Iterable[str], training: Iterable[str]) -> None:

@@ -5,9 +5,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import pandas as pd
 
-from misheard.errors import InputError
-from misheard.messages import some_of
-from misheard.seeds import generator
+from misheard.errors import InputError, some_of
+from misheard.runtime.seeds import generator
 from misheard.settings.base import snr_label
 from misheard.settings.stimuli import Design
 

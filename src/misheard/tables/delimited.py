@@ -7,8 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from misheard.errors import InputError
-from misheard.tables.headers import Columns, Header, Row
-from misheard.text_files import check_row_count, decode, read_bytes
+from misheard.files.text import check_row_count, decode, read_bytes
+from misheard.tables.headers import Columns, Header, Line
 
 SEPARATORS = "\t,;|"
 _MOST_LINES_PER_ROW = 3
@@ -16,7 +16,7 @@ _MOST_LINES_PER_ROW = 3
 
 def read_delimited(
     path: Path, columns: Columns, language_code: str | None
-) -> tuple[Header, Iterator[Row]]:
+) -> tuple[Header, Iterator[Line]]:
     """Return the header, and the rows below it with a cell for each named column."""
     text = decode(read_bytes(path), path, language_code)
     check_row_count(text.count("\n") // _MOST_LINES_PER_ROW, path)
@@ -35,7 +35,7 @@ def read_delimited(
     )
 
 
-def _records(path: Path, lines: list[str], separator: str, header: Header | None) -> Iterator[Row]:
+def _records(path: Path, lines: list[str], separator: str, header: Header | None) -> Iterator[Line]:
     """Split lines into cells. Below a header, refuse what would shift cells or swallow rows."""
     at = max(header.line - 1, 0) if header else 0
     while at < len(lines):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 HEADER_WITHIN_ROWS = 100
 
-Row = tuple[int, list[str]]
+Line = tuple[int, list[str]]
 """A line number and the cells that start there."""
 
 
@@ -39,7 +39,7 @@ class Columns:
                 names = [ours if name == alias else name for name in names]
         return names
 
-    def find_header(self, rows: Iterable[Row]) -> Header:
+    def find_header(self, rows: Iterable[Line]) -> Header:
         """Return the first row with all required names, or else the one most like a header."""
         best = Header(list(self.required), 0, [], [])
         for line, cells in islice(rows, HEADER_WITHIN_ROWS):

@@ -7,13 +7,12 @@ from pathlib import Path
 
 import pandas as pd
 
-from misheard.errors import InputError
-from misheard.messages import some_of
+from misheard.errors import InputError, some_of
+from misheard.files.text import check_row_count
 from misheard.tables.delimited import read_delimited
-from misheard.tables.headers import Columns, Row
+from misheard.tables.headers import Columns, Line
 from misheard.tables.tsv import restored
 from misheard.tables.workbooks import is_workbook, read_workbook
-from misheard.text_files import check_row_count
 
 _SPREADSHEET_ERROR = r"#(NAME\?|NAAM\?|NOM ?\?|VALUE!|WERT!|REF!|N/A|DIV/0!|NUM!|ERROR!)|Err:5\d\d"
 _LAST_LINES = ("```", "END OF FILE")
@@ -64,7 +63,7 @@ def read_table(
 
 
 def _data_rows(
-    path: Path, names: list[str], rows: Iterable[Row], columns: Columns
+    path: Path, names: list[str], rows: Iterable[Line], columns: Columns
 ) -> dict[int, list[str]]:
     found = {}
     for line, cells in rows:

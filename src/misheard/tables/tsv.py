@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from misheard.files import whole_file
+from misheard.files.writing import whole_file
 
 _FORMULA = re.compile(r"(?![+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?\Z|-inf\Z)'*\s*[=+@-]", re.IGNORECASE)
 _INERT = r"'+\s*[=+@-]"

@@ -11,8 +11,8 @@ from typing import Any
 from zipfile import BadZipFile, ZipFile
 
 from misheard.errors import InputError
-from misheard.tables.headers import HEADER_WITHIN_ROWS, Columns, Header, Row
-from misheard.text_files import MAX_FILE_MB, check_row_count, read_bytes
+from misheard.files.text import MAX_FILE_MB, check_row_count, read_bytes
+from misheard.tables.headers import HEADER_WITHIN_ROWS, Columns, Header, Line
 
 _EMPTY_CELL = re.compile(rb'<c r="[^<>]*(?:/>|></c>)')
 _EMPTY_ROW = re.compile(rb'<row r="[^<>]*(?:/>|></row>)')
@@ -28,7 +28,7 @@ def is_workbook(path: Path) -> bool:
     return read_bytes(path).startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
 
 
-def read_workbook(path: Path, columns: Columns) -> tuple[Header, list[Row]]:
+def read_workbook(path: Path, columns: Columns) -> tuple[Header, list[Line]]:
     """Return the header, and the rows below it with a cell for each named column."""
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -45,11 +45,11 @@ class _Sheet:
         for view in views:
             view.reset_dimensions()  # Some programs declare a smaller sheet than they write.
 
-    def top(self) -> Iterator[Row]:
+    def top(self) -> Iterator[Line]:
         for line, shown, typed in self._rows(width=None):
             yield line, list(map(_cell_text, shown, typed))
 
-    def below(self, header: Header, required: Collection[str]) -> Iterator[Row]:
+    def below(self, header: Header, required: Collection[str]) -> Iterator[Line]:
         named = header.named()
         as_typed = [column for column in named if header.names[column] in required]
         for line, shown, typed in islice(self._rows(width=named[-1] + 1), header.line, None):
@@ -70,7 +70,7 @@ class _Sheet:
         return ((line, cells[0], cells[-1]) for line, cells in enumerate(views, 1))
 
 
-def _only_table(path: Path, sheets: list[_Sheet], columns: Columns) -> tuple[Header, list[Row]]:
+def _only_table(path: Path, sheets: list[_Sheet], columns: Columns) -> tuple[Header, list[Line]]:
     headers = {sheet: columns.find_header(sheet.top()) for sheet in sheets}
     filled = {
         sheet: rows

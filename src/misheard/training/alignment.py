@@ -8,7 +8,7 @@ from misheard.acoustic.contexts import STATES_PER_PHONE
 from misheard.acoustic.model import AcousticModel
 from misheard.errors import InputError
 from misheard.language.lexicon import Lexicon
-from misheard.parallel import map_in_order
+from misheard.runtime.parallel import map_in_order
 from misheard.search.decoder import Decoder
 from misheard.search.grammars import transcript_graph
 from misheard.search.network import Network, compile_network

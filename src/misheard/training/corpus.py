@@ -20,7 +20,7 @@ class Utterance(NamedTuple):
     """(frames,) The alignment; empty if there is none."""
 
 
-Corpus = Callable[[], Iterable[Utterance]]
+UtteranceStream = Callable[[], Iterable[Utterance]]
 """Each call starts a new pass over the speech, which need not fit in memory."""
 
 
@@ -36,7 +36,7 @@ def batches(utterances: Iterable[Utterance]) -> Iterator[list[Utterance]]:
         yield batch
 
 
-def aligned_batches(corpus: Corpus) -> Iterator[list[Utterance]]:
+def aligned_batches(corpus: UtteranceStream) -> Iterator[list[Utterance]]:
     return batches(utterance for utterance in corpus() if len(utterance.contexts))
 
 

@@ -16,14 +16,19 @@ from misheard.acoustic.moments import context_moments, mean_and_variance, pool
 from misheard.acoustic.questions import phone_questions
 from misheard.acoustic.statistics import Statistics, accumulate
 from misheard.acoustic.tree import tie_states
-from misheard.parallel import map_in_order
+from misheard.runtime.parallel import map_in_order
 from misheard.settings.gmm_hmm import Training
-from misheard.training.corpus import Corpus, Utterance, aligned_batches, frames_and_contexts
+from misheard.training.corpus import (
+    Utterance,
+    UtteranceStream,
+    aligned_batches,
+    frames_and_contexts,
+)
 
 log = logging.getLogger(__name__)
 
 
-def gather(model: AcousticModel, corpus: Corpus, *, threads: int) -> Statistics:
+def gather(model: AcousticModel, corpus: UtteranceStream, *, threads: int) -> Statistics:
     def of_batch(batch: list[Utterance]) -> Statistics:
         frames, contexts = frames_and_contexts(batch)
         return accumulate(model.densities, frames, model.states(contexts))
@@ -64,7 +69,7 @@ def _wanted_gaussians(
 
 def tie_triphones(
     model: AcousticModel,
-    corpus: Corpus,
+    corpus: UtteranceStream,
     classes: Iterable[frozenset[str]],
     settings: Training,
     *,

@@ -6,28 +6,28 @@ from collections.abc import Iterable, Sequence
 from misheard.acoustic.model import AcousticModel
 from misheard.errors import InputError
 from misheard.language.lexicon import Lexicon
-from misheard.progress import progress
-from misheard.seeds import generator
+from misheard.runtime.progress import progress
+from misheard.runtime.seeds import generator
 from misheard.settings.gmm_hmm import Training
 from misheard.training.alignment import align_all
-from misheard.training.corpus import Corpus, Utterance
+from misheard.training.corpus import Utterance, UtteranceStream
+from misheard.training.initial import FRAMES_PER_S, evenly_aligned, first_monophones, inventory
 from misheard.training.passes import gather, reestimate, tie_triphones
-from misheard.training.seeding import FRAMES_PER_S, evenly_aligned, inventory, seed_monophones
 
 GROWING_SHARE = 0.7
 """Mixtures grow for this share of all passes, and settle in the rest."""
 FINAL_PASSES = 2
-MAX_SEED_S = 60
+MAX_STARTING_S = 60
 """A flat start takes phones to be evenly spaced, and never recovers from that in a long file."""
 
 
 def flat_start(
     utterances: Sequence[Utterance], lexicon: Lexicon, settings: Training, *, threads: int
 ) -> AcousticModel:
-    short = [one for one in utterances if len(one.statics) <= MAX_SEED_S * FRAMES_PER_S]
+    short = [one for one in utterances if len(one.statics) <= MAX_STARTING_S * FRAMES_PER_S]
     if not short:
         raise InputError(
-            f"Training has to start from utterances of at most {MAX_SEED_S} s, and there are "
+            f"Training has to start from utterances of at most {MAX_STARTING_S} s, and there are "
             "none. Cut some of the recordings into sentences."
         )
     phones = inventory(lexicon)
@@ -37,12 +37,12 @@ def flat_start(
             f"The training utterances, such as {utterances[0].name}, are too short for their "
             "transcripts. Do the transcripts match the audio?"
         )
-    return seed_monophones(aligned, phones, lexicon, settings, threads=threads)
+    return first_monophones(aligned, phones, lexicon, settings, threads=threads)
 
 
 def train_round(
     model: AcousticModel,
-    corpus: Corpus,
+    corpus: UtteranceStream,
     settings: Training,
     *,
     number: int,
@@ -61,7 +61,7 @@ def train_round(
 
 
 def take_in(
-    model: AcousticModel, corpus: Corpus, settings: Training, *, threads: int
+    model: AcousticModel, corpus: UtteranceStream, settings: Training, *, threads: int
 ) -> AcousticModel:
     """Finish a model on a corpus that now includes the talkers who were held out for tuning."""
     for _ in range(FINAL_PASSES):
@@ -73,7 +73,7 @@ def train_in_memory(
     utterances: Sequence[Utterance], lexicon: Lexicon, settings: Training, *, threads: int = 1
 ) -> tuple[AcousticModel, list[Utterance]]:
     """Run the whole schedule on a small corpus. Returns the model and the last alignment."""
-    model = flat_start(_seed_set(utterances, settings), lexicon, settings, threads=threads)
+    model = flat_start(_starting_set(utterances, settings), lexicon, settings, threads=threads)
     for number in range(1, settings.rounds + 1):
         aligned = list(align_all(utterances, lexicon, model, beam=settings.beam, threads=threads))
         model = train_round(model, aligned.__iter__, settings, number=number, threads=threads)
@@ -85,13 +85,13 @@ def train_on_alignment(
 ) -> AcousticModel:
     """Run the whole schedule on a small corpus whose alignment is known and stays as it is."""
     usable = [utterance for utterance in aligned if len(utterance.contexts)]
-    model = seed_monophones(usable, inventory(lexicon), None, settings, threads=threads)
+    model = first_monophones(usable, inventory(lexicon), None, settings, threads=threads)
     for number in range(1, settings.rounds + 1):
         model = train_round(model, usable.__iter__, settings, number=number, threads=threads)
     return model
 
 
-def _seed_set(utterances: Sequence[Utterance], settings: Training) -> list[Utterance]:
+def _starting_set(utterances: Sequence[Utterance], settings: Training) -> list[Utterance]:
     """Draw alike from every item, since one that the flat start never hears begins untrained."""
     by_item = defaultdict(list)
     for index in generator(0, "seed set").permutation(len(utterances)):

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from misheard.config.study import Study
-from misheard.files import stamp
-from misheard.fingerprint import PACKAGE
+from misheard.files.writing import stamp
+from misheard.runtime.code_digest import PACKAGE
+from misheard.study.definition import Study
 from misheard.wiring import neural
 from misheard.wiring.job import Job
 from misheard.wiring.responses import vocabulary_files

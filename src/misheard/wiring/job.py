@@ -10,9 +10,9 @@ from typing import Any
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
-from misheard.fingerprint import fingerprint
+from misheard.files.layout import Layout
 from misheard.jobs.receipts import Description
-from misheard.layout import Layout
+from misheard.runtime.code_digest import code_digest
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Job:
                 "settings": self.settings,
                 "inputs": inputs,
                 "files": {str(path): _content(path) for path in named if path.is_file()},
-                "code": fingerprint(f"misheard.jobs.{self.function.rpartition('.')[0]}"),
+                "code": code_digest(f"misheard.jobs.{self.function.rpartition('.')[0]}"),
                 "watch": self.watch,
                 "receipts": layout.receipts,
                 "key": key,

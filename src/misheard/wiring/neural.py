@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from misheard.config.study import Study
-from misheard.files import stamp
+from misheard.files.writing import stamp
 from misheard.settings.neural import Ctc, Pretrained
+from misheard.study.definition import Study
 from misheard.wiring.job import Job
 from misheard.wiring.stimuli import design_of, needs, tested_manifest
 

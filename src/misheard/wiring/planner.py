@@ -8,9 +8,9 @@ from typing import Any
 
 from snakemake.io import ancient, unpack
 
-from misheard.config.study import Study
 from misheard.errors import InputError
 from misheard.jobs.receipts import Description, Receipts
+from misheard.study.definition import Study
 from misheard.wiring.job import Job, job_key
 
 Wiring = Callable[..., Job]

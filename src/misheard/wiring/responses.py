@@ -4,13 +4,14 @@ from pathlib import Path
 
 from pydantic_core import to_jsonable_python
 
-from misheard.config.study import Study
 from misheard.errors import InputError
-from misheard.files import stamp
+from misheard.files.writing import stamp
 from misheard.jobs.receipts import Receipts
 from misheard.listening.store import answers_stamp, store_path
 from misheard.scoring.sources import response_files, watched_files
-from misheard.wiring import decoding, neural
+from misheard.study.definition import Study
+from misheard.wiring import neural
+from misheard.wiring.gmm_hmm import decoding
 from misheard.wiring.job import Job, job_key
 from misheard.wiring.stimuli import tested_manifest
 

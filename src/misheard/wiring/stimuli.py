@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from misheard.config.study import Study
 from misheard.errors import InputError
 from misheard.settings.corpora import Synthetic
 from misheard.settings.stimuli import Design, Recipe
+from misheard.study.definition import Study
 from misheard.wiring.job import Job
 
 

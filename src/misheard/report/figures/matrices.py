@@ -9,7 +9,7 @@ from matplotlib.colors import LinearSegmentedColormap, Normalize, PowerNorm
 from matplotlib.figure import Figure
 from matplotlib.patches import Ellipse, Rectangle
 
-from misheard.analysis.phonetics import chart_order
+from misheard.analysis.confusions.phonetics import chart_order
 from misheard.report.figures.panels import GREY, WIDTH_IN, panels
 from misheard.report.results import records
 

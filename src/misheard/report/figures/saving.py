@@ -7,7 +7,7 @@ from typing import Any
 from matplotlib import rc_context
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
-from misheard.files import whole_file
+from misheard.files.writing import whole_file
 from misheard.report.blocks import Picture
 from misheard.tables import write_tsv
 

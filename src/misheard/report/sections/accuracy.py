@@ -5,7 +5,7 @@ from functools import partial
 import pandas as pd
 
 from misheard.analysis import published
-from misheard.analysis.bootstrap import HANDFUL
+from misheard.analysis.statistics.bootstrap import HANDFUL
 from misheard.report.blocks import (
     Block,
     Cells,

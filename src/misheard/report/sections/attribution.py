@@ -5,8 +5,8 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from misheard.analysis.attribution import TRIPLE
-from misheard.analysis.confusions import CRITERION
+from misheard.analysis.confusions.attribution import TRIPLE
+from misheard.analysis.confusions.matrices import CRITERION
 from misheard.report.blocks import Block, Cells, Missing, Picture, Table, figure, listing
 from misheard.report.figures.matrices import matrices
 from misheard.report.results import Results, Row, records

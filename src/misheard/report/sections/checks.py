@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from misheard.analysis.selection import CELL
+from misheard.analysis.grouping.selection import CELL
 from misheard.report.blocks import (
     Block,
     Cells,

@@ -6,8 +6,8 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from misheard.analysis.confusions import CRITERION, MARKED_POINTS
-from misheard.analysis.pairing import PAIR
+from misheard.analysis.confusions.matrices import CRITERION, MARKED_POINTS
+from misheard.analysis.grouping.pairing import PAIR
 from misheard.report.blocks import (
     Block,
     Cells,

@@ -4,7 +4,7 @@ import textwrap
 
 import pandas as pd
 
-from misheard.analysis.selection import pool_listeners
+from misheard.analysis.grouping.selection import pool_listeners
 from misheard.report.blocks import (
     Alignment,
     Alignments,

@@ -5,7 +5,7 @@ from functools import partial
 
 import pandas as pd
 
-from misheard.analysis.phonetics import FEATURES, chart_order, features
+from misheard.analysis.confusions.phonetics import FEATURES, chart_order, features
 from misheard.report.blocks import (
     Block,
     Cells,

@@ -5,7 +5,7 @@ import math
 import pandas as pd
 
 from misheard.analysis import published
-from misheard.analysis.propagation import CHEBYSHEV
+from misheard.analysis.propagation.literal import CHEBYSHEV
 from misheard.report.blocks import Cells, Table, Value, condition, listing, spread
 from misheard.report.results import Results, Row, easiest_first, records
 from misheard.report.wording import ABSENT, credit, listed, number, snr_name, who, who_at

@@ -5,7 +5,7 @@ from functools import partial
 
 import pandas as pd
 
-from misheard.analysis.selection import CELL
+from misheard.analysis.grouping.selection import CELL
 from misheard.report.blocks import (
     Block,
     Cells,

@@ -5,7 +5,7 @@ from functools import partial
 
 import pandas as pd
 
-from misheard.analysis.intervals import Interval, with_limits
+from misheard.analysis.statistics.intervals import Interval, with_limits
 from misheard.report.blocks import (
     Block,
     Cells,

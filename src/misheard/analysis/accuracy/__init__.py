@@ -1,0 +1,1 @@
+"""Error rates and accuracies, their differences, and their course over SNR."""

@@ -1,0 +1,1 @@
+"""Which phones are taken for which."""

@@ -1,0 +1,1 @@
+"""Which scored responses belong to a responder, a condition or a contrast."""

@@ -1,0 +1,109 @@
+"""Which sets of responses a contrast compares, in which conditions."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import product
+
+import pandas as pd
+
+from misheard.analysis.grouping.selection import CELL, describe, select
+from misheard.settings.analysis import LISTENERS, Contrast, Selection
+
+PAIR = ["contrast", *CELL, *(f"against_{column}" for column in CELL)]
+"""The first columns of a table of contrasts."""
+
+
+@dataclass(frozen=True)
+class Pair:
+    """The two sides of a contrast in one condition. `missing` says why it has no rows."""
+
+    labels: dict[str, str]
+    of: pd.DataFrame
+    against: pd.DataFrame
+    missing: str = ""
+
+
+def default_contrasts(pooled: pd.DataFrame) -> dict[str, Contrast]:
+    """Set recognizers against listeners, adapted against unadapted, and resynthesis against
+    originals, wherever both have responses."""
+    columns = ["responder", "signal", "adaptation"]
+    present = [Selection(**row) for row in pooled[columns].drop_duplicates().to_dict("records")]
+    changes = [
+        {"responder": LISTENERS, "adaptation": "none"},
+        {"adaptation": "none"},
+        {"signal": "original"},
+    ]
+    return {
+        f"{describe(of)} against {describe(against)}": Contrast(of=of, against=against)
+        for change, of in product(changes, present)
+        if (against := of.model_copy(update=change)) != of and against in present
+    }
+
+
+def condition_pairs(pooled: pd.DataFrame, contrasts: Mapping[str, Contrast]) -> Iterator[Pair]:
+    """Yield each contrast in each condition. A named one that lacks data yields an empty pair."""
+    for name, contrast in (contrasts or default_contrasts(pooled)).items():
+        for pair in _pairs(pooled, name, contrast, ["vocabulary", "snr"]):
+            if contrasts or not pair.missing:
+                yield pair
+
+
+def curve_pairs(pooled: pd.DataFrame, contrasts: Mapping[str, Contrast]) -> Iterator[Pair]:
+    """Yield the named and the default contrasts with all their SNRs together, each pair once."""
+    seen = set()
+    for name, contrast in [*contrasts.items(), *default_contrasts(pooled).items()]:
+        of, against = (
+            side.model_copy(update={"snr": None}) for side in (contrast.of, contrast.against)
+        )
+        if of == against:
+            continue
+        for pair in _pairs(pooled, name, Contrast(of=of, against=against), ["vocabulary"]):
+            sides = tuple(pair.labels[column] for column in PAIR[1:])
+            if sides not in seen and not pair.missing:
+                seen.add(sides)
+                yield pair
+
+
+def _pairs(pooled: pd.DataFrame, name: str, contrast: Contrast, by: list[str]) -> Iterator[Pair]:
+    of, against = _filled(contrast.of, contrast.against), _filled(contrast.against, contrast.of)
+    # Selections may name one listener, whom pooling has renamed.
+    named = pooled.assign(
+        responder=pooled["listener"].where(lambda who: who != "", pooled["responder"])
+    )
+    sides = [select(named, one).assign(responder=one.responder) for one in (of, against)]
+    # What the contrast leaves open must agree. A response with no vocabulary agrees with any.
+    matched = [column for column in by if getattr(of, column) is None]
+    found = False
+    for (key, rows), (other_key, other_rows) in product(
+        *(s.groupby(by, sort=False) for s in sides)
+    ):
+        here, there = dict(zip(by, key, strict=True)), dict(zip(by, other_key, strict=True))
+        if all(here[c] == there[c] or "" in (here[c], there[c]) for c in matched):
+            found = True
+            yield Pair(_labels(name, of, here, against, there), rows, other_rows)
+    if not found:
+        lacking = [
+            describe(one) for one, rows in zip((of, against), sides, strict=True) if rows.empty
+        ]
+        reason = (
+            f"no responses yet from {' or '.join(lacking)}" if lacking else "no shared condition"
+        )
+        yield Pair(_labels(name, of, {}, against, {}), pooled[:0], pooled[:0], reason)
+
+
+def _filled(selection: Selection, other: Selection) -> Selection:
+    """An SNR or a vocabulary that only one side names holds for both."""
+    return selection.model_copy(
+        update={
+            "snr": selection.snr or other.snr,
+            "vocabulary": selection.vocabulary or other.vocabulary,
+        }
+    )
+
+
+def _labels(
+    name: str, of: Selection, here: dict[str, str], against: Selection, there: dict[str, str]
+) -> dict[str, str]:
+    sides = (of.model_dump() | here, against.model_dump() | there)
+    values = [str(side[column] or "") for side in sides for column in CELL]
+    return dict(zip(PAIR, [name, *values], strict=True))

@@ -1,0 +1,1 @@
+"""Whether one error makes the next more likely."""

@@ -1,0 +1,1 @@
+"""Resampling, intervals, and matching the sides of a comparison."""

@@ -1,0 +1,1 @@
+"""Jobs that train, tune and run the GMM-HMM."""

@@ -1,0 +1,1 @@
+"""Compiling the inner loops with numba."""

@@ -1,0 +1,51 @@
+"""Compiling kernels with numba, into a cache that is safe to share."""
+
+import os
+import tempfile
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numba
+from filelock import FileLock
+from numba.core.compiler_lock import global_compiler_lock
+from platformdirs import user_cache_path
+
+from misheard.runtime.code_digest import code_digest
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def kernel(function: Function, *, inline: str = "never") -> Function:
+    """Compile a function to run without the GIL. It must not compute with infinities or NaN."""
+    # numba notices an edit to a kernel's own file, but not to a kernel that it calls. It reads
+    # this setting only here, so other libraries' kernels keep their own cache.
+    ours = str(_CACHE / code_digest(function.__module__))
+    theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, ours
+    try:
+        compiled = numba.njit(
+            function, cache=True, nogil=True, fastmath=True, error_model="numpy", inline=inline
+        )
+    finally:
+        numba.config.CACHE_DIR = theirs
+    # One process compiles at a time, since numba's index of cached code is not safe to race on.
+    compiled.compile = global_compiler_lock(_LOCK(compiled.compile))
+    return compiled
+
+
+def inlined_kernel(function: Function) -> Function:
+    """Like `kernel`, for the body of an inner loop, where a call would cost more than the work."""
+    return kernel(function, inline="always")
+
+
+def _cache_folder() -> Path:
+    """Pick a folder outside the installation, which may be read-only, as a node's home may be."""
+    folder = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("misheard"))
+    with suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+    return folder if os.access(folder, os.W_OK) else Path(tempfile.mkdtemp(prefix="misheard-"))
+
+
+_CACHE = _cache_folder()
+_LOCK = FileLock(_CACHE / "lock")

@@ -1,0 +1,1 @@
+"""The GMM-HMM that misheard trains itself."""

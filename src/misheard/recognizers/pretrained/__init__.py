@@ -1,0 +1,1 @@
+"""CTC models and Whisper, which need the `neural` extra."""

@@ -1,0 +1,1 @@
+"""What makes a run quick to watch and the same every time: threads, seeds, digests, progress."""

@@ -1,0 +1,1 @@
+"""The inputs and settings of the GMM-HMM's own rules."""

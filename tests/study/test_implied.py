@@ -1,0 +1,44 @@
+import pytest
+import yaml
+
+from misheard.errors import InputError
+from misheard.study import read_study
+
+
+def study(tmp_path, kind, recognizer, entry=None):
+    experiment = {"type": kind, "corpus": "c", "recognizers": {"r": entry}}
+    config = {
+        "study": "s",
+        "corpora": {"c": {"format": "folder", "path": "c"}},
+        "recognizers": {"r": {"corpus": "c", **recognizer}},
+        "experiments": {"e": experiment},
+    }
+    (tmp_path / "s.yaml").write_text(yaml.safe_dump(config))
+    return read_study(tmp_path / "s.yaml")
+
+
+@pytest.mark.parametrize(
+    ("kind", "training", "expected"),
+    [
+        ("sentences", {}, ("triphone", None)),
+        ("closed-set", {}, ("monophone", 8)),
+        ("closed-set", {"gaussians": 99, "context": "triphone"}, ("triphone", None)),
+    ],
+)
+def test_a_closed_set_has_the_papers_model_by_default(tmp_path, kind, training, expected):
+    found = study(tmp_path, kind, {"training": training}).recognizers["r"].training
+    assert (found.context, found.gaussians_per_state) == expected
+
+
+def test_an_experiments_decoding_is_laid_over_the_recognizers(tmp_path):
+    found = study(tmp_path, "sentences", {"decoding": {"beam": 7}}, {"decoding": {"scale": 3}})
+    decoding = found.experiments["e"].recognizers["r"].decoding
+    assert (decoding.beam, decoding.scale, decoding.word_penalty) == (7, 3, None)
+
+
+@pytest.mark.parametrize(
+    "recognizer", [{"training_snrs": [0]}, {"training": {"silence_factor": 2}}]
+)
+def test_a_setting_that_would_do_nothing_is_refused(tmp_path, recognizer):
+    with pytest.raises(InputError, match="` needs `"):
+        study(tmp_path, "sentences", recognizer)
