@@ -11,8 +11,11 @@ import numpy as np
 
 from misheard.features.mfcc import mfcc
 from misheard.jobs.resynthesis import train
-from misheard.settings.stimuli import Features, Noise, Recipe, Resynthesis
+from misheard.settings.stimuli import Features
+from misheard.stimuli.recipe import Recipe
 from misheard.stimuli.rendering import Renderer
+from misheard.stimuli.steps.noise import Noise
+from misheard.stimuli.steps.resynthesis import Resynthesis
 from misheard.tables import read_tsv
 
 PAPERS = {
@@ -39,11 +42,10 @@ def main(training: Path, test: Path) -> None:
         for paper, features in PAPERS.items():
             train(manifest=training, network=network, features=features, level="p56", seed=1)
             for rounds in (0, 3):
+                noise = Noise(type="speech-shaped")
+                last = Resynthesis(rounds=rounds, network=network)
                 recipe = Recipe(
-                    seed=1,
-                    noise=Noise(type="speech-shaped"),
-                    resynthesis=Resynthesis(rounds=rounds),
-                    network=network,
+                    seed=1, signals={"original": [noise], "resynthesized": [noise, last]}
                 )
                 figures = (correlation(rows, recipe, features, snr) for snr in ("quiet", "0"))
                 print(paper, rounds, *(f"{figure:.3f}" for figure in figures), sep="\t")

@@ -10,8 +10,8 @@ from pydantic_core import to_jsonable_python
 
 from misheard.settings.base import Settings
 from misheard.settings.corpora import BaseCorpus
-from misheard.settings.experiments import BaseExperiment
 from misheard.study import Study
+from misheard.study.experiments import BaseExperiment
 
 PAGE = Path(__file__).with_name("config.md")
 INTRODUCTION = """\
@@ -38,6 +38,8 @@ def page() -> str:
             lines[-1] += f" It also has the keys of {_link(base)}."
         lines += ["", "| key | value | default | meaning |", "|---|---|---|---|"]
         for name, field in model.model_fields.items():
+            if name == "step":
+                continue
             inherited = base.model_fields.get(name) if base else None
             if field.annotation != tuple[()] and repr(inherited) != repr(field):
                 cells = _kind(field.annotation), _default(field), _one_line(field.description)

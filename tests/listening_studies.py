@@ -57,7 +57,7 @@ def prepare(kind, *, listening=None, seed=1, duration_s=0.2, items=None, words=W
         soundfile.write(audio, 0.1 * np.sin(2 * np.pi * (300 + 90 * number) * time_s), 16_000)
         span = {"start_s": "", "end_s": "", "channel": "", "duration_s": str(duration_s)}
         rows.append({"utterance": f"item{number}", "speaker": "s", "audio": audio, **span, **item})
-    trials = build_trials(pd.DataFrame(rows), study.experiments["test"])
+    trials = build_trials(pd.DataFrame(rows), study.experiments["test"].trial_design())
     renderer = Renderer(study.recipe("test"))
     rows = trials.to_dict("records")
     heard = [identity(renderer.render(row, row["snr"]).samples) for row in rows]

@@ -12,7 +12,7 @@ from misheard.analysis.accuracy.psychometric import psychometric_table
 from misheard.analysis.grouping.observations import observations
 from misheard.analysis.published import logatome_accuracy
 from misheard.settings.analysis import Contrast
-from misheard.settings.experiments import ClosedSet
+from misheard.study.experiments import ClosedSet
 from misheard.study.selections import analysis_problems
 
 

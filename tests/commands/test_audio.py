@@ -8,12 +8,15 @@ from pathlib import Path
 import numpy as np
 import pytest
 import soundfile
+from recipes import both_signals
 from typer.testing import CliRunner
 
 from misheard.cli import app
 from misheard.errors import InputError
-from misheard.settings.stimuli import Noise, Recipe, Resynthesis
+from misheard.stimuli.recipe import Recipe
 from misheard.stimuli.rendering import Renderer
+from misheard.stimuli.steps.noise import Noise
+from misheard.stimuli.steps.resynthesis import Resynthesis
 
 INPUTS = Path(__file__).parents[1] / "inputs"
 NETWORK = Path(__file__).parents[1] / "features/version-1.npz"
@@ -54,7 +57,7 @@ def test_mix_writes_what_a_study_would(options, seed, noise):
     printed = run("mix", "u1.wav", "out.wav", "--snr", "-10.0", *options)
     assert printed.startswith("out.wav: SNR -10.00 dB, ")
     assert ("in this stretch" in printed) == bool(noise.path)
-    assert_is_a_studys_stimulus(printed, Recipe(seed=seed, noise=noise), "-10", "original")
+    assert_is_a_studys_stimulus(printed, Recipe.of(noise, seed=seed), "-10", "original")
 
 
 def test_mix_says_when_it_narrowed_the_noise():
@@ -110,7 +113,7 @@ def test_mix_says_when_it_lowered_the_level():
 )
 def test_resynthesize_writes_what_a_study_would(options, snr, settings):
     printed = run("resynthesize", "u1.wav", "out.wav", "--network", NETWORK, *options)
-    recipe = Recipe(seed=1, noise=Noise(), resynthesis=settings, network=NETWORK)
+    recipe = both_signals(Noise(), settings.model_copy(update={"network": NETWORK}))
     assert_is_a_studys_stimulus(printed, recipe, snr, "resynthesized")
 
 

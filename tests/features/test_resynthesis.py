@@ -14,8 +14,11 @@ from misheard.features.mfcc import mfcc
 from misheard.features.network_file import read_network, write_network
 from misheard.features.resynthesis import resynthesize, train_network
 from misheard.settings.base import Language
-from misheard.settings.stimuli import Features, Noise, Recipe, Resynthesis
+from misheard.settings.stimuli import Features
+from misheard.stimuli.recipe import Recipe
 from misheard.stimuli.rendering import Renderer
+from misheard.stimuli.steps.noise import Noise
+from misheard.stimuli.steps.resynthesis import Resynthesis
 
 INPUTS = Path(__file__).parents[1] / "inputs"
 VERSION_1 = Path(__file__).with_name("version-1.npz")
@@ -30,7 +33,7 @@ def training(tmp_path_factory):
     """Two sentences in each of twelve voices, at the level of stimuli."""
     sentences = corpus("synthetic-sentences", part="train", vocabularies=[100], sentences=2)
     manifest = read_corpus(sentences, Language(), folder=tmp_path_factory.mktemp("speech"))
-    renderer = Renderer(Recipe(seed=1, noise=Noise()))
+    renderer = Renderer(Recipe.of(Noise(), seed=1))
     return [renderer.render(row, "quiet").samples for row in manifest.to_dict("records")]
 
 

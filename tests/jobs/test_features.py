@@ -7,8 +7,10 @@ import pytest
 from misheard.errors import InputError
 from misheard.features.archives import read_archive
 from misheard.jobs.features import extract_test, extract_training
-from misheard.settings.gmm_hmm import GmmHmm
-from misheard.settings.stimuli import Design, Features, Noise, Recipe
+from misheard.recognizers.gmm_hmm.recognizer import GmmHmm
+from misheard.settings.stimuli import Design, Features
+from misheard.stimuli.recipe import Recipe
+from misheard.stimuli.steps.noise import Noise
 from misheard.tables import read_tsv, write_tsv
 
 AUDIO = Path(__file__).parents[1] / "inputs/kaldi/audio/both.wav"
@@ -33,7 +35,7 @@ def extract(*, shard=0, shards=1, threads=1, noise="white", snrs=("quiet", "0"))
         scp=Path("a.scp"),
         table=Path("a.tsv"),
         features=Features(mean_subtraction="talker"),
-        recipe=Recipe(seed=1, noise=Noise(type=noise)),
+        recipe=Recipe.of(Noise(type=noise), seed=1),
         snrs=snrs,
         shard=shard,
         shards=shards,
@@ -81,7 +83,7 @@ def in_quiet(features, assigned=None):
         scp=Path("a.scp"),
         table=Path("a.tsv"),
         features=features,
-        recipe=Recipe(seed=1, noise=Noise()),
+        recipe=Recipe.of(Noise(), seed=1),
         snr="quiet",
         signal="original",
         assigned=assigned,
@@ -90,7 +92,7 @@ def in_quiet(features, assigned=None):
     return dict(read_archive(Path("a.ark")))
 
 
-@pytest.mark.parametrize("recognizer", [GmmHmm(), GmmHmm().for_closed_sets()])
+@pytest.mark.parametrize("recognizer", [GmmHmm(), GmmHmm(features={"mean_subtraction": "none"})])
 def test_by_default_a_trials_features_do_not_depend_on_the_other_trials(recognizer):
     crossed = in_quiet(recognizer.features)
     assigned = in_quiet(recognizer.features, Design(design="assigned", snrs=("quiet", "0")))

@@ -320,3 +320,25 @@ def test_a_transcript_with_digits_takes_the_listeners_reading():
     rows = "A,u1,room four seven two\nB,u1,room 472\nC,u1,room four seven three\n"
     scored = collect(trials_of(manifest, snrs=("quiet",)), f"listener,utterance,response\n{rows}")
     assert cells(scored, "errors", "words") == [["0", "4"], ["0", "6"], ["1", "4"]]
+
+
+@pytest.mark.parametrize(
+    ("text", "signal"),
+    [
+        ("trial,utterance,response\nu1/snr0/vocab20/resynthesized,u1,a\n", "resynthesized"),
+        ("trial,utterance,response\nu1/snr0/vocab20,u1,a\n", "original"),
+        ("trial,utterance,signal,response\nu1/snr0/vocab20,u1,resynthesized,a\n", "resynthesized"),
+    ],
+)
+def test_a_trials_id_says_its_signal_unless_a_column_does(text, signal):
+    scored = collect(trials_of(signals=("original", "resynthesized")), text)
+    assert cells(scored, "snr", "vocabulary", "signal") == [["0", "20", signal]]
+
+
+def test_brought_choices_are_not_scored_against_targets_that_came_later():
+    rows = "".join(f"L{n},m05eh,E\nL{n},m05ei,E\n" for n in range(4))
+    text, grown = f"listener,utterance,response\n{rows}", VOWELS.assign(closed_set="hd")
+    assert len(collect(trials_of(VOWELS, snrs=("quiet",)), text)) == 8
+    with pytest.raises(InputError, match="nobody heard or chose 'b', 'd'"):
+        collect(trials_of(grown, snrs=("quiet",)), text)
+    assert len(collect(trials_of(grown, snrs=("quiet",)), text, all_alternatives=True)) == 8

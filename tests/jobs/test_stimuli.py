@@ -6,21 +6,23 @@ import numpy as np
 import pandas as pd
 import pytest
 import soundfile
+from recipes import both_signals
 
 from misheard.errors import InputError
 from misheard.features.archives import read_archive
 from misheard.features.mfcc import mfcc
 from misheard.jobs.features import extract_test
 from misheard.jobs.stimuli import write_spectrum, write_stimulus, write_trials
-from misheard.settings.stimuli import Design, Features, Noise, Recipe, Resynthesis
+from misheard.settings.stimuli import Design, Features
+from misheard.stimuli.recipe import Recipe
 from misheard.stimuli.rendering import Renderer, Stimulus
+from misheard.stimuli.steps.noise import Noise
+from misheard.stimuli.steps.resynthesis import Resynthesis
 from misheard.tables import read_tsv, write_tsv
 
 TESTS = Path(__file__).parents[1]
 MANIFEST, TRIALS, WAV = Path("manifest.tsv"), Path("trials.tsv"), Path("stimulus.wav")
-RECIPE = Recipe(
-    seed=1, noise=Noise(), resynthesis=Resynthesis(), network=TESTS / "features/version-1.npz"
-)
+RECIPE = both_signals(Noise(), Resynthesis(network=TESTS / "features/version-1.npz"))
 
 
 @pytest.fixture(autouse=True)
@@ -68,8 +70,8 @@ def test_noise_follows_a_corpus_within_a_decibel_in_each_third_octave():
         return 10 * np.log10(bands / bands.sum())
 
     write_spectrum(manifest=MANIFEST, spectrum=Path("spectrum.tsv"), threads=2)
-    noise = Noise(type="speech-shaped", spectrum="corpus")
-    renderer = Renderer(Recipe(seed=1, noise=noise, spectrum="spectrum.tsv"))
+    noise = Noise(type="speech-shaped", spectrum_file="spectrum.tsv")
+    renderer = Renderer(Recipe.of(noise, seed=1))
     speech = [
         renderer.render(row, "quiet").samples for row in read_tsv(MANIFEST).to_dict("records")
     ]
@@ -94,7 +96,7 @@ def test_a_test_talker_who_was_trained_on_is_named():
 
 def test_premixed_audio_is_not_written_under_another_snr():
     write_tsv(read_tsv(MANIFEST).assign(snr="10"), MANIFEST)
-    recipe = Recipe(seed=1, noise=Noise(type="premixed"))
+    recipe = Recipe.of(Noise(type="premixed"), seed=1)
     with pytest.raises(InputError, match="premixed at SNR 10, not 0"):
         write_stimulus(
             manifest=MANIFEST, wav=WAV, recipe=recipe, utterance="kites", snr="0", signal="original"

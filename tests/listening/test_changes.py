@@ -131,6 +131,13 @@ def test_a_version_1_listener_who_heard_only_some_tokens_still_counts():
     assert len(scored(prepare("closed-set", **settings))) == 4
 
 
+def test_a_new_target_among_a_version_1_listeners_chosen_tokens_is_noticed():
+    where = {"listening": {"where": {"closed_set": ["a"]}}}
+    as_version_1(answer_all(start("closed-set", items=with_phones(), **where), choice=0))
+    with pytest.raises(InputError, match="alternatives have changed"):
+        scored(prepare("closed-set", items=with_phones(MORE_TARGETS), **where))
+
+
 def test_another_word_list_stops_the_analysis_and_the_old_one_is_kept():
     test = answer_all(start("sentences"), text="knife")
     study = prepare("sentences", words=[word.replace("phone", "fork") for word in WORDS])
@@ -141,11 +148,13 @@ def test_another_word_list_stops_the_analysis_and_the_old_one_is_kept():
     assert kept.read_text().split() == WORDS
 
 
-def test_an_upgraded_store_keeps_all_and_learns_what_was_presented():
+def test_an_upgraded_store_keeps_all_and_learns_the_fingerprints():
     test = answer_all(start("sentences"), text="knife")
     tables = ("people", "rotations", "presentations", "plays", "answers")
     before = [query(test, f"SELECT * FROM {table}") for table in tables]
     as_version_1(test)
     test = start("sentences")
+    # Which word list those answers came from is not known, and is not made up.
+    before[2]["alternatives"] = ""
     for table, rows in zip(tables, before, strict=True):
         pd.testing.assert_frame_equal(query(test, f"SELECT * FROM {table}"), rows)

@@ -6,8 +6,8 @@ import pytest
 
 from misheard.errors import InputError
 from misheard.listening.plan import Plan, latin_square_row
-from misheard.settings.experiments import ClosedSet, Sentences
 from misheard.stimuli.trials import build_trials
+from misheard.study.experiments import ClosedSet, Sentences
 
 MANIFEST = pd.DataFrame(
     {
@@ -26,7 +26,12 @@ def sentences(manifest=MANIFEST, **listening):
         type="sentences", corpus="c", snrs=[0, "quiet", 20], vocabularies=[2000, 500],
         listening=listening,
     )  # fmt: skip
-    return Plan(build_trials(manifest, experiment), experiment.listening, closed_set=False, seed=1)
+    return Plan(
+        build_trials(manifest, experiment.trial_design()),
+        experiment.listening,
+        closed_set=False,
+        seed=1,
+    )
 
 
 def logatomes(**listening):
@@ -34,7 +39,12 @@ def logatomes(**listening):
         type="closed-set", corpus="c", snrs=[0, -10], signals=["original", "resynthesized"],
         listening=listening,
     )  # fmt: skip
-    return Plan(build_trials(MANIFEST, experiment), experiment.listening, closed_set=True, seed=1)
+    return Plan(
+        build_trials(MANIFEST, experiment.trial_design()),
+        experiment.listening,
+        closed_set=True,
+        seed=1,
+    )
 
 
 def blocks(table, *columns):

@@ -13,9 +13,9 @@ from misheard.listening.recording import Recordings
 from misheard.listening.takes import take_problem
 from misheard.settings.base import Language
 from misheard.settings.corpora import TableCorpus
-from misheard.settings.experiments import Sentences
 from misheard.settings.listening import Recording
 from misheard.stimuli.trials import build_trials
+from misheard.study.experiments import Sentences
 from misheard.tables import read_tsv
 
 RATE_HZ = 48_000
@@ -103,7 +103,10 @@ def test_a_study_can_name_the_corpus_as_it_stands():
     columns = ["utterance", "text", "speaker", "vocabulary", "snr"]
     rows = [
         Counter(table[columns].itertuples(index=False))
-        for table in (build_trials(manifest, design), query(recordings, "SELECT * FROM prompts"))
+        for table in (
+            build_trials(manifest, design.trial_design()),
+            query(recordings, "SELECT * FROM prompts"),
+        )
     ]
     assert rows[0] == rows[1]
 

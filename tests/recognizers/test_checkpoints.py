@@ -9,11 +9,14 @@ import pandas as pd
 import pytest
 
 from misheard.errors import InputError
-from misheard.jobs.neural import answer
+from misheard.jobs.answers import answer
 from misheard.recognizers.pretrained.ctc import CtcModel
+from misheard.recognizers.pretrained.recognizer import Ctc, Whisper
 from misheard.recognizers.pretrained.whisper import WhisperModel
-from misheard.settings.neural import Ctc, Whisper
-from misheard.settings.stimuli import Design, Noise, Recipe
+from misheard.settings.base import Language
+from misheard.settings.stimuli import Design
+from misheard.stimuli.recipe import Recipe
+from misheard.stimuli.steps.noise import Noise
 from misheard.tables import read_tsv, write_tsv
 
 transformers = pytest.importorskip("transformers")
@@ -175,11 +178,10 @@ def test_the_job_writes_the_models_own_text_and_its_revision(tmp_path):
         **files,
         responder="tiny",
         recognizer=Ctc(type="ctc", model=folder, grammar="free"),
-        design=Design(snrs=["quiet"]),
-        recipe=Recipe(seed=1, noise=Noise()),
+        design=Design(vocabularies=[9]),
+        recipe=Recipe.of(Noise(), seed=1),
         snr="quiet",
-        sizes=[],
-        language_code="en",
+        language=Language(),
         threads=1,
     )
     assert read_tsv(files["responses"])["response"].tolist() == ["5"]

@@ -3,7 +3,7 @@ from itertools import groupby, product
 import numpy as np
 import pytest
 
-from misheard.recognizers.pretrained.base import pieces
+from misheard.recognizers.pretrained.audio import pieces
 from misheard.recognizers.pretrained.ctc import spell
 from misheard.recognizers.pretrained.letter_tree import LetterTree
 from misheard.recognizers.pretrained.whisper import runs_away

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import soundfile
 import soxr
+from recipes import both_signals
 from scipy.signal import resample_poly
 
 from misheard.audio.level import active_level_db
@@ -12,8 +13,9 @@ from misheard.audio.reading import read_audio
 from misheard.errors import InputError
 from misheard.features.mfcc import mfcc
 from misheard.features.network_file import read_network
-from misheard.settings.stimuli import Noise, Recipe, Resynthesis
 from misheard.stimuli.rendering import Renderer
+from misheard.stimuli.steps.noise import Noise
+from misheard.stimuli.steps.resynthesis import Resynthesis
 
 INPUTS = Path(__file__).parents[1] / "inputs"
 NETWORK = Path(__file__).parents[1] / "features/version-1.npz"
@@ -26,7 +28,7 @@ NOISES = [
 
 
 def renderer(seed=1, **noise):
-    recipe = Recipe(seed=seed, noise=Noise(**noise), resynthesis=Resynthesis(), network=NETWORK)
+    recipe = both_signals(Noise(**noise), Resynthesis(network=NETWORK), seed)
     return Renderer(recipe)
 
 

@@ -7,8 +7,6 @@ from misheard.errors import InputError
 from misheard.settings.stimuli import Design
 from misheard.stimuli.trials import assign_snrs, build_trials
 
-PREMIXED = {"type": "premixed"}
-
 
 def manifest(count, **columns):
     names = [f"u{number}" for number in range(count)]
@@ -27,7 +25,17 @@ def test_a_crossed_design_has_every_utterance_in_every_condition():
     expected = product(["u0", "u1"], ["-2.5", "quiet"], ["10", "20"], signals)
     assert conditions(trials, "snr", "vocabulary", "signal") == list(expected)
     assert set(trials.loc[trials["trial"] == "u1/snr-2.5/vocab20", "sex"]) == {"female"}
-    assert trials["trial"].nunique() == 8
+    assert trials["trial"].is_unique
+    assert "u1/snr-2.5/vocab20/resynthesized" in set(trials["trial"])
+
+
+@pytest.mark.parametrize("layout", ["crossed", "assigned"])
+def test_a_signal_without_noise_is_presented_once_as_quiet(layout):
+    design = Design(design=layout, snrs=[10, 0], signals=["noisy", "dry"], noiseless=["dry"])
+    trials = build_trials(manifest(4), design)
+    assert list(trials.query("signal == 'dry'")["snr"]) == ["quiet"] * 4
+    assert set(trials.query("signal == 'noisy'")["snr"]) == {"10", "0"}
+    assert design.signals_by_snr == {"10": ["noisy"], "0": ["noisy"], "quiet": ["dry"]}
 
 
 def test_a_closed_set_has_no_vocabulary():
@@ -60,7 +68,7 @@ def test_an_assigned_design_takes_the_corpus_own_conditions():
 
 
 def test_premixed_audio_keeps_its_snr_in_a_crossed_design():
-    design = Design(snrs=[10, 0], vocabularies=[10, 20], noise=PREMIXED)
+    design = Design(snrs=[10, 0], vocabularies=[10, 20], premixed=True)
     trials = build_trials(manifest(2, snr=["0", "10"]), design)
     assert conditions(trials, "snr") == [("u0", "0")] * 2 + [("u1", "10")] * 2
 
@@ -76,7 +84,7 @@ def test_premixed_audio_keeps_its_snr_in_a_crossed_design():
 )
 def test_conditions_that_cannot_be_used_are_refused(columns, message):
     with pytest.raises(InputError, match=message):
-        build_trials(manifest(2, **columns), Design(vocabularies=[10], noise=PREMIXED))
+        build_trials(manifest(2, **columns), Design(snrs=[0], vocabularies=[10], premixed=True))
 
 
 def test_a_closed_set_with_one_target_is_not_tested():

@@ -26,13 +26,13 @@ def study(tmp_path, kind, recognizer, entry=None):
     ],
 )
 def test_a_closed_set_has_the_papers_model_by_default(tmp_path, kind, training, expected):
-    found = study(tmp_path, kind, {"training": training}).recognizers["r"].training
+    found = study(tmp_path, kind, {"training": training}).recognizer("e", "r").training
     assert (found.context, found.gaussians_per_state) == expected
 
 
 def test_an_experiments_decoding_is_laid_over_the_recognizers(tmp_path):
     found = study(tmp_path, "sentences", {"decoding": {"beam": 7}}, {"decoding": {"scale": 3}})
-    decoding = found.experiments["e"].recognizers["r"].decoding
+    decoding = found.recognizer("e", "r").decoding
     assert (decoding.beam, decoding.scale, decoding.word_penalty) == (7, 3, None)
 
 
@@ -42,3 +42,15 @@ def test_an_experiments_decoding_is_laid_over_the_recognizers(tmp_path):
 def test_a_setting_that_would_do_nothing_is_refused(tmp_path, recognizer):
     with pytest.raises(InputError, match="` needs `"):
         study(tmp_path, "sentences", recognizer)
+
+
+def test_only_a_closed_set_has_no_mean_subtraction_by_default(tmp_path):
+    def mean(kind, **features):
+        return (
+            study(tmp_path, kind, {"features": features})
+            .recognizer("e", "r")
+            .features.mean_subtraction
+        )
+
+    assert (mean("sentences"), mean("closed-set")) == ("utterance", "none")
+    assert mean("closed-set", mean_subtraction="utterance") == "utterance"

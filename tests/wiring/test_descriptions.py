@@ -48,7 +48,7 @@ def changed_by(tmp_path, monkeypatch):
     Path("results/s").mkdir(parents=True)
     for name in ("lexicon.txt", "words.txt", "s/bigram.arpa"):
         Path("results", name).write_text("before")
-    study = Study.model_validate(CONFIG).with_implied_settings()
+    study = Study.model_validate(CONFIG)
 
     def describe():
         forget()

@@ -47,6 +47,17 @@ use rule job as confusions with:
         job=PLAN.params(analysis.confusions),
 
 
+use rule job as diagnostics with:
+    input:
+        PLAN.inputs(analysis.diagnostics),
+    output:
+        **tables(*analysis.DIAGNOSTIC_TABLES),
+    log:
+        LOGS / "diagnostics/{experiment}.log",
+    params:
+        job=PLAN.params(analysis.diagnostics),
+
+
 use rule job as report with:
     input:
         PLAN.inputs(analysis.report),

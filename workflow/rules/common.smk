@@ -69,7 +69,7 @@ wildcard_constraints:
     experiment=one_of(STUDY.experiments),
     recognizer=one_of(STUDY.recognizers),
     responder="[^/]+",
-    signal="original|resynthesized",
+    signal="[^/]+",
     snr=r"quiet|-?[0-9.]+",
     vocabulary=r"\d+",
     shard=r"\d+",

@@ -1,7 +1,6 @@
 # The GMM-HMM answers trials: tuned and adapted for sentences, and as trained for closed sets.
 
 from misheard.wiring.gmm_hmm import decoding
-from misheard.wiring import analysis
 
 
 use rule job as tune with:
@@ -41,7 +40,7 @@ use rule job as decode with:
         search=RESPONDER / "vocab{vocabulary}/snr{snr}/search.tsv",
     log:
         LOGS / "decode/{experiment}/{responder}/vocab{vocabulary}/snr{snr}.log",
-    threads: lambda w: threads_among(len(list(decoding.answered_folders(STUDY, w.experiment))))
+    threads: lambda w: threads_among(len(STUDY.outputs(w.experiment, "responses")))
     resources:
         mem_mb=growing(3000, per_input_gb=2000),
         runtime=growing(10, per_input_gb=200),
@@ -81,14 +80,3 @@ use rule job as choose with:
         runtime=growing(10, per_input_gb=30),
     params:
         job=PLAN.params(decoding.choose),
-
-
-use rule job as diagnostics with:
-    input:
-        PLAN.inputs(decoding.diagnostics),
-    output:
-        **tables(*analysis.DIAGNOSTIC_TABLES),
-    log:
-        LOGS / "diagnostics/{experiment}.log",
-    params:
-        job=PLAN.params(decoding.diagnostics),

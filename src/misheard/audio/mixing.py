@@ -71,7 +71,15 @@ def set_level(
 ) -> tuple[np.ndarray, float]:
     """Return float32 audio as int16 at a level, and the attenuation in dB against clipping."""
     samples = _at_level(samples, target_db, measure)
-    attenuation_db = _attenuation_db(_peak(samples))
+    return quantised(samples, ceiling=_CEILING)
+
+
+def quantised(
+    samples: np.ndarray, *, ceiling: float = 1 - 1 / FULL_SCALE
+) -> tuple[np.ndarray, float]:
+    """Return float32 audio as int16, and the attenuation in dB if its peak lay above `ceiling`."""
+    peak = _peak(samples)
+    attenuation_db = _attenuation_db(peak) if peak > ceiling else 0.0
     return _quantise(samples, _gain(-attenuation_db)), attenuation_db
 
 

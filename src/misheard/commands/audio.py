@@ -10,7 +10,8 @@ from misheard.errors import InputError
 
 if TYPE_CHECKING:
     from misheard.settings.channels import Channel
-    from misheard.settings.stimuli import Noise, Recipe
+    from misheard.stimuli.recipe import Recipe
+    from misheard.stimuli.steps.noise import Noise
 
 DEMO_NETWORK = Path("results/demo/phonemes/resynthesis.npz")
 
@@ -50,10 +51,10 @@ def mix(
     noise_channel: NoiseChannelOption = None,
 ) -> None:
     """Add noise to speech at an exact SNR."""
-    from misheard.settings.stimuli import Recipe
+    from misheard.stimuli.recipe import Recipe
 
     _check_files(target, source, Path(noise))
-    recipe = Recipe(seed=seed, noise=_noise(noise, noise_channel, level, hold))
+    recipe = Recipe.of(_noise(noise, noise_channel, level, hold), seed=seed)
     _render(source, channel, target, snr, recipe)
 
 
@@ -78,15 +79,12 @@ def resynthesize(
     noise_channel: NoiseChannelOption = None,
 ) -> None:
     """Make speech from nothing but its MFCCs, after adding any noise."""
-    from misheard.settings.stimuli import Recipe, Resynthesis
+    from misheard.stimuli.recipe import Recipe
+    from misheard.stimuli.steps.resynthesis import Resynthesis
 
     _check_files(target, source, Path(noise), network)
-    recipe = Recipe(
-        seed=seed,
-        noise=_noise(noise, noise_channel, level, hold),
-        resynthesis=Resynthesis(excitation=excitation.value, rounds=rounds),
-        network=network,
-    )
+    last = Resynthesis(excitation=excitation.value, rounds=rounds, network=network)
+    recipe = Recipe.of(_noise(noise, noise_channel, level, hold), last, seed=seed)
     _render(source, channel, target, snr, recipe)
 
 
@@ -107,7 +105,7 @@ def _channel(option: str, value: str | None) -> "Channel | None":
 
 
 def _noise(name: str, channel: str | None, level: Level, hold: Hold) -> "Noise":
-    from misheard.settings.stimuli import Noise
+    from misheard.stimuli.steps.noise import Noise
 
     if name in ("white", "speech-shaped"):
         if channel:
@@ -127,7 +125,8 @@ def _noise(name: str, channel: str | None, level: Level, hold: Hold) -> "Noise":
 def _render(source: Path, channel: str | None, target: Path, snr: str, recipe: "Recipe") -> None:
     from misheard.audio.band import FULL_BAND_HZ
     from misheard.audio.reading import inspect_audio, read_audio, write_wav
-    from misheard.settings.base import QUIET, snr_label
+    from misheard.settings.base import QUIET, paths_in, snr_label
+    from misheard.stimuli.recipe import noise_of
     from misheard.stimuli.rendering import Renderer
 
     try:
@@ -137,21 +136,20 @@ def _render(source: Path, channel: str | None, target: Path, snr: str, recipe: "
     chosen = _channel("--channel", channel)
     speech = read_audio(source, channel=chosen)
     rate_hz = inspect_audio(source, channel=chosen).rate_hz
-    if recipe.network == DEMO_NETWORK and not DEMO_NETWORK.exists():
+    if DEMO_NETWORK in paths_in(recipe) and not DEMO_NETWORK.exists():
         from misheard.commands.project import make
 
         make([DEMO_NETWORK], None)
     renderer = Renderer(recipe)
     try:
-        signal = "resynthesized" if recipe.network else "original"
-        stimulus = renderer.treat(speech, source.stem, snr, signal, source_rate_hz=rate_hz)
+        stimulus = renderer.treat(speech, source.stem, snr, source_rate_hz=rate_hz)
     except InputError as error:
         raise InputError(f"{source}: {error}") from None
     write_wav(target, stimulus.samples)
     achieved = f"{round(stimulus.achieved_snr_db, 2) + 0:.2f} dB"
     if snr == QUIET:
         facts = ["quiet"]
-    elif recipe.noise.path:
+    elif paths_in(noise_of(*recipe.signals.values())):
         facts = [f"SNR {float(snr):.2f} dB", f"{achieved} in this stretch of the noise"]
     else:
         facts = [f"SNR {achieved}"]

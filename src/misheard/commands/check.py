@@ -13,8 +13,13 @@ def check(
     """List every problem with a study at once, and say what it will run."""
     from misheard.study import read_study
     from misheard.study.audit import Audit
+    from misheard.study.presence import noting
+    from misheard.wiring.responses import refuse_lost_responses
 
-    audit = Audit(read_study(config, data_dir=data_dir))
+    audit = Audit(study := read_study(config, data_dir=data_dir))
+    for experiment in study.experiments:
+        with noting(audit.problems):
+            refuse_lost_responses(study, experiment)
     for heading, lines in (
         ("The study", audit.plan),
         ("Notes", audit.notes),

@@ -16,7 +16,7 @@ from misheard.features.dynamics import STATICS
 from misheard.features.mfcc import front_end, mfcc
 from misheard.features.spectra import SHIFT
 from misheard.settings.base import SAMPLE_RATE_HZ
-from misheard.settings.stimuli import Features, Resynthesis
+from misheard.settings.stimuli import Features, Synthesis
 
 # Frames of the source overlap by half, and each leaves its envelope 20 ms in which to ring.
 _SOURCE_WINDOW = np.hanning(2 * SHIFT + 1)[:-1].astype(np.float32)
@@ -55,7 +55,7 @@ def train_network(utterances: Iterable[np.ndarray], features: Features) -> Envel
 
 
 def resynthesize(
-    statics: np.ndarray, network: EnvelopeNetwork, settings: Resynthesis, rng: np.random.Generator
+    statics: np.ndarray, network: EnvelopeNetwork, settings: Synthesis, rng: np.random.Generator
 ) -> np.ndarray:
     """Turn `(frames, 13)` into float32 samples on the 16-bit scale, as many frames long."""
     if not len(statics):
@@ -97,7 +97,7 @@ def _log_spectra(samples: np.ndarray, window: np.ndarray) -> np.ndarray:
     return np.log(powers + 1 / 12) / 2  # Rounding noise keeps digital silence finite.
 
 
-def _source(length: int, settings: Resynthesis, rng: np.random.Generator) -> np.ndarray:
+def _source(length: int, settings: Synthesis, rng: np.random.Generator) -> np.ndarray:
     """Return float32 `(length,)` with a flat spectrum and unit power."""
     if settings.excitation == "noise":
         return rng.standard_normal(length, dtype=np.float32)

@@ -39,8 +39,7 @@ def write_scores(
     seed: int,
 ) -> None:
     """Write the tables that every experiment has."""
-    # Tables are read with lower-case column names.
-    by = [column.strip().lower() for column in analysis.by]
+    by = analysis.by
     rows = observations(read_tsv(scored), read_tsv(trials), by)
     if not awaiting_recognizers:
         recognizers = set(rows["responder"][rows["kind"] == "recognizer"])

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import pandas as pd
 
+from misheard.settings.conditions import CELL, CONDITION
 from misheard.tables import read_tsv, write_tsv
 
-CONDITION = ["responder", "vocabulary", "snr", "signal"]
-SEARCH = [*CONDITION, "adaptation", "utterances", "search_errors", "search_error_percent"]
-TRANSFORMS = [*CONDITION, "speaker", "frames", "transform", "reason"]
+SEARCH = [*CELL, "utterances", "search_errors", "search_error_percent"]
+TRANSFORMS = ["responder", *CONDITION, "speaker", "frames", "transform", "reason"]
 TUNING = ["responder", "condition", "scale", "word_penalty", "wer", "chosen"]
 
 
@@ -20,12 +20,11 @@ def gather(
     search_errors: Path,
     adaptation: Path,
     tuning: Path,
-    tuned: list[tuple[str, str]],
 ) -> None:
-    """`tuned` gives the responder and training condition of each of `tunings`."""
+    """A tuning table lies in the folder of its training condition, within its responder's."""
     tried = [
-        read_tsv(path).assign(responder=responder, condition=condition)
-        for path, (responder, condition) in zip(tunings, tuned, strict=True)
+        read_tsv(path).assign(responder=path.parts[-3], condition=path.parts[-2])
+        for path in tunings
     ]
     for tables, columns, path in (
         (map(read_tsv, searches), SEARCH, search_errors),

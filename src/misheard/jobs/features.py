@@ -16,8 +16,10 @@ from misheard.runtime.parallel import map_in_order
 from misheard.runtime.progress import progress
 from misheard.runtime.seeds import generator
 from misheard.settings.base import QUIET, Signal, Snr
-from misheard.settings.stimuli import Design, Features, Recipe
+from misheard.settings.conditions import ORIGINAL
+from misheard.settings.stimuli import Design, Features
 from misheard.stimuli.identity import IDENTITY, identity
+from misheard.stimuli.recipe import Recipe
 from misheard.stimuli.rendering import Renderer
 from misheard.stimuli.talker_means import mean_groups, refuse_unsteady_means
 from misheard.stimuli.trials import assign_snrs, build_trials
@@ -41,8 +43,8 @@ def extract_test(
 ) -> None:
     """Write the features of the utterances at one SNR: all, or those that are `assigned` to it."""
     rows = read_tsv(manifest)
-    rows = build_trials(rows, assigned) if assigned else rows.assign(snr=snr)
-    rows = rows[rows["snr"] == snr].drop_duplicates("utterance").assign(signal=signal)
+    rows = build_trials(rows, assigned) if assigned else rows.assign(snr=snr, signal=signal)
+    rows = rows.query("snr == @snr and signal == @signal").drop_duplicates("utterance")
     if features.mean_subtraction == "talker":
         refuse_unsteady_means(rows)
     write_tsv(extract(rows, ark, scp, features=features, recipe=recipe, threads=threads), table)
@@ -62,8 +64,8 @@ def extract_training(
     threads: int,
 ) -> None:
     """Write the features of a shard of a training corpus, each utterance at one of the SNRs."""
-    rows = read_tsv(manifest).assign(signal="original")
-    if recipe.noise.type != "premixed" or (snrs == (QUIET,) and "snr" not in rows):
+    rows = read_tsv(manifest).assign(signal=ORIGINAL)
+    if recipe.levelling.type != "premixed" or (snrs == (QUIET,) and "snr" not in rows):
         rngs = (generator(recipe.seed, "training snr", name) for name in rows["utterance"])
         rows["snr"] = [snrs[rng.integers(len(snrs))] for rng in rngs]
     elif "snr" not in rows or (rows := assign_snrs(rows, snrs)).empty:

@@ -49,16 +49,17 @@ def read_report(
             name=name,
             settings=settings,
             setup=setup,
-            recognizers={one: study.recognizer(name, one) for one in settings.recognizers},
+            recognizers={role.name: (one, role) for one, role in study.recognizers_in(name)},
             tables={
                 path.stem: with_numbers(path.stem, read_tsv(path))
                 for path in tables
                 if path.parent.name == name
             },
             revisions={
-                path.parts[-4]: read_tsv(path)["revision"].item()
+                row["responder"]: row["revision"]
                 for path in provenances
-                if path.parts[-5] == name
+                for row in read_tsv(path).to_dict("records")
+                if "revision" in row and path.is_relative_to(study.layout.root / name)
             },
             renderer=partial(Renderer, study.recipe(name)),
         )

@@ -8,8 +8,10 @@ from misheard.features.network_file import write_network
 from misheard.features.resynthesis import train_network
 from misheard.runtime.seeds import generator
 from misheard.settings.base import QUIET
-from misheard.settings.stimuli import Features, Noise, Recipe
+from misheard.settings.stimuli import Features
+from misheard.stimuli.recipe import Recipe
 from misheard.stimuli.rendering import Renderer
+from misheard.stimuli.steps.noise import Noise
 from misheard.tables import read_tsv
 
 log = logging.getLogger(__name__)
@@ -21,7 +23,7 @@ def train(*, manifest: Path, network: Path, features: Features, level: Measure, 
     """Train a network on a random part of a training corpus, in quiet."""
     rows = read_tsv(manifest).sample(frac=1, random_state=generator(seed, "resynthesis"))
     rows = rows[rows["duration_s"].astype(float).shift(fill_value=0).cumsum() < _ENOUGH_S]
-    renderer = Renderer(Recipe(seed=seed, noise=Noise(level=level)))
+    renderer = Renderer(Recipe.of(Noise(level=level)))
     utterances = (renderer.render(row, QUIET).samples for row in rows.to_dict("records"))
     write_network(train_network(utterances, features), network)
     log.info("Trained on %d utterances of %d talkers.", len(rows), rows["speaker"].nunique())

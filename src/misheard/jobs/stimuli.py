@@ -12,17 +12,20 @@ from misheard.audio.reading import write_wav
 from misheard.errors import InputError
 from misheard.runtime.parallel import map_in_order
 from misheard.runtime.progress import progress
+from misheard.scoring.presented import with_alternatives
 from misheard.settings.base import QUIET, Signal, Snr
-from misheard.settings.stimuli import Design, Noise, Recipe
+from misheard.settings.conditions import STIMULUS
+from misheard.settings.stimuli import Design
 from misheard.stimuli.identity import IDENTITY, identity
+from misheard.stimuli.recipe import Recipe
 from misheard.stimuli.rendering import Renderer
+from misheard.stimuli.steps.noise import Noise
 from misheard.stimuli.talkers import refuse_shared_talkers
 from misheard.stimuli.trials import assign_snrs, build_trials
 from misheard.tables import read_tsv, write_tsv
 
 log = logging.getLogger(__name__)
 
-_STIMULUS = ["utterance", "snr", "signal"]
 _MEASURED = [*IDENTITY, "achieved_snr_db", "attenuation_db", "band_hz"]
 
 
@@ -41,23 +44,24 @@ def write_trials(
     for talkers in (training_talkers, *(read_tsv(path)["speaker"] for path in training_manifests)):
         refuse_shared_talkers(utterances["speaker"], talkers)
     table = build_trials(utterances, design).drop(columns=_MEASURED, errors="ignore")
+    table = table if design.vocabularies else with_alternatives(table, {})
     log.info("%d of %d utterances are tested.", table["utterance"].nunique(), len(utterances))
     renderer = Renderer(recipe)
 
     def measure(row: dict[str, str]) -> list[object]:
         stimulus = renderer.render(row, row["snr"], row["signal"])
         found = (*identity(stimulus.samples).values(), stimulus.achieved_snr_db)
-        return [*(row[key] for key in _STIMULUS), *found, stimulus.attenuation_db, stimulus.band_hz]
+        return [*(row[key] for key in STIMULUS), *found, stimulus.attenuation_db, stimulus.band_hz]
 
-    stimuli = table.drop_duplicates(_STIMULUS).to_dict("records")
+    stimuli = table.drop_duplicates(STIMULUS).to_dict("records")
     measured = progress(map_in_order(measure, stimuli, threads=threads), "Stimuli", len(stimuli))
-    write_tsv(table.merge(pd.DataFrame(list(measured), columns=_STIMULUS + _MEASURED)), trials)
+    write_tsv(table.merge(pd.DataFrame(list(measured), columns=STIMULUS + _MEASURED)), trials)
 
 
 def write_spectrum(*, manifest: Path, spectrum: Path, threads: int) -> None:
     """Write the long-term spectrum of a corpus whose utterances all have the same level."""
     rows = read_tsv(manifest).to_dict("records")
-    renderer = Renderer(Recipe(seed=0, noise=Noise()))
+    renderer = Renderer(Recipe.of(Noise()))
     spectra = map_in_order(
         lambda row: energy_spectrum(as_float(renderer.render(row, QUIET).samples)),
         rows,
@@ -76,7 +80,7 @@ def write_stimulus(
     if utterance not in rows:
         raise InputError(f"{manifest} has no utterance {utterance}")
     row = rows[utterance]
-    if recipe.noise.type == "premixed" and assign_snrs(pd.DataFrame([row]), [snr]).empty:
+    if recipe.levelling.type == "premixed" and assign_snrs(pd.DataFrame([row]), [snr]).empty:
         raise InputError(f"utterance {utterance} is premixed at SNR {row['snr']}, not {snr}")
     stimulus = Renderer(recipe).render(row, snr, signal)
     write_wav(wav, stimulus.samples)

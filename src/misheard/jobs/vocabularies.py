@@ -1,47 +1,14 @@
-"""Making the vocabularies of a sentence experiment."""
+"""The job that writes a vocabulary."""
 
-import logging
-from collections import Counter
 from pathlib import Path
 
-from misheard.errors import some_of
-from misheard.language.lexicon import SPOKEN_NOISE, write_lexicon
-from misheard.language.pronunciation import pronounce, require_pronounced
-from misheard.language.vocabulary import build_vocabulary, read_word_list
+from misheard.language.lexicon import write_lexicon
 from misheard.settings.base import Language
+from misheard.stimuli.vocabularies import vocabulary_of
 from misheard.tables import read_tsv
-
-log = logging.getLogger(__name__)
 
 
 def write_vocabulary(
     *, manifest: Path, vocabulary: Path, size: int, word_list: Path | None, language: Language
 ) -> None:
-    """Write a lexicon of the listed words, or else of the test's words and the commonest."""
-    spoken = _test_words(manifest, size)
-    if word_list:
-        words = read_word_list(word_list, language, size=size)
-        outside = sorted(set(spoken) - set(words))
-        log.info(
-            "%s has %d words. %d of the %d spoken words are outside it: %s",
-            *(word_list, len(words), sum(spoken[word] for word in outside), spoken.total()),
-            some_of(outside, most=1000),
-        )
-    else:
-        words = build_vocabulary(spoken, size, language)
-        log.info("%d words, of which the test has %d.", len(words), len(spoken))
-    lexicon, generated = pronounce(words, language)
-    require_pronounced(words, lexicon, language)
-    log.info("Generated %d pronunciations: %s", len(generated), some_of(generated))
-    write_lexicon(lexicon, vocabulary)
-
-
-def _test_words(manifest: Path, size: int) -> Counter[str]:
-    """Count the words of the utterances that may be tested with a vocabulary of this size."""
-    words: Counter[str] = Counter()
-    for row in read_tsv(manifest).to_dict("records"):
-        needed = row.get("vocabulary", "")
-        if not needed.isdecimal() or int(needed) <= size:
-            words.update(row["text"].split())
-    del words[SPOKEN_NOISE]
-    return words
+    write_lexicon(vocabulary_of(read_tsv(manifest), size, word_list, language), vocabulary)

@@ -14,10 +14,11 @@ from misheard.listening.plan import Plan
 from misheard.listening.playback import FrozenAudio
 from misheard.listening.store import read_presentations
 from misheard.listening.tasks import Choice, Reply, Transcription
-from misheard.scoring.presented import PRESENTED, had_other_alternatives, heard_other_audio
+from misheard.scoring.presented import PRESENTED, had_other_alternatives, heard_other_audio, look_up
+from misheard.settings.conditions import TRIAL
 from misheard.settings.listening import ListeningTest
 
-_DEALT = ["position", "block", "trial", "utterance", "snr", "vocabulary", "signal", *PRESENTED]
+_DEALT = ["position", "block", "trial", *TRIAL, *PRESENTED]
 _NEXT = """
 SELECT * FROM presentations LEFT JOIN answers USING (listener, position)
 WHERE listener = ? AND answered_at IS NULL ORDER BY position LIMIT 1
@@ -123,7 +124,7 @@ class Listening(Activity):
         dealt = read_presentations(self.database.path, self._trials)
         dealt = dealt[dealt["set_aside"] == str(int(aside))]
         changed = (
-            ~dealt["trial"].isin(self._trials["trial"])
+            look_up(dealt, self._trials, TRIAL, ["trial"])["trial"].isna()
             | heard_other_audio(dealt, self._trials)
             | had_other_alternatives(dealt, self._trials)
         )

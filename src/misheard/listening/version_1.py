@@ -8,6 +8,7 @@ import pandas as pd
 
 from misheard.listening.frozen import frozen_fingerprint
 from misheard.scoring.presented import digest
+from misheard.settings.conditions import TRIAL
 
 
 def with_what_was_presented(
@@ -21,29 +22,29 @@ def with_what_was_presented(
     table.loc[unknown.index, "fingerprint"] = [found[one] for one in unknown]
 
     if not trials["vocabulary"].any():
-        is_crossed = trials.groupby("utterance")["snr"].nunique().min() == trials["snr"].nunique()
-        whole = {one for one in set(table["settings"]) if _deals_every_token(one, is_crossed)}
-        rows = table[(table["alternatives"] == "") & table["settings"].isin(whole)]
-        sets = rows["utterance"].map(trials.groupby("utterance")["closed_set"].first()).fillna("")
-        for _, targets in rows.groupby(["responder", sets])["reference"]:
-            table.loc[targets.index, "alternatives"] = digest(targets)
+        sets = table["utterance"].map(trials.groupby("utterance")["closed_set"].first())
+        dealt = table.assign(closed_set=sets).groupby(["responder", "settings", "closed_set"])
+        for (_, settings, name), rows in dealt:
+            # A listener was dealt every token that fitted, so any other target came later.
+            due = trials["target"][(trials["closed_set"] == name) & _fits(trials, rows, settings)]
+            if (rows["alternatives"] == "").any() and not due.isin(rows["reference"]).all():
+                table.loc[rows.index, "alternatives"] = digest(rows["reference"])
     return table
 
 
 def fill_in(connection: Connection, trials: pd.DataFrame) -> None:
-    """Hold listeners who began in version 1, and whose trials still fit, to those from here on."""
-    today = trials.set_index(["trial", "signal"])
-    for column in ("fingerprint", "alternatives"):
-        connection.create_function("today", 2, lambda *key, c=column: today.loc[key, c])
+    """Note the fingerprints of trials that still fit, and the alternatives of those yet to come."""
+    today = trials.set_index(TRIAL)
+    unanswered = "(listener, position) NOT IN (SELECT listener, position FROM answers)"
+    for column, which in (("fingerprint", "TRUE"), ("alternatives", unanswered)):
+        connection.create_function("today", len(TRIAL), lambda *key, c=column: today.loc[key, c])
         connection.execute(
-            f"UPDATE presentations SET {column} = today(trial, signal) WHERE {column} = ''"
-            " AND listener IN (SELECT pseudonym FROM people WHERE NOT set_aside)"
+            f"UPDATE presentations SET {column} = today({', '.join(TRIAL)}) WHERE {column} = ''"
+            f" AND {which} AND listener IN (SELECT pseudonym FROM people WHERE NOT set_aside)"
         )
 
 
-def _deals_every_token(settings: str, is_crossed: bool) -> bool:
-    """A listener who was dealt every token had just their targets to choose from."""
-    test = json.loads(settings or "{}")
-    return not test.get("where") and (
-        is_crossed or any(one["snr"] is None for one in test.get("conditions", []))
-    )
+def _fits(trials: pd.DataFrame, dealt: pd.DataFrame, settings: str) -> pd.Series:
+    """Mark the trials at a listener's SNRs that the `where` of their test selects."""
+    where = json.loads(settings or "{}").get("where", {}) | {"snr": set(dealt["snr"])}
+    return trials.reindex(columns=list(where)).isin(where).all(axis=1)

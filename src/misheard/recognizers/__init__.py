@@ -1,1 +1,7 @@
-"""Machines that answer trials: the GMM-HMM, CTC models and Whisper."""
+"""The kinds of recognizer. A new one is a module here and a line below."""
+
+RECOGNIZERS = (
+    "misheard.recognizers.gmm_hmm.recognizer:GmmHmm",
+    "misheard.recognizers.pretrained.recognizer:Ctc",
+    "misheard.recognizers.pretrained.recognizer:Whisper",
+)

@@ -1,6 +1,5 @@
 """What a report holds, in order, and what its reader must be told first."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from misheard.report.blocks import Chapter, Missing, Report, Section
@@ -16,10 +15,8 @@ from misheard.report.sections import (
     propagation,
     thresholds,
 )
-from misheard.report.wording import counted, listed
-from misheard.settings.experiments import Sentences
-from misheard.settings.gmm_hmm import GmmHmm
-from misheard.settings.neural import Ctc, Whisper
+from misheard.settings.phrases import counted, listed
+from misheard.study.experiments import Sentences
 
 SOUND_S = 160
 """How much sound a report may hold. As text in the page, noise takes up to 40 kB a second."""
@@ -78,8 +75,8 @@ def _warnings(setup: Setup, experiments: Sequence[Results]) -> Iterator[str]:
         name
         for results in experiments
         if results.name not in tested
-        for name, one in results.recognizers.items()
-        if isinstance(one, GmmHmm) and one.corpus and setup.is_synthetic(one.corpus)
+        for name, (one, _) in results.recognizers.items()
+        if any(map(setup.is_synthetic, one.training_corpora()))
     }
     if trained:
         yield f"The training speech of {listed(sorted(trained))} is synthetic."
@@ -99,10 +96,7 @@ def _context(results: Results) -> Iterator[str]:
         )
 
     unaided = [
-        name
-        for name, one in results.recognizers.items()
-        if (isinstance(one, GmmHmm) and not results.settings.bigram)
-        or (isinstance(one, Ctc) and one.grammar == "vocabulary")
+        name for name, (one, role) in results.recognizers.items() if not one.has_grammar(role)
     ]
     corpus = results.setup.corpora[results.settings.corpus].format
     if corpus in _GRAMMATICAL:
@@ -120,18 +114,7 @@ def _context(results: Results) -> Iterator[str]:
 
 
 def _free(results: Results) -> Iterator[str]:
-    """Say which recognizers were held to no vocabulary, and what they had in its place."""
-    for name, one in results.recognizers.items():
-        if isinstance(one, Whisper):
-            yield (
-                f"The recognizer {name} is Whisper, which has a language model of its own and was "
-                "held to no vocabulary. A gap between it and others is not all acoustic."
-            )
-        elif isinstance(one, Ctc) and one.grammar == "free":
-            yield (
-                f"The recognizer {name} spells freely, with no word list, so a word that it "
-                "misspells is wrong. A gap between it and others is not all acoustic."
-            )
+    """Say which baseline the recognizers that were held to no vocabulary have."""
     free = results.tables["scores"].query("kind == 'recognizer' and vocabulary == ''")
     if results.sentences and len(free):
         names = listed(free["responder"].unique())
@@ -143,16 +126,8 @@ def _provenance(results: Results) -> Iterator[str]:
     for brought in results.settings.responses:
         if brought.note and brought.path.exists():
             yield brought.note
-    trained = [
-        name
-        for name, one in results.recognizers.items()
-        if isinstance(one, Ctc) and re.search("wav2vec2.*960h", str(one.model), re.IGNORECASE)
-    ]
-    if trained:
-        fact = f"The wav2vec 2.0 model behind {listed(trained)} was trained on LibriSpeech"
-        if results.setup.corpora[results.settings.corpus].format == "librispeech":
-            fact += ", which these sentences come from, so it knows their kind of speech and text"
-        yield f"{fact}."
+    for recognizer, role in results.recognizers.values():
+        yield from recognizer.caveats(role)
 
 
 def _scope(results: Results) -> Iterator[str]:

@@ -9,13 +9,12 @@ from typing import Any
 import pandas as pd
 
 from misheard.analysis.grouping.selection import CELL, CONDITION, SHOWN_EACH
+from misheard.recognizers.protocol import Recognizer, Role
 from misheard.settings.analysis import LISTENERS
 from misheard.settings.base import Language, snr_db
 from misheard.settings.corpora import Corpus
-from misheard.settings.experiments import ClosedSet, Sentences
-from misheard.settings.gmm_hmm import GmmHmm
-from misheard.settings.neural import Ctc, Whisper
 from misheard.stimuli.rendering import Renderer
+from misheard.study.experiments import ClosedSet, Sentences
 
 Row = Mapping[str, Any]
 SERIES = ["responder", "vocabulary", "signal", "adaptation"]
@@ -52,7 +51,7 @@ class Results:
     name: str
     settings: Sentences | ClosedSet
     setup: Setup
-    recognizers: Mapping[str, GmmHmm | Ctc | Whisper]
+    recognizers: Mapping[str, tuple[Recognizer, Role]]
     tables: Mapping[str, pd.DataFrame]
     revisions: Mapping[str, str]
     """Of the pretrained recognizers."""

@@ -1,10 +1,10 @@
 """How the report spells numbers, conditions and responders."""
 
 import math
-from collections.abc import Iterable
 
 from misheard.report.results import Row
 from misheard.settings.base import QUIET
+from misheard.settings.phrases import listed
 
 ABSENT = "–"
 
@@ -31,18 +31,6 @@ def estimate(row: Row, column: str, unit: str = "", digits: int = 1) -> str:
 
 def p_value(value: float) -> str:
     return ABSENT if math.isnan(value) else f"{value:.2g}" if value < 0.1 else f"{value:.2f}"
-
-
-def counted(count: float, noun: str) -> str:
-    return f"{count:,.0f} {noun}{'' if count == 1 else 's'}"
-
-
-def listed(items: Iterable[str], *, most: int = 12) -> str:
-    """Such as `a, b and c`."""
-    parts = list(items)
-    if len(parts) > most:
-        parts = [*parts[: most - 1], f"{len(parts) - most + 1} more"]
-    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
 
 
 def snr_name(snr: str) -> str:

@@ -15,10 +15,12 @@ from misheard.scoring.sources import response_files
 from misheard.scoring.transcripts import read_responses, refuse_unknown
 from misheard.settings.analysis import LISTENERS
 from misheard.settings.base import QUIET
+from misheard.settings.conditions import ORIGINAL, TRIAL, trial_id
 from misheard.settings.responses import Brought
 
 log = logging.getLogger(__name__)
 
+_TELLING_ANSWERS = 8
 _HINTS = {"snr": r"snr|s/n|nois|condition|\bdb\b|_db|level", "signal": r"synth|signal|condition"}
 """For each condition, the column names under which a file may be stating it."""
 
@@ -65,11 +67,14 @@ def _read_published(source: Brought, trials: pd.DataFrame) -> pd.DataFrame:
 def _read_own(source: Brought, trials: pd.DataFrame, language_code: str) -> pd.DataFrame:
     table = read_responses(source.path, language_code, source)
     refuse_unknown(table, trials["utterance"], "the experiment")
-    table = _with_settings(_with_trial_conditions(table, trials), source)
+    table = _with_trial_conditions(_with_settings(table, source), trials)
     for column in ("snr", "signal"):
         table[column] = _condition(table, trials, column)
     if _is_closed_set(trials):
-        return table.assign(vocabulary="", response=_choices(table, trials, language_code))
+        table = table.assign(vocabulary="", response=_choices(table, trials, language_code))
+        if "alternatives" not in table and not source.all_alternatives:
+            _refuse_unoffered_targets(table, trials)
+        return table
     if "vocabulary" not in table:
         # A vocabulary belongs to a sentence only in a design that deals several out.
         sizes = trials.groupby("utterance")["vocabulary"]
@@ -82,11 +87,18 @@ def _with_trial_conditions(table: pd.DataFrame, trials: pd.DataFrame) -> pd.Data
     """Use a `trial` column that holds our ids. Any other, such as a count, tells repeats apart."""
     if "trial" not in table:
         return table
-    if not table["trial"].isin(trials["trial"]).any():
+    named = trials.set_index("trial")[TRIAL]
+    if "signal" in table:
+        # Beside a signal, the original's id will do, which is how version 0.1.0 named all trials.
+        short = [trial_id(*key, ORIGINAL) for key in named[TRIAL[:-1]].itertuples(index=False)]
+        named = pd.concat([named, named.set_axis(short).assign(signal=None)])
+        named = named[~named.index.duplicated(keep="last")]
+    if not table["trial"].isin(named.index).any():
         return table.assign(repetition=table.get("repetition", "") + table.pop("trial"))
-    named = trials.drop_duplicates("trial").set_index("trial").reindex(table["trial"])
-    for column in ("utterance", "snr", "vocabulary"):
-        implied = named[column].set_axis(table.index)
+    named = named.reindex(table["trial"]).set_axis(table.index)
+    named["signal"] = named["signal"].fillna(table.get("signal", ""))
+    for column in TRIAL:
+        implied = named[column]
         table[column] = table.get(column, implied.fillna(""))
         for row in table[(table["trial"] != "") & (table[column] != implied)].itertuples():
             raise InputError(f"{row.place}: there is no trial {row.trial!r} with this {column}.")
@@ -134,6 +146,21 @@ def _condition(table: pd.DataFrame, trials: pd.DataFrame, column: str) -> list[s
             )
         values.append(value)
     return values
+
+
+def _refuse_unoffered_targets(table: pd.DataFrame, trials: pd.DataFrame) -> None:
+    """Answers to all tokens of some targets, with no trace of the others, predate those others."""
+    for name, items in trials.groupby("closed_set"):
+        rows = table[table["utterance"].isin(items["utterance"])]
+        was_heard = items["utterance"].isin(rows["utterance"])
+        known = items["target"].isin(items["target"][was_heard])
+        absent = set(items["target"][~known]) - set(rows["response"])
+        if absent and len(rows) >= _TELLING_ANSWERS and was_heard[known].all():
+            raise InputError(
+                f"{rows['place'].iloc[0]}: in the closed set {name!r}, nobody heard or chose "
+                f"{some_of(sorted(absent))}. If those could not be chosen, test them in another "
+                "experiment. If they could, set `all_alternatives: true` beside the file's `path`."
+            )
 
 
 def _choices(table: pd.DataFrame, trials: pd.DataFrame, language_code: str) -> list[str]:

@@ -66,5 +66,7 @@ class Analysis(Settings):
 
     @field_validator("by", mode="before")
     @classmethod
-    def _column_alone(cls, value: Any) -> Any:
-        return [value] if isinstance(value, str) else value
+    def _as_columns_are_read(cls, value: Any) -> Any:
+        names = [value] if isinstance(value, str) else value
+        is_list = isinstance(names, list | tuple)
+        return [" ".join(str(name).lower().split()) for name in names] if is_list else value

@@ -1,10 +1,21 @@
 """The base of all settings, and the kinds of value that several of them share."""
 
 import math
+from collections.abc import Iterable, Iterator
+from functools import reduce
+from operator import or_
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from pkgutil import resolve_name
+from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, StringConstraints, ValidationInfo
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    ValidationInfo,
+)
 
 SAMPLE_RATE_HZ = 16_000
 QUIET = "quiet"
@@ -20,6 +31,35 @@ class Settings(BaseModel):
         validate_default=True,
         defer_build=True,
     )
+
+    def with_defaults(self, **defaults: Any) -> Self:
+        """Take these values for the keys that the config leaves out."""
+        unset = {key: value for key, value in defaults.items() if key not in self.model_fields_set}
+        return self.model_copy(update=unset)
+
+
+def one_of(classes: Iterable[str], *, told_by: str) -> Any:
+    """Return the type of a setting that is any of some classes, each named as `module:Class`."""
+    return Annotated[reduce(or_, map(resolve_name, classes)), Field(discriminator=told_by)]
+
+
+def parts_of(value: object) -> Iterator[object]:
+    """Yield a value and, if it is settings or a collection, all that it holds."""
+    yield value
+    if isinstance(value, BaseModel):
+        value = [getattr(value, name) for name in type(value).model_fields]
+    for part in (
+        value.values()
+        if isinstance(value, dict)
+        else value
+        if isinstance(value, list | tuple)
+        else ()
+    ):
+        yield from parts_of(part)
+
+
+def paths_in(value: object) -> list[Path]:
+    return [part for part in parts_of(value) if isinstance(part, Path)]
 
 
 def snr_label(value: object) -> str:
@@ -49,9 +89,9 @@ def _expand(value: Any, info: ValidationInfo) -> Any:
 
 
 Snr = Annotated[str, BeforeValidator(snr_label)]
-Signal = Literal["original", "resynthesized"]
 Name = Annotated[str, StringConstraints(pattern=r"^\w[\w.-]*$")]
 """A name that is also a folder's."""
+Signal = Name
 UserPath = Annotated[Path, BeforeValidator(_expand)]
 """Relative to the working folder; `$data_dir` stands for the study's `data_dir`."""
 

@@ -21,3 +21,10 @@ def parse_channel(value: object) -> int | Literal["sum"]:
 
 
 Channel = Annotated[int | Literal["sum"], BeforeValidator(parse_channel)]
+
+
+def channel_note(channel: Channel | None) -> str:
+    """Such as ` (channel 2)`, to follow a recording's name in the methods."""
+    if channel == "sum":
+        return " (the sum of its channels)"
+    return f" (channel {channel})" if channel else ""

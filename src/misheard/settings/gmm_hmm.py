@@ -1,11 +1,10 @@
-"""The GMM-HMM recognizer: how it is trained, searched and adapted."""
+"""How the GMM-HMM is trained, searched and adapted."""
 
-from typing import Any, Literal, Self
+from typing import Literal
 
-from pydantic import Field, PositiveFloat, PositiveInt, field_validator
+from pydantic import Field, PositiveFloat, PositiveInt
 
-from misheard.settings.base import QUIET, Name, Settings, Snr, UserPath
-from misheard.settings.stimuli import Features
+from misheard.settings.base import Settings
 
 
 class Training(Settings):
@@ -66,55 +65,3 @@ class Adaptation(Settings):
     """Scale the variances too."""
     min_frames: PositiveInt = 1000
     """The fewest frames of speech for a full transform; with fewer, a simpler one is used."""
-
-
-class GmmHmm(Settings):
-    """The recognizer that misheard trains itself."""
-
-    type: Literal["gmm-hmm"] = "gmm-hmm"
-    corpus: Name | None = None
-    """The training corpus."""
-    model: UserPath | None = None
-    """A trained model to use in place of a training corpus. It brings its own `features`."""
-    seed_corpus: Name | None = None
-    """A corpus with phone labels, from which monophones start in place of a flat start."""
-    condition: Literal["quiet", "matched", "multi"] = "quiet"
-    """Train in quiet, at each test SNR in turn, or on a mixture of `training_snrs`."""
-    training_snrs: tuple[Snr, ...] = Field(default=(QUIET, "20", "10", "0"), min_length=1)
-    """For multi-condition training: each utterance is heard at one of these."""
-    features: Features = Features()
-    """The front end."""
-    training: Training = Training()
-    """The acoustic model."""
-    decoding: Decoding = Decoding()
-    """The search, for sentences."""
-    adaptation: Adaptation | None = Adaptation()
-    """For sentences; `none` turns it off."""
-
-    def training_condition(self, snr: str) -> str:
-        """Name the model that answers at an SNR."""
-        if self.model:
-            return "named"
-        if self.condition == "matched":
-            return QUIET if snr == QUIET else f"snr{snr}"
-        return self.condition
-
-    def for_closed_sets(self) -> Self:
-        """Take the logatome paper's kind of model and of mean, as far as the config names none."""
-        given = self.training.model_fields_set
-        paper: dict[str, Any] = {} if "context" in given else {"context": "monophone"}
-        if not {"gaussians", "gaussians_per_state"} & given:
-            paper["gaussians_per_state"] = 8
-        # The mean of one short word is mostly its vowel.
-        uncentred = {"mean_subtraction": "none"} | self.features.model_dump(exclude_unset=True)
-        return self.model_copy(
-            update={
-                "training": self.training.model_copy(update=paper),
-                "features": self.features.model_copy(update=uncentred),
-            }
-        )
-
-    @field_validator("adaptation", mode="before")
-    @classmethod
-    def _switch(cls, value: Any) -> Any:
-        return {"none": None, "false": None, "mllr": {}, "true": {}}.get(str(value).lower(), value)

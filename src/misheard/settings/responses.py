@@ -30,6 +30,8 @@ class Brought(Settings):
     """The signal of every response, if the file has no such column."""
     vocabulary: PositiveInt | None = None
     """The vocabulary of every response, if the file has no such column."""
+    all_alternatives: bool = False
+    """In a closed set, they could also choose the targets that the file has no trace of."""
     optional: bool = False
     """Run without the file if it is absent."""
     note: str = ""

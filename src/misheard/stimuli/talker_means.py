@@ -3,9 +3,10 @@
 import pandas as pd
 
 from misheard.errors import InputError
+from misheard.settings.conditions import CONDITION
 
 MIN_SPEECH_S = 4
-_SHARED = ("speaker", "snr", "signal", "vocabulary", "condition")
+_SHARED = ("speaker", *CONDITION, "condition")
 
 
 def mean_groups(rows: pd.DataFrame) -> pd.Series:

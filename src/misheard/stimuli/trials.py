@@ -7,13 +7,14 @@ import pandas as pd
 
 from misheard.errors import InputError, some_of
 from misheard.runtime.seeds import generator
-from misheard.settings.base import snr_label
+from misheard.settings.base import QUIET, snr_label
+from misheard.settings.conditions import TRIAL, trial_id
 from misheard.settings.stimuli import Design
 
 
 def build_trials(manifest: pd.DataFrame, design: Design) -> pd.DataFrame:
     """Return a row per utterance, SNR, vocabulary and signal, with the manifest's columns."""
-    if design.noise.type == "premixed" and "snr" not in manifest:
+    if design.premixed and "snr" not in manifest:
         raise InputError("premixed noise needs an `snr` column in the test corpus")
     if design.assigns_snrs:
         trials = assign_snrs(manifest, design.snrs)
@@ -38,19 +39,28 @@ def build_trials(manifest: pd.DataFrame, design: Design) -> pd.DataFrame:
             "of the experiment's `snrs` or `vocabularies`"
         )
     trials = _cross(trials, "signal", design.signals).drop(columns="trial", errors="ignore")
-    conditions = zip(trials["utterance"], trials["snr"], trials["vocabulary"], strict=True)
-    trials.insert(0, "trial", [trial_id(*condition) for condition in conditions])
+    trials["snr"] = trials["snr"].mask(trials["signal"].isin(design.noiseless), QUIET)
+    trials = trials.drop_duplicates(TRIAL, ignore_index=True)
+    trials.insert(0, "trial", [trial_id(*key) for key in trials[TRIAL].itertuples(index=False)])
     return trials
-
-
-def trial_id(utterance: str, snr: str, vocabulary: str) -> str:
-    return f"{utterance}/snr{snr}" + (f"/vocab{vocabulary}" if vocabulary else "")
 
 
 def assign_snrs(manifest: pd.DataFrame, snrs: Sequence[str]) -> pd.DataFrame:
     """Give each utterance one SNR: the manifest's if it has them, else in turn within a talker."""
     within = [column for column in ("speaker", "vocabulary") if column in manifest]
     return _assign(manifest, "snr", snrs, snr_label, within=within)
+
+
+def require_closed_sets(manifest: pd.DataFrame, use: str) -> None:
+    if "closed_set" not in manifest:
+        raise InputError(f"The {use} corpus has no closed sets. Give it `closed_set: true`.")
+
+
+def refuse_unknown_columns(trials: pd.DataFrame, by: Sequence[str]) -> None:
+    if unknown := [column for column in by if column not in trials]:
+        raise InputError(
+            f"analysis.by: the corpus has no column {unknown[0]}; it has {', '.join(trials)}"
+        )
 
 
 def _refuse_sets_without_choice(manifest: pd.DataFrame) -> None:

@@ -1,55 +1,45 @@
-"""Everything that would stop a study or surprise its author, found without running it."""
+"""Everything that would stop a study or surprise its author, found without running it.
+
+Each rule is the very function that the run would meet later.
+"""
 
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
 
 import pandas as pd
 
-from misheard.acoustic.storage import load_model
-from misheard.corpora.formats import corpus_file, corpus_problems
-from misheard.errors import InputError, some_of
+from misheard.corpora.formats import Survey, corpus_problems
+from misheard.errors import some_of
 from misheard.language.arpa import read_arpa
-from misheard.language.lexicon import SPOKEN_NOISE, Lexicon, phones_of
+from misheard.language.lexicon import SPOKEN_NOISE, Lexicon
 from misheard.language.pronunciation import pronounce, require_mostly_pronounced, require_pronounced
-from misheard.language.vocabulary import build_vocabulary, read_word_list
-from misheard.recognizers.gmm_hmm.closed_set import alternatives, refuse_untrained_sets
-from misheard.recognizers.gmm_hmm.fit import refuse_untrained_words
+from misheard.recognizers.protocol import Material
 from misheard.scoring.brought import read_brought
 from misheard.scoring.pairing import pair_with_trials
 from misheard.scoring.presented import PRESENTED
-from misheard.settings.base import QUIET
-from misheard.settings.experiments import BaseExperiment, Sentences
-from misheard.settings.gmm_hmm import Decoding, GmmHmm
-from misheard.stimuli.rendering import recorded_noise
-from misheard.stimuli.talkers import refuse_shared_talkers
-from misheard.stimuli.trials import build_trials
+from misheard.settings.base import QUIET, paths_in
+from misheard.stimuli.trials import build_trials, refuse_unknown_columns, require_closed_sets
+from misheard.stimuli.vocabularies import vocabulary_of
 from misheard.study.definition import Study
-from misheard.study.presence import absences, refuse_unexplained_snrs
-from misheard.training.talkers import tuning_talkers
+from misheard.study.presence import absences, misfits, noting
 
 
 class Audit:
     def __init__(self, study: Study) -> None:
         self.study, self.language = study, study.language_settings
-        self.problems = list(absences(study))
+        self.problems = absences(study)
         self.notes: list[str] = []
         self.plan: list[str] = []
         self.manifests: dict[str, pd.DataFrame] = {}
         self.lexicons: dict[str, Lexicon] = {}
         for name in study.used_corpora():
             self._corpus(name)
+        surveys = {
+            name: Survey("", set(rows["speaker"]), not set(rows.get("snr", ())) <= {QUIET})
+            for name, rows in self.manifests.items()
+        }
+        self.problems += misfits(study, surveys)
         for name in study.experiments:
             self._experiment(name)
-
-    @contextmanager
-    def _noting(self, where: str) -> Iterator[None]:
-        """Note a refusal and go on."""
-        try:
-            yield
-        except InputError as error:
-            self.problems.append(f"{where}: {error}")
 
     def _corpus(self, name: str) -> None:
         where = f"corpus {name}"
@@ -70,7 +60,7 @@ class Audit:
         counts = Counter(
             word for text in manifest["text"] for word in text.split() if word != SPOKEN_NOISE
         )
-        with self._noting(where):
+        with noting(self.problems, where):
             self.lexicons[name], generated = pronounce(counts, self.language)
             require_mostly_pronounced(counts, self.lexicons[name], self.language)
             for fate, words in (
@@ -85,31 +75,21 @@ class Audit:
 
     def _experiment(self, name: str) -> None:
         where, experiment = f"experiment {name}", self.study.experiments[name]
-        tested = self.manifests.get(experiment.corpus)
-        if experiment.noise.path and experiment.noise.path.exists():
-            with self._noting(where):
-                recorded_noise(experiment.noise)
+        for step in experiment.steps:
+            if all(path.exists() for path in paths_in(step)):
+                with noting(self.problems, where):
+                    step.open()
         count = "trials"
-        if tested is not None:
-            with self._noting(where):
-                trials = self._trials(where, experiment, tested)
+        if (tested := self.manifests.get(experiment.corpus)) is not None:
+            with noting(self.problems, where):
+                if experiment.type == "closed-set":
+                    require_closed_sets(tested, "test")
+                self._recognizers(name, tested)
+                trials = self._trials(name, tested)
                 count = f"{len(trials):,} trials"
-                if isinstance(experiment, Sentences) or "closed_set" in tested:
-                    self._responses(where, experiment, trials)
-            for corpus in self.manifests.keys() & self.study.training_corpora(name):
-                with self._noting(where):
-                    refuse_shared_talkers(tested["speaker"], self.manifests[corpus]["speaker"])
-            with self._noting(where):
-                refuse_shared_talkers(tested["speaker"], self.study.named_talkers(name))
-            if columns := [column for column in experiment.analysis.by if column not in tested]:
-                self.problems.append(
-                    f"{where}: `analysis.by` names {some_of(columns)}, which the corpus lacks."
-                )
-            self._recognizers(name, tested)
-        responders = [
-            *experiment.recognizers,
-            *(str(brought.path) for brought in experiment.responses),
-        ]
+                self._responses(name, trials)
+                refuse_unknown_columns(trials, experiment.analysis.by)
+        responders = [*experiment.recognizers, *(str(one.path) for one in experiment.responses)]
         sizes = ", ".join(f"{size:,}" for size in experiment.vocabularies)
         parts = (
             f"{count} of {experiment.corpus}, {experiment.design}",
@@ -120,89 +100,50 @@ class Audit:
         )
         self.plan.append(f"{where}: {'; '.join(parts)}")
 
-    def _trials(self, where: str, experiment: BaseExperiment, tested: pd.DataFrame) -> pd.DataFrame:
-        if "snr" in tested and (tested["snr"] != QUIET).any():
-            refuse_unexplained_snrs(experiment)
-        trials = build_trials(tested, experiment)
+    def _trials(self, name: str, tested: pd.DataFrame) -> pd.DataFrame:
+        where, design = f"experiment {name}", self.study.experiments[name].trial_design()
+        trials = build_trials(tested, design)
         if left_out := sorted(set(tested["utterance"]) - set(trials["utterance"])):
             self.notes.append(f"{where}: no listed SNR and vocabulary fits {some_of(left_out)}.")
-        if empty := [snr for snr in experiment.snrs if snr not in set(trials["snr"])]:
+        if empty := [snr for snr in design.signals_by_snr if snr not in set(trials["snr"])]:
             self.notes.append(f"{where}: no utterance is tested at the SNR {some_of(empty)}.")
         return trials
 
-    def _responses(self, where: str, experiment: BaseExperiment, trials: pd.DataFrame) -> None:
-        tables = []
-        for brought in experiment.responses:
-            if brought.path.exists():
-                with self._noting(where):
-                    tables.append(read_brought(brought, trials, self.language.code))
+    def _responses(self, name: str, trials: pd.DataFrame) -> None:
         # No stimulus has been made, so only the run can compare what was presented.
-        blanks = dict.fromkeys(PRESENTED, "")
-        pair_with_trials([], [one.assign(**blanks) for one in tables], trials.assign(**blanks))
-
-    def _refuse_untunable(self, recognizer: GmmHmm, decoding: Decoding | None) -> None:
-        training = self.manifests.get(recognizer.corpus or "")
-        is_tuned = decoding is not None and None in (decoding.scale, decoding.word_penalty)
-        if is_tuned and training is not None:
-            tuning_talkers(training["speaker"], recognizer.training.held_out)
+        tables, blanks = [], dict.fromkeys(PRESENTED, "")
+        for brought in self.study.experiments[name].responses:
+            if brought.path.exists():
+                with noting(self.problems, f"experiment {name}"):
+                    tables.append(
+                        read_brought(brought, trials, self.language.code).assign(**blanks)
+                    )
+        with noting(self.problems, f"experiment {name}"):
+            pair_with_trials([], tables, trials.assign(**blanks))
 
     def _recognizers(self, name: str, tested: pd.DataFrame) -> None:
-        experiment, vocabulary = self.study.experiments[name], {}
-        if isinstance(experiment, Sentences):
-            vocabulary = self._vocabulary(f"experiment {name}", experiment, tested)
-        elif "closed_set" not in tested:
-            self.problems.append(f"experiment {name}: its corpus needs `closed_set: true`.")
-            return
-        for responder in experiment.recognizers:
-            recognizer = self.study.recognizer(name, responder)
-            with self._noting(f"experiment {name}, recognizer {responder}"):
-                if (
-                    not isinstance(recognizer, GmmHmm)
-                    or (phones := self._trained_phones(recognizer)) is None
-                ):
-                    continue
-                if isinstance(experiment, Sentences):
-                    self._refuse_untunable(recognizer, experiment.recognizers[responder].decoding)
-                    strict = bool(self.study.lexicon or self.study.phones or recognizer.model)
-                    if note := refuse_untrained_words(
-                        vocabulary, set().union(*phones.values()), strict=strict
-                    ):
-                        self.notes.append(f"experiment {name}, recognizer {responder}: {note}")
-                else:
-                    refuse_untrained_sets(alternatives(tested), phones)
+        vocabulary = self._vocabulary(name, tested)
+        material = Material(self.manifests, self.lexicons, tested, vocabulary, self.language)
+        for recognizer, role in self.study.recognizers_in(name):
+            where = f"experiment {name}, recognizer {role.name}"
+            with noting(self.problems, where):
+                if note := recognizer.check(role, material):
+                    self.notes.append(f"{where}: {note}")
 
-    def _vocabulary(self, where: str, experiment: Sentences, tested: pd.DataFrame) -> Lexicon:
-        """Return the pronunciations of the test words and of all the vocabularies."""
-        corpus = self.study.corpora[experiment.corpus]
-        words = {word for text in tested["text"] for word in text.split()}
-        needed = pd.to_numeric(tested.reindex(columns=["vocabulary"])["vocabulary"], "coerce")
-        for size in experiment.vocabularies:
-            with self._noting(where):
-                if source := experiment.vocabulary_files.get(size):
-                    path = source if isinstance(source, Path) else corpus_file(corpus, "vocabulary")
-                    words.update(read_word_list(path, self.language, size=size))
-                else:
-                    spoken = (
-                        word for text in tested["text"][~(needed > size)] for word in text.split()
-                    )
-                    words.update(build_vocabulary(spoken, size, self.language))
-        if isinstance(experiment.bigram, Path) and experiment.bigram.exists():
-            with self._noting(where):
-                read_arpa(experiment.bigram, self.language.code)
+    def _vocabulary(self, name: str, tested: pd.DataFrame) -> Lexicon:
+        """Return the pronunciations of all an experiment's vocabularies."""
+        where, sizes = f"experiment {name}", self.study.experiments[name].vocabularies
         lexicon: Lexicon = {}
-        with self._noting(where):
-            lexicon, _ = pronounce(words, self.language)
-            require_pronounced(words, lexicon, self.language)
+        for size in sizes:
+            with noting(self.problems, where):
+                lexicon |= vocabulary_of(
+                    tested, size, self.study.word_list(name, size), self.language
+                )
+        with noting(self.problems, where):
+            if (bigram := self.study.bigram(name)) and bigram.exists():
+                read_arpa(bigram, self.language.code)
+        if sizes:
+            with noting(self.problems, where):
+                words = {word for text in tested["text"] for word in text.split()}
+                require_pronounced(words, pronounce(words, self.language)[0], self.language)
         return lexicon
-
-    def _trained_phones(self, recognizer: GmmHmm) -> dict[str, set[str]] | None:
-        """Return the phones that each of a recognizer's systems will know, if that can be told."""
-        if recognizer.model and recognizer.model.exists():
-            systems = load_model(recognizer.model).systems
-            return {name: system.trained_phones for name, system in systems.items()}
-        if recognizer.corpus in self.lexicons:
-            return {"": phones_of(self.lexicons[recognizer.corpus])}
-        manifest = self.manifests.get(recognizer.corpus or "")
-        if manifest is not None and "closed_set" in manifest:
-            return {name: phones_of(lexicon) for name, lexicon in alternatives(manifest).items()}
-        return None

@@ -1,29 +1,34 @@
 """A whole study."""
 
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import BeforeValidator, Field, PositiveInt, PrivateAttr
 
-from misheard.acoustic.pedigree import features_of, read_pedigree
 from misheard.corpora.formats import Survey, corpus_file, survey
 from misheard.files.layout import Layout
-from misheard.settings.base import Language, Name, Settings, UserPath
+from misheard.recognizers import RECOGNIZERS
+from misheard.recognizers.protocol import Recognizer, Role
+from misheard.settings.base import Language, Name, Settings, UserPath, one_of, paths_in
+from misheard.settings.conditions import ORIGINAL
 from misheard.settings.corpora import Corpus
-from misheard.settings.experiments import Experiment
-from misheard.settings.gmm_hmm import GmmHmm
 from misheard.settings.listening import Recording
-from misheard.settings.neural import Ctc, Whisper
-from misheard.settings.stimuli import Recipe
+from misheard.stimuli.recipe import Recipe
+from misheard.stimuli.steps.step import Step
+from misheard.study.experiments import Experiment
 
 
 def _gmm_hmm_by_default(value: Any) -> Any:
     return {"type": "gmm-hmm", **value} if isinstance(value, dict) else value
 
 
-Recognizer = Annotated[
-    GmmHmm | Ctc | Whisper, Field(discriminator="type"), BeforeValidator(_gmm_hmm_by_default)
-]
+if TYPE_CHECKING:
+    AnyRecognizer = Recognizer
+else:
+    AnyRecognizer = Annotated[
+        one_of(RECOGNIZERS, told_by="type"), BeforeValidator(_gmm_hmm_by_default)
+    ]
 
 
 class Study(Settings):
@@ -45,7 +50,7 @@ class Study(Settings):
     """Into how many jobs a training corpus's features and alignments are split."""
     corpora: dict[Name, Corpus] = Field(default_factory=dict)
     """Named sets of speech, for training or for testing."""
-    recognizers: dict[Name, Recognizer] = Field(default_factory=dict)
+    recognizers: dict[Name, AnyRecognizer] = Field(default_factory=dict)
     """Named recognizers. Their `type` is `gmm-hmm` unless it is given."""
     experiments: dict[Name, Experiment] = Field(default_factory=dict)
     """Named experiments."""
@@ -67,39 +72,49 @@ class Study(Settings):
             self._surveys[corpus] = survey(self.corpora[corpus], self.language)
         return self._surveys[corpus]
 
-    def with_implied_settings(self) -> Self:
-        """Fill in the defaults that depend on another part of the config."""
-        recognizers, experiments = dict(self.recognizers), dict(self.experiments)
-        for name, experiment in self.experiments.items():
-            entries = dict(experiment.recognizers)
-            for responder, entry in entries.items():
-                recognizer = self.recognizer(name, responder)
-                if not isinstance(recognizer, GmmHmm):
-                    continue
-                if experiment.type == "closed-set" and not recognizer.model:
-                    recognizers[entry.recognizer or responder] = recognizer.for_closed_sets()
-                elif recognizer.model and recognizer.model.exists():
-                    features = {"features": features_of(recognizer.model, recognizer.features)}
-                    recognizers[entry.recognizer or responder] = recognizer.model_copy(
-                        update=features
-                    )
-                own = entry.decoding.model_dump(exclude_unset=True) if entry.decoding else {}
-                decoding = recognizer.decoding.model_copy(update=own)
-                entries[responder] = entry.model_copy(update={"decoding": decoding})
-            experiments[name] = experiment.model_copy(update={"recognizers": entries})
-        return self.model_copy(update={"recognizers": recognizers, "experiments": experiments})
-
     def recognizer_name(self, experiment: str, responder: str) -> str:
         """Return which of the study's recognizers answers under a name in an experiment."""
         return self.experiments[experiment].recognizers[responder].recognizer or responder
 
-    def recognizer(self, experiment: str, responder: str) -> GmmHmm | Ctc | Whisper:
-        return self.recognizers[self.recognizer_name(experiment, responder)]
+    def recognizer(self, experiment: str, responder: str) -> Recognizer:
+        """Return a recognizer with the settings that it has in an experiment."""
+        named = self.recognizers[self.recognizer_name(experiment, responder)]
+        return named.in_role(self.role(experiment, responder))
 
-    def sizes(self, experiment: str, responder: str) -> tuple[int, ...]:
-        """Return the sizes of the vocabularies that a recognizer is tested with."""
+    def recognizers_in(self, experiment: str) -> list[tuple[Recognizer, Role]]:
+        names = self.experiments[experiment].recognizers
+        return [(self.recognizer(experiment, name), self.role(experiment, name)) for name in names]
+
+    def role(self, experiment: str, responder: str) -> Role:
         settings = self.experiments[experiment]
-        return settings.recognizers[responder].vocabularies or settings.vocabularies
+        own = settings.recognizers[responder]
+        sizes = {"vocabularies": own.vocabularies or settings.vocabularies}
+        return Role(
+            name=responder,
+            folder=self.layout.responder(experiment, responder),
+            experiment_type=settings.type,
+            design=settings.trial_design().model_copy(update=sizes),
+            noise=settings.noise,
+            corpus_format=getattr(self.corpora.get(settings.corpus), "format", ""),
+            has_bigram=settings.type == "sentences" and bool(settings.bigram),
+            decoding=own.decoding,
+        )
+
+    def parts_played(self, recognizer: str) -> list[tuple[str, str]]:
+        """Return each experiment and responder's name under which a recognizer answers."""
+        return [
+            (name, responder)
+            for name, experiment in self.experiments.items()
+            for responder in experiment.recognizers
+            if self.recognizer_name(name, responder) == recognizer
+        ]
+
+    def outputs(self, experiment: str, table: str) -> list[Path]:
+        """Return the tables of one name that an experiment's recognizers write."""
+        paths = (
+            path for one, role in self.recognizers_in(experiment) for path in one.outputs(role)
+        )
+        return [path for path in paths if path.stem == table]
 
     def word_list(self, experiment: str, size: int) -> Path | None:
         settings = self.experiments[experiment]
@@ -113,57 +128,57 @@ class Study(Settings):
         corpus = self.corpora[settings.corpus]
         return corpus_file(corpus, "bigram") if isinstance(named, str) else named
 
-    def experiments_with(self, recognizer: str) -> list[str]:
-        return [
-            name
-            for name, experiment in self.experiments.items()
-            if any(self.recognizer_name(name, one) == recognizer for one in experiment.recognizers)
-        ]
+    def learners(self, experiment: str) -> list[Recognizer]:
+        """Return an experiment's recognizers, and the one that its resynthesis learns from."""
+        found = [recognizer for recognizer, _ in self.recognizers_in(experiment)]
+        source = self.trains_resynthesis(experiment) and self.resynthesis_source(experiment)
+        return [*found, source] if source else found
 
     def training_corpora(self, experiment: str) -> list[str]:
-        """Return the corpora that an experiment's recognizers and its resynthesis learn from."""
-        settings = self.experiments[experiment]
-        learners: list[object] = [
-            self.recognizer(experiment, name) for name in settings.recognizers
-        ]
-        if "resynthesized" in settings.signals:
-            learners.append(self.resynthesis_source(experiment))
-        trained = [one for one in learners if isinstance(one, GmmHmm)]
-        return sorted({name for one in trained for name in (one.corpus, one.seed_corpus) if name})
+        return sorted(
+            {name for one in self.learners(experiment) for name in one.training_corpora()}
+        )
 
-    def named_talkers(self, experiment: str) -> list[str]:
-        """Return the talkers that an experiment's named models were trained on."""
-        talkers: set[str] = set()
-        for responder in self.experiments[experiment].recognizers:
-            recognizer = self.recognizer(experiment, responder)
-            if isinstance(recognizer, GmmHmm) and recognizer.model and recognizer.model.exists():
-                talkers.update(read_pedigree(recognizer.model).talkers)
-        return sorted(talkers)
+    def training_talkers(self, experiment: str) -> list[str]:
+        """Return those who are in none of the study's corpora, such as a named model's."""
+        return sorted(
+            {name for one in self.learners(experiment) for name in one.training_talkers()}
+        )
 
     def used_corpora(self) -> list[str]:
         names = set()
         for name, experiment in self.experiments.items():
-            names |= {experiment.corpus, experiment.noise.spectrum, *self.training_corpora(name)}
+            names |= {experiment.corpus, *self.training_corpora(name)}
+            names.update(*(step.corpora() for step in (experiment.noise, *experiment.steps)))
         return [name for name in self.corpora if name in names]
 
-    def resynthesis_source(self, experiment: str) -> GmmHmm | None:
+    def trains_resynthesis(self, experiment: str) -> bool:
+        return self.layout.network(experiment) in paths_in(self.recipe(experiment))
+
+    def resynthesis_source(self, experiment: str) -> Recognizer | None:
         """Return the recognizer whose features and training corpus resynthesis uses."""
         settings = self.experiments[experiment]
         named = settings.resynthesis.recognizer
         names = [self.recognizer_name(experiment, name) for name in settings.recognizers]
-        found = (self.recognizers.get(name) for name in ([named] if named else names))
-        return next((one for one in found if isinstance(one, GmmHmm) and one.corpus), None)
+        found = filter(None, map(self.recognizers.get, [named] if named else names))
+        return next((one for one in found if one.front_end() and one.training_corpora()), None)
 
-    def recipe(self, experiment: str, *, resynthesis: bool = True) -> Recipe:
-        """Return how an experiment's stimuli are made; without `resynthesis`, just originals."""
+    def recipe(self, experiment: str, only: str | None = None) -> Recipe:
+        """Return how an experiment's signals are made, or `only` one of them."""
         settings = self.experiments[experiment]
-        noise = settings.noise
-        measured = noise.type == "speech-shaped" and noise.spectrum != "byrne"
-        resynthesis &= "resynthesized" in settings.signals
+        signals = {ORIGINAL: (settings.noise,), **settings.signals}
+        return self._recipe(experiment, {only: signals[only]} if only else settings.signals)
+
+    def training_recipe(self, experiment: str) -> Recipe:
+        return self._recipe(experiment, {ORIGINAL: (self.experiments[experiment].noise,)})
+
+    def _recipe(self, experiment: str, signals: Mapping[str, Sequence[Step]]) -> Recipe:
+        noise = self.experiments[experiment].noise
         return Recipe(
             seed=self.seed,
-            noise=noise,
-            spectrum=self.layout.spectrum(noise.spectrum) if measured else None,
-            resynthesis=settings.resynthesis if resynthesis else None,
-            network=self.layout.network(experiment) if resynthesis else None,
+            signals={
+                name: tuple(step.in_study(self.layout, experiment) for step in chain)
+                for name, chain in signals.items()
+            },
+            levelling=noise.alone(),
         )

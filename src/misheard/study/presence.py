@@ -1,75 +1,78 @@
-"""Whether the files that a study names are there. Quick enough to ask before every run."""
+"""Why a study cannot run, as far as a quick look tells. The run and `misheard check` both ask."""
 
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from importlib.util import find_spec
 
-from misheard.corpora.formats import corpus_file
+from misheard.corpora.formats import Survey
 from misheard.errors import InputError
-from misheard.recognizers.pretrained.base import require_extra
-from misheard.settings.experiments import BaseExperiment
-from misheard.settings.gmm_hmm import GmmHmm
+from misheard.settings.base import paths_in
 from misheard.stimuli.talkers import refuse_shared_talkers
 from misheard.study.definition import Study
 
 
+@contextmanager
+def noting(problems: list[str], where: str = "") -> Iterator[None]:
+    """Note a refusal and go on."""
+    try:
+        yield
+    except InputError as error:
+        problems.append(f"{where}: {error}" if where else str(error))
+
+
 def survey_study(study: Study) -> None:
     """Survey each corpus that a study uses, or say in one error why it cannot run."""
-    problems, surveys = list(absences(study)), {}
+    problems, surveys = absences(study), {}
     for name in study.used_corpora():
-        try:
+        with noting(problems):
             surveys[name] = study.survey(name)
-        except InputError as error:
-            problems.append(str(error))
-    if problems:
+    if problems := problems + misfits(study, surveys):
         raise InputError("\n".join(dict.fromkeys(problems)))
+
+
+def absences(study: Study) -> list[str]:
+    """Name each thing, other than a corpus, that the study needs and lacks."""
+    problems = [] if study.experiments else ["The config has no `experiments`."]
+    named: dict[str, object] = {"lexicon": study.lexicon, "phones": study.phones}
     for name, experiment in study.experiments.items():
-        if surveys[experiment.corpus].states_snrs:
-            refuse_unexplained_snrs(experiment)
-        for corpus in study.training_corpora(name):
-            refuse_shared_talkers(surveys[experiment.corpus].talkers, surveys[corpus].talkers)
-        refuse_shared_talkers(surveys[experiment.corpus].talkers, study.named_talkers(name))
+        here = f"experiments.{name}"
+        named[f"{here}.responses"] = [one for one in experiment.responses if not one.optional]
+        for key in ("signals", "noise", "vocabulary_files", "bigram"):
+            named[f"{here}.{key}"] = getattr(experiment, key, None)
+        with noting(problems):
+            study.bigram(name)
+            for size in experiment.vocabularies:
+                study.word_list(name, size)
+        for recognizer, role in study.recognizers_in(name):
+            if lacking := [one for one in recognizer.libraries if not find_spec(one)]:
+                problems.append(
+                    f"The recognizer {role.name} needs libraries that are not installed. "
+                    f"Install them with: pip install {' '.join(lacking)}"
+                )
+    keys = {path: key for key, value in named.items() for path in paths_in(value)}
+    return problems + [
+        f"`{key}` names {path}, which does not exist."
+        for path, key in keys.items()
+        if not path.exists()
+    ]
 
 
-def refuse_unexplained_snrs(experiment: BaseExperiment) -> None:
-    """A corpus's `snr` column may say what its audio holds, or what is yet to be added."""
-    if not experiment.assigns_snrs and "type" not in experiment.noise.model_fields_set:
-        raise InputError(
-            f"The corpus {experiment.corpus} has an `snr` column. If its audio holds that noise "
-            "already, give the experiment `noise: {type: premixed}`. If it is clean, set "
-            "`design: assigned` to follow the column, or name a `noise.type` to add at every SNR."
+def misfits(study: Study, surveys: Mapping[str, Survey]) -> list[str]:
+    """Name what the experiments ask of their corpora, and those do not offer."""
+    problems: list[str] = []
+    for name, experiment in study.experiments.items():
+        if not (tested := surveys.get(experiment.corpus)):
+            continue
+        trained = (surveys[one].talkers for one in study.training_corpora(name) if one in surveys)
+        with noting(problems):
+            refuse_shared_talkers(tested.talkers, set(study.training_talkers(name)).union(*trained))
+        is_explained = (
+            experiment.design == "assigned" or "type" in experiment.noise.model_fields_set
         )
-
-
-def absences(study: Study) -> Iterator[str]:
-    """Yield a message for each thing, other than a corpus, that the study needs and lacks."""
-    if not study.experiments:
-        yield "The config has no `experiments`."
-    for key, path in _named_files(study):
-        if isinstance(path, Path) and not path.exists():
-            yield f"`{key}` names {path}, which does not exist."
-    for name, experiment in study.experiments.items():
-        try:
-            if not all(
-                isinstance(study.recognizer(name, r), GmmHmm) for r in experiment.recognizers
-            ):
-                require_extra()
-            if experiment.type == "sentences" and experiment.bigram == "corpus":
-                corpus_file(study.corpora[experiment.corpus], "bigram")
-            if experiment.type == "sentences" and "corpus" in experiment.vocabulary_files.values():
-                corpus_file(study.corpora[experiment.corpus], "vocabulary")
-        except InputError as error:
-            yield str(error)
-
-
-def _named_files(study: Study) -> Iterator[tuple[str, object]]:
-    yield from (("lexicon", study.lexicon), ("phones", study.phones))
-    for name, recognizer in study.recognizers.items():
-        if isinstance(recognizer, GmmHmm) and study.experiments_with(name):
-            yield f"recognizers.{name}.model", recognizer.model
-    for name, experiment in study.experiments.items():
-        files: list[tuple[str, object]] = [("noise.path", experiment.noise.path)]
-        files += [("responses", one.path) for one in experiment.responses if not one.optional]
-        if experiment.type == "sentences":
-            files += [("vocabulary_files", path) for path in experiment.vocabulary_files.values()]
-            files += [("bigram", experiment.bigram)]
-        yield from ((f"experiments.{name}.{key}", path) for key, path in files)
+        if tested.states_snrs and not is_explained:
+            problems.append(
+                f"The corpus {experiment.corpus} has an `snr` column. If its audio holds that "
+                "noise already, give the experiment `noise: {type: premixed}`. If it is clean, set "
+                "`design: assigned` to follow the column, or name a `noise.type` to add."
+            )
+    return problems

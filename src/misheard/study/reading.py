@@ -41,7 +41,7 @@ def read_study(
         mistakes = _plain(error.errors()[:MAX_MISTAKES], values)
     else:
         if not (mistakes := dict(inconsistencies(study))):
-            return study.with_implied_settings()
+            return study
     trees = {path: compose_yaml(path) for path in layers}
     lines = [
         f"{_place(key, trees, overrides or {})}: `{'.'.join(map(str, key))}` {message}"

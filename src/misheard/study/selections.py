@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from difflib import get_close_matches
 
 from misheard.settings.analysis import LISTENERS, Analysis, Selection
-from misheard.settings.experiments import BaseExperiment
+from misheard.study.experiments import BaseExperiment
 
 
 def analysis_problems(experiment: BaseExperiment) -> Iterator[str]:

@@ -5,7 +5,6 @@ from pathlib import Path
 from misheard.files.writing import stamp
 from misheard.runtime.code_digest import PACKAGE
 from misheard.study.definition import Study
-from misheard.wiring import neural
 from misheard.wiring.job import Job
 from misheard.wiring.responses import vocabulary_files
 from misheard.wiring.stimuli import needs
@@ -65,6 +64,13 @@ def confusions(study: Study, *, experiment: str) -> Job:
     )
 
 
+def diagnostics(study: Study, *, experiment: str) -> Job:
+    tables = {"searches": "search", "transforms": "transforms", "tunings": "tuning"}
+    return Job(
+        "diagnostics.gather", {key: study.outputs(experiment, one) for key, one in tables.items()}
+    )
+
+
 def report(study: Study) -> Job:
     tables = []
     for experiment, settings in study.experiments.items():
@@ -77,12 +83,12 @@ def report(study: Study) -> Job:
         {
             "tables": tables,
             "provenances": [
-                folder / "provenance.tsv"
-                for name in study.experiments
-                for folder in neural.answered_folders(study, name)
+                p for name in study.experiments for p in study.outputs(name, "provenance")
             ],
             "manifests": [study.layout.manifest(corpus) for corpus in study.used_corpora()],
-            "needs": [path for name in study.experiments for path in needs(study.recipe(name))],
+            "needs": [
+                path for name in study.experiments for path in needs(study, study.recipe(name))
+            ],
         },
         {"study": study},
         watch=stamp(PACKAGE.glob("report/templates/*")),

@@ -1,18 +1,18 @@
 """A job, described so fully that any change to what it would compute changes the description."""
 
 import hashlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
 from misheard.files.layout import Layout
 from misheard.jobs.receipts import Description
 from misheard.runtime.code_digest import code_digest
+from misheard.settings.base import Settings, parts_of, paths_in
 
 
 @dataclass(frozen=True)
@@ -28,15 +28,20 @@ class Job:
     """Anything else that the result depends on."""
 
     def describe(self, layout: Layout, key: str) -> Description:
-        inputs = list(paths_in(self.inputs))
+        inputs = paths_in(self.inputs)
         named = (path for path in paths_in(self.settings) if path not in inputs)
+        # Steps and recognizers are found by name, so no import leads to their code.
+        modules = {
+            type(one).__module__ for one in parts_of(self.settings) if isinstance(one, Settings)
+        }
+        modules.add(f"misheard.jobs.{self.function.rpartition('.')[0]}")
         return to_jsonable_python(
             {
                 "function": self.function,
                 "settings": self.settings,
                 "inputs": inputs,
                 "files": {str(path): _content(path) for path in named if path.is_file()},
-                "code": code_digest(f"misheard.jobs.{self.function.rpartition('.')[0]}"),
+                "code": {name: code_digest(name) for name in sorted(modules)},
                 "watch": self.watch,
                 "receipts": layout.receipts,
                 "key": key,
@@ -47,16 +52,6 @@ class Job:
 def job_key(rule: str, wildcards: Mapping[str, str]) -> str:
     """Name a job, as in `collect/null-grammar`."""
     return "/".join([rule, *wildcards.values()])
-
-
-def paths_in(value: object) -> Iterator[Path]:
-    if isinstance(value, Path):
-        yield value
-    elif isinstance(value, BaseModel | dict):
-        yield from paths_in(list(dict(value).values()))
-    elif isinstance(value, list | tuple):
-        for item in value:
-            yield from paths_in(item)
 
 
 def _content(path: Path) -> str:

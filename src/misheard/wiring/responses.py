@@ -10,8 +10,6 @@ from misheard.jobs.receipts import Receipts
 from misheard.listening.store import answers_stamp, store_path
 from misheard.scoring.sources import response_files, watched_files
 from misheard.study.definition import Study
-from misheard.wiring import neural
-from misheard.wiring.gmm_hmm import decoding
 from misheard.wiring.job import Job, job_key
 from misheard.wiring.stimuli import tested_manifest
 
@@ -32,16 +30,12 @@ def collect(study: Study, *, experiment: str) -> Job:
     """What people gave is watched and is no input, because it may be absent or in use."""
     refuse_lost_responses(study, experiment)
     settings, store = study.experiments[experiment], store_path(study.layout, experiment)
-    folders = [
-        *decoding.answered_folders(study, experiment),
-        *neural.answered_folders(study, experiment),
-    ]
     files = [watched_files(source) for source in settings.responses]
     return Job(
         "responses.collect",
         {
             "trials": study.layout.trials(experiment),
-            "decoded": [folder / "responses.tsv" for folder in folders],
+            "decoded": study.outputs(experiment, "responses"),
             "vocabularies": vocabulary_files(study, experiment),
         },
         {

@@ -3,8 +3,10 @@
 from pathlib import Path
 
 from misheard.errors import InputError
+from misheard.settings.base import paths_in
+from misheard.settings.conditions import ORIGINAL
 from misheard.settings.corpora import Synthetic
-from misheard.settings.stimuli import Design, Recipe
+from misheard.stimuli.recipe import Recipe
 from misheard.study.definition import Study
 from misheard.wiring.job import Job
 
@@ -30,15 +32,15 @@ def spectrum(study: Study, *, corpus: str) -> Job:
 
 def resynthesis(study: Study, *, experiment: str) -> Job:
     source = study.resynthesis_source(experiment)
-    if not source or not source.corpus:
+    if not source:
         raise InputError(
             f"{experiment} has no GMM-HMM with a corpus for resynthesis to learn from."
         )
     level = study.experiments[experiment].noise.level
     return Job(
         "resynthesis.train",
-        {"manifest": study.layout.manifest(source.corpus)},
-        {"features": source.features, "level": level, "seed": study.seed},
+        {"manifest": study.layout.manifest(source.training_corpora()[0])},
+        {"features": source.front_end(), "level": level, "seed": study.seed},
     )
 
 
@@ -49,36 +51,35 @@ def trials(study: Study, *, experiment: str) -> Job:
         {
             "manifest": tested_manifest(study, experiment),
             "training_manifests": [*map(study.layout.manifest, study.training_corpora(experiment))],
-            "needs": needs(recipe),
+            "needs": needs(study, recipe),
         },
         {
-            "design": design_of(study, experiment),
+            "design": study.experiments[experiment].trial_design(),
             "recipe": recipe,
-            "training_talkers": study.named_talkers(experiment),
+            "training_talkers": study.training_talkers(experiment),
         },
     )
 
 
 def stimulus(study: Study, *, experiment: str, signal: str, snr: str, utterance: str) -> Job:
-    recipe = study.recipe(experiment, resynthesis=signal == "resynthesized")
+    if signal not in (ORIGINAL, *study.experiments[experiment].signals):
+        raise InputError(f"The experiment {experiment} has no signal {signal}.")
+    recipe = study.recipe(experiment, signal)
     return Job(
         "stimuli.write_stimulus",
-        {"manifest": tested_manifest(study, experiment), "needs": needs(recipe)},
+        {"manifest": tested_manifest(study, experiment), "needs": needs(study, recipe)},
         {"recipe": recipe, "utterance": utterance, "snr": snr, "signal": signal},
     )
 
 
-def needs(recipe: Recipe) -> list[Path]:
+def needs(study: Study, recipe: Recipe) -> list[Path]:
     """Return what other jobs must make before a recipe's stimuli can be rendered."""
-    return [path for path in (recipe.spectrum, recipe.network) if path]
+    made = {
+        *map(study.layout.spectrum, study.corpora),
+        *map(study.layout.network, study.experiments),
+    }
+    return sorted(made.intersection(paths_in(recipe)))
 
 
 def tested_manifest(study: Study, experiment: str) -> Path:
     return study.layout.manifest(study.experiments[experiment].corpus)
-
-
-def design_of(study: Study, experiment: str, **only: tuple[object, ...]) -> Design:
-    """Return an experiment's design, with `only` some conditions if the rest cannot affect them."""
-    settings = study.experiments[experiment]
-    design = {name: getattr(settings, name) for name in Design.model_fields}
-    return Design(**design | ({} if settings.assigns_snrs else only))

@@ -6,7 +6,7 @@ import pandas as pd
 
 from misheard.analysis.accuracy.scores import SENTENCE_COUNTS
 from misheard.analysis.grouping.selection import in_reading_order, pool_listeners
-from misheard.errors import InputError
+from misheard.stimuli.trials import refuse_unknown_columns
 
 
 def observations(
@@ -14,10 +14,7 @@ def observations(
 ) -> pd.DataFrame:
     """Pool and sort responses, make their counts numbers, and add `chance` and the `by` columns."""
     utterances = trials.drop_duplicates("utterance").set_index("utterance", drop=False)
-    if unknown := [column for column in by if column not in trials]:
-        raise InputError(
-            f"analysis.by: the corpus has no column {unknown[0]}; it has {', '.join(trials)}"
-        )
+    refuse_unknown_columns(trials, by)
     added = {column: utterances[column] for column in by if column not in scored}
     counts = [column for column in ("tokens", *SENTENCE_COUNTS) if column in scored]
     rows = scored.reset_index(drop=True).astype(dict.fromkeys(counts, int))

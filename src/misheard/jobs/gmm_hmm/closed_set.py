@@ -5,14 +5,14 @@ from pathlib import Path
 import pandas as pd
 
 from misheard.acoustic.storage import load_model
-from misheard.errors import InputError
 from misheard.files.layout import RESPONSE_COLUMNS
 from misheard.recognizers.gmm_hmm.blocks import read_block
 from misheard.recognizers.gmm_hmm.closed_set import alternatives, choose, refuse_untrained_sets
 from misheard.scoring.closed_set import score_choices
 from misheard.scoring.totals import totals
+from misheard.settings.conditions import UNADAPTED
 from misheard.settings.stimuli import Design
-from misheard.stimuli.trials import build_trials
+from misheard.stimuli.trials import build_trials, require_closed_sets
 from misheard.tables import read_tsv, write_tsv
 
 
@@ -28,8 +28,7 @@ def decode(
 ) -> None:
     """Answer one SNR, with an archive for each signal, and score the answers."""
     items = read_tsv(manifest)
-    if "closed_set" not in items:
-        raise InputError("The test corpus has no closed sets. Give it `closed_set: true`.")
+    require_closed_sets(items, "test")
     systems = load_model(model).systems
     lexicons = alternatives(items)
     refuse_untrained_sets(lexicons, {name: one.trained_phones for name, one in systems.items()})
@@ -43,6 +42,8 @@ def decode(
                 systems[name], lexicons[name], (block.statics[i] for i in rows)
             )
         answers.append(block.trials.assign(response=chosen))
-    answered = pd.concat(answers).assign(responder=responder, kind="recognizer", adaptation="none")
+    answered = pd.concat(answers).assign(
+        responder=responder, kind="recognizer", adaptation=UNADAPTED
+    )
     write_tsv(answered[RESPONSE_COLUMNS], responses)
     write_tsv(totals(score_choices(answered), ["responder", "snr", "signal"]), score)

@@ -7,12 +7,12 @@ import pandas as pd
 
 from misheard.acoustic.model import AcousticModel
 from misheard.acoustic.storage import StoredModel, save_model
-from misheard.errors import InputError
 from misheard.features.archives import write_vectors
 from misheard.runtime.parallel import map_in_order
 from misheard.runtime.progress import progress
 from misheard.settings.gmm_hmm import Training
 from misheard.settings.stimuli import Features
+from misheard.stimuli.trials import require_closed_sets
 from misheard.tables import write_tsv
 from misheard.training.alignment import reason_unaligned, refuse_many_losses
 from misheard.training.corpus import Utterance
@@ -36,8 +36,7 @@ def train(
     Left to align itself in heavy noise, a system gives most of each phone to silence.
     """
     corpus = StoredCorpus(archives, quiet_alignments)
-    if "closed_set" not in corpus.table:
-        raise InputError("The training corpus has no closed sets. Give it `closed_set: true`.")
+    require_closed_sets(corpus.table, "training")
     # An item is a word that is spelled by its phones.
     lexicon = {item: [tuple(item.split())] for item in corpus.table["phones"]}
     sets = defaultdict(list)

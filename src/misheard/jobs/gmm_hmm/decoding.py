@@ -22,12 +22,11 @@ from misheard.recognizers.gmm_hmm.sentences import SentenceRecognizer
 from misheard.scoring.answers import score_answers, with_nearest_readings
 from misheard.scoring.totals import totals
 from misheard.settings.base import Language, Settings
+from misheard.settings.conditions import ADAPTED, CELL, UNADAPTED
 from misheard.settings.gmm_hmm import Adaptation, Decoding
 from misheard.settings.stimuli import Design
 from misheard.stimuli.trials import build_trials
 from misheard.tables import read_tsv, write_tsv
-
-CONDITION = ["responder", "vocabulary", "snr", "signal", "adaptation"]
 
 log = logging.getLogger(__name__)
 
@@ -62,12 +61,12 @@ def decode(
     recognizer, weights = _load(model, lexicon, task, threads)
     trials = _trials(manifest, task)
     answered = pd.concat(_answer(recognizer, weights, read_block(trials, a)) for a in archives)
-    answered = answered.assign(responder=task.responder, adaptation="none")
+    answered = answered.assign(responder=task.responder, adaptation=UNADAPTED)
     _write(answered, responses, search)
 
     answered = with_nearest_readings(answered.reset_index(drop=True), language.code)
     scored = score_answers(answered, Pronouncer(language), forgive_homophones=not task.bigram)
-    write_tsv(totals(scored, CONDITION), score)
+    write_tsv(totals(scored, CELL), score)
 
 
 def decode_adapted(
@@ -104,7 +103,7 @@ def decode_adapted(
                 where = (task.responder, row.vocabulary, row.snr, row.signal, row.speaker)
                 steps.append((*where, frames, transform.shape, transform.reason))
     _write(
-        pd.concat(answers).assign(responder=task.responder, adaptation="mllr"), responses, search
+        pd.concat(answers).assign(responder=task.responder, adaptation=ADAPTED), responses, search
     )
     write_tsv(pd.DataFrame(steps, columns=TRANSFORMS), transforms)
 
@@ -148,7 +147,7 @@ def _answer(
 def _write(answered: pd.DataFrame, responses: Path, search: Path) -> None:
     write_tsv(answered.assign(kind="recognizer")[RESPONSE_COLUMNS], responses)
     answered = answered.astype({"search_error": int})
-    counts = answered.groupby(CONDITION, sort=False)["search_error"].agg(
+    counts = answered.groupby(CELL, sort=False)["search_error"].agg(
         utterances="size", search_errors="sum"
     )
     percent = 100 * counts["search_errors"] / counts["utterances"]

@@ -13,6 +13,7 @@ from misheard.language.lexicon import Lexicon
 from misheard.language.pronunciation import Pronouncer, pronounce
 from misheard.language.vocabulary import build_vocabulary, read_word_list
 from misheard.recognizers.gmm_hmm.fit import with_stand_ins
+from misheard.recognizers.gmm_hmm.model import sentence_weights
 from misheard.recognizers.gmm_hmm.sentences import SentenceRecognizer
 from misheard.recognizers.gmm_hmm.tuning import tune, tuning_set
 from misheard.scoring.sentences import score_sentences
@@ -58,14 +59,7 @@ def tune_weights(
 def adopt(*, named: Path, model: Path, table: Path, decoding: Decoding) -> None:
     """Take a model from another study, with its weights unless this study gives its own."""
     stored = load_model(named)
-    if SENTENCES not in stored.systems:
-        raise InputError(f"{named} is a closed-set model, which cannot recognize sentences.")
-    given = decoding.model_dump(include=set(Weights._fields), exclude_none=True)
-    if not stored.weights and len(given) < len(Weights._fields):
-        raise InputError(
-            f"{named} has not been tuned: set `scale` and `word_penalty` under `decoding`."
-        )
-    weights = (stored.weights or Weights())._replace(**given)
+    weights = sentence_weights(stored, decoding, named)
     save_model(model, stored._replace(weights=weights))
     _write_tried({weights: float("nan")}, weights, table)
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from misheard.features.archives import read_archive
+from misheard.settings.conditions import STIMULUS
 from misheard.stimuli.identity import IDENTITY
 from misheard.tables import read_tsv
 
@@ -19,8 +20,7 @@ class HeardTrials(NamedTuple):
 
 def read_block(trials: pd.DataFrame, archive: Path) -> HeardTrials:
     """Take the trials whose stimuli are in an archive, with the checksums of what was heard."""
-    key = ["utterance", "snr", "signal"]
-    heard = read_tsv(archive.with_suffix(".tsv"))[[*key, *IDENTITY]]
-    trials = trials.drop(columns=IDENTITY, errors="ignore").merge(heard, on=key)
+    heard = read_tsv(archive.with_suffix(".tsv"))[[*STIMULUS, *IDENTITY]]
+    trials = trials.drop(columns=IDENTITY, errors="ignore").merge(heard, on=STIMULUS)
     statics = dict(read_archive(archive))
     return HeardTrials(trials, [statics[utterance] for utterance in trials["utterance"]])

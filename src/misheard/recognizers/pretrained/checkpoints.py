@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from misheard.errors import InputError, some_of
-from misheard.recognizers.pretrained.base import require_extra
-from misheard.settings.neural import Pretrained
+from misheard.recognizers.pretrained.recognizer import Pretrained
 
 _ONLY_FOR_TRAINING = "masked_spec_embed"
 
@@ -23,7 +22,6 @@ class Checkpoint(NamedTuple):
 
 def load(settings: Pretrained, model_class: str) -> Checkpoint:
     """Load a model, given the name of its network's class in transformers."""
-    require_extra()
     import torch
     import transformers
 

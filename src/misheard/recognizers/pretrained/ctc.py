@@ -1,19 +1,23 @@
 """A pretrained CTC model, spelling freely or held to a vocabulary."""
 
 from collections.abc import Iterable, Mapping
+from functools import cache
 
 import langcodes
 import numpy as np
 
 from misheard.errors import InputError
+from misheard.language.lexicon import Lexicon
 from misheard.language.normalise import base_language
+from misheard.recognizers.pretrained.audio import pieces
 from misheard.recognizers.pretrained.checkpoints import load, loading
 from misheard.recognizers.pretrained.letter_tree import LetterTree
+from misheard.recognizers.pretrained.recognizer import Ctc
+from misheard.recognizers.protocol import Answer, Model
 from misheard.settings.base import SAMPLE_RATE_HZ
-from misheard.settings.neural import Ctc
 
 
-class CtcModel:
+class CtcModel(Model):
     def __init__(self, settings: Ctc, *, language_code: str) -> None:
         self._name = settings.model.as_posix()
         self._network, self._extractor, self._tokenizer, self.revision = load(
@@ -29,6 +33,20 @@ class CtcModel:
                 self._tokenizer.set_target_lang(self.adapter)
                 self._network.load_adapter(self.adapter, revision=self.revision)
             self._network.requires_grad_(False)
+        self.provenance = {"model": self._name, "revision": self.revision, "adapter": self.adapter}
+        self._tree_of = cache(self.tree)
+
+    def hear(self, samples: np.ndarray) -> list[np.ndarray]:
+        return [self.logits(piece) for piece in pieces(samples)]
+
+    def transcribe(self, heard: list[np.ndarray], vocabulary: Lexicon | None = None) -> Answer:
+        if vocabulary is None:
+            return Answer(" ".join(map(self.free_text, heard)))
+        tree, _ = self._tree_of(tuple(vocabulary))
+        return Answer(" ".join(word for logits in heard for word in tree.best_words(logits)))
+
+    def unspellable(self, vocabulary: Lexicon) -> list[str]:
+        return self._tree_of(tuple(vocabulary))[1]
 
     def logits(self, audio: np.ndarray) -> np.ndarray:
         """Return float32 `(frames, tokens)`: log probabilities, up to a constant in each frame."""

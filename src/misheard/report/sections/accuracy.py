@@ -33,17 +33,16 @@ from misheard.report.results import (
 from misheard.report.wording import (
     ABSENT,
     at,
-    counted,
     credit,
     estimate,
-    listed,
     number,
     snr_name,
     vocabulary_name,
     who,
     who_at,
 )
-from misheard.settings.experiments import Sentences
+from misheard.settings.phrases import counted, listed
+from misheard.study.experiments import Sentences
 
 GET_LISTENERS = (
     "Run `misheard listen` with this study's config, or list a table of answers under the "

@@ -11,7 +11,8 @@ from misheard.report.blocks import Block, Cells, Missing, Picture, Table, figure
 from misheard.report.figures.matrices import matrices
 from misheard.report.results import Results, Row, records
 from misheard.report.sections.matrix_layout import HOW_TO_READ, by_category, panel
-from misheard.report.wording import counted, phone, snr_name, vocabulary_name, who_at
+from misheard.report.wording import phone, snr_name, vocabulary_name, who_at
+from misheard.settings.phrases import counted
 
 _MARKS = (
     f"{HOW_TO_READ} A box in the second matrix marks what resynthesis makes worse: the features "

@@ -16,7 +16,8 @@ from misheard.report.blocks import (
     listing,
 )
 from misheard.report.results import Results, Row, records
-from misheard.report.wording import counted, listed, number, who, who_at
+from misheard.report.wording import number, who, who_at
+from misheard.settings.phrases import counted, listed
 
 NOTABLE_SEARCH_ERRORS_PERCENT = 10
 

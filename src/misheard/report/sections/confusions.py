@@ -24,8 +24,9 @@ from misheard.report.results import Results, Row, each_series, easiest_first, re
 from misheard.report.sections import attribution
 from misheard.report.sections.contrasts import ADAPTATION, easiest_of_each, leading, sides
 from misheard.report.sections.matrix_layout import HOW_TO_READ, by_category, panel
-from misheard.report.wording import confusion, listed, number, phone, snr_name, versus, who, who_at
+from misheard.report.wording import confusion, number, phone, snr_name, versus, who, who_at
 from misheard.settings.analysis import LISTENERS
+from misheard.settings.phrases import listed
 
 _FROM_ALIGNMENTS = (
     f"These matrices come from the phone alignments. The column {DELETED} is a deletion, and "

@@ -19,9 +19,11 @@ from misheard.report.blocks import (
     Value,
 )
 from misheard.report.results import SERIES, Results, easiest_first, leading_series, records
-from misheard.report.wording import counted, listed, phone, snr_name, who, who_at
+from misheard.report.wording import phone, snr_name, who, who_at
 from misheard.scoring.sentences import aligned
 from misheard.settings.base import SAMPLE_RATE_HZ
+from misheard.settings.conditions import ORIGINAL
+from misheard.settings.phrases import counted, listed
 
 WORST = 5
 LONGEST_ALIGNMENT = 60
@@ -69,7 +71,7 @@ def worst_section(results: Results) -> Section:
 def stimuli_section(results: Results, *, seconds: float) -> Section:
     """Render a few stimuli at each SNR, with no more than so many seconds of sound in all."""
     trials = results.tables["trials"].drop_duplicates(["utterance", "snr"])
-    signals = results.settings.signals
+    signals, by_snr = results.settings.signals, results.settings.trial_design().signals_by_snr
     per_snr_s = seconds / (trials["snr"].nunique() * len(signals))
     room_s = 2 * TYPICAL_CLIP_S if results.sentences else 1
     count = min(max(int(per_snr_s / room_s), 1), CLIPS_PER_SNR)
@@ -81,12 +83,12 @@ def stimuli_section(results: Results, *, seconds: float) -> Section:
             title = f"{row['utterance']}: “{textwrap.shorten(row['text'], 70, placeholder='…')}”"
             if float(row["duration_s"]) > longest_s:
                 title += " (its beginning)"
-            for signal in signals:
+            for signal in by_snr[snr]:
                 samples = renderer.render(row, snr, signal).samples
                 kept = samples[: round(longest_s * SAMPLE_RATE_HZ)]
                 clips.append(Clip(snr_name(snr), signal, title, kept))
     blocks: list[Block] = [Text(_VOLUME), Clips("Stimuli to play", clips)]
-    if "resynthesized" not in signals:
+    if list(signals) == [ORIGINAL]:
         blocks.append(Missing(_GET_RESYNTHESIS))
     return Section("Stimuli", blocks)
 

@@ -21,7 +21,8 @@ from misheard.report.figures.curves import information
 from misheard.report.results import Results, Row, easiest_first, leading_series, records
 from misheard.report.sections.accuracy import GET_LISTENERS
 from misheard.report.sections.contrasts import easiest_of_each, sides
-from misheard.report.wording import estimate, listed, who, who_at
+from misheard.report.wording import estimate, who, who_at
+from misheard.settings.phrases import listed
 
 _MEASURES = {
     "same_answer": "The same answer",

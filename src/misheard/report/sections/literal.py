@@ -8,7 +8,8 @@ from misheard.analysis import published
 from misheard.analysis.propagation.literal import CHEBYSHEV
 from misheard.report.blocks import Cells, Table, Value, condition, listing, spread
 from misheard.report.results import Results, Row, easiest_first, records
-from misheard.report.wording import ABSENT, credit, listed, number, snr_name, who, who_at
+from misheard.report.wording import ABSENT, credit, number, snr_name, who, who_at
+from misheard.settings.phrases import listed
 
 _ORDERS = {
     "one": (1, "one adjacent phone", "previous error", "Table 2"),

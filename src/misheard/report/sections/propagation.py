@@ -24,18 +24,8 @@ from misheard.report.results import Results, Row, easiest_first, leading_series,
 from misheard.report.sections import literal
 from misheard.report.sections.accuracy import GET_LISTENERS
 from misheard.report.sections.contrasts import ADAPTATION, easiest_of_each, leading, sides
-from misheard.report.wording import (
-    at,
-    counted,
-    estimate,
-    listed,
-    number,
-    opening,
-    p_value,
-    versus,
-    who,
-    who_at,
-)
+from misheard.report.wording import at, estimate, number, opening, p_value, versus, who, who_at
+from misheard.settings.phrases import counted, listed
 
 _INTRODUCTION = (
     "An error propagates if it makes the next one likelier. Two things mimic that: a wrong word is "

@@ -20,7 +20,8 @@ from misheard.report.blocks import (
 from misheard.report.figures.curves import psychometric
 from misheard.report.results import SERIES, Results, Row, records
 from misheard.report.sections.contrasts import headlines
-from misheard.report.wording import ABSENT, estimate, listed, number, snr_name, who
+from misheard.report.wording import ABSENT, estimate, number, snr_name, who
+from misheard.settings.phrases import listed
 
 _FIT = ["lowest_snr_db", "highest_snr_db", "chance", "ceiling", "midpoint_db", "spread_db"]
 _NOT_REACHED = "not reached"

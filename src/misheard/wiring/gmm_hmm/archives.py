@@ -9,12 +9,11 @@ from typing import Any, NamedTuple
 from pydantic_core import to_json
 
 from misheard.errors import InputError
+from misheard.recognizers.gmm_hmm.recognizer import GmmHmm
 from misheard.settings.base import QUIET
-from misheard.settings.gmm_hmm import GmmHmm
-from misheard.settings.stimuli import Noise, Recipe
 from misheard.study.definition import Study
 from misheard.wiring.job import Job
-from misheard.wiring.stimuli import design_of, needs
+from misheard.wiring.stimuli import needs
 
 
 class Archive(NamedTuple):
@@ -32,29 +31,27 @@ def features(study: Study, *, corpus: str, archive: str) -> Job:
 def tested(study: Study, experiment: str, responder: str, snr: str, signal: str) -> Archive:
     """Return the archive of the utterances that an experiment tests at one SNR."""
     settings = study.experiments[experiment]
-    design = design_of(study, experiment).model_copy(update={"signals": (signal,)})
-    recipe = study.recipe(experiment, resynthesis=signal == "resynthesized")
+    design = settings.trial_design().model_copy(update={"signals": (signal,)})
     return _archive(
         study,
         settings.corpus,
         f"snr{snr}-{signal}",
         "features.extract_test",
-        features=gmm_hmms(study, experiment)[responder].features,
-        recipe=_recipe_at(recipe, (snr,)),
+        features=gmm_hmm(study, experiment, responder).features,
+        recipe=study.recipe(experiment, signal).at((snr,)),
         snr=snr,
         signal=signal,
-        assigned=design if settings.assigns_snrs else None,
+        assigned=design if design.assigns_snrs else None,
     )
 
 
 def training(study: Study, name: str, condition: str, *, labelled: bool = False) -> list[Archive]:
     """Return the shards of a recognizer's training corpus, or of its `labelled` seed corpus."""
-    recognizer = gmm_hmm(study, name)
+    recognizer = trainee(study, name)
     corpus = recognizer.seed_corpus if labelled else recognizer.corpus
     if not corpus:
         return []
     snrs = recognizer.training_snrs if condition == "multi" else (condition.removeprefix("snr"),)
-    recipe = study.recipe(study.experiments_with(name)[0], resynthesis=False)
     return [
         _archive(
             study,
@@ -62,7 +59,7 @@ def training(study: Study, name: str, condition: str, *, labelled: bool = False)
             f"training{shard}",
             "features.extract_training",
             features=recognizer.features,
-            recipe=_recipe_at(recipe, snrs),
+            recipe=study.training_recipe(study.parts_played(name)[0][0]).at(snrs),
             snrs=snrs,
             shard=shard,
             shards=study.shards,
@@ -75,40 +72,35 @@ def paths(archives: list[Archive]) -> list[Path]:
     return [archive.path for archive in archives]
 
 
-def gmm_hmm(study: Study, name: str) -> GmmHmm:
-    recognizer = study.recognizers[name]
+def gmm_hmm(study: Study, experiment: str, responder: str) -> GmmHmm:
+    recognizer = study.recognizer(experiment, responder)
     if not isinstance(recognizer, GmmHmm):
-        raise InputError(f"{name} is no GMM-HMM.")
+        raise InputError(f"{responder} is no GMM-HMM, so it has no such result.")
     return recognizer
 
 
-def gmm_hmms(study: Study, experiment: str) -> dict[str, GmmHmm]:
-    """Return an experiment's GMM-HMM recognizers, by responder."""
-    names = study.experiments[experiment].recognizers
-    found = {name: study.recognizer(experiment, name) for name in names}
-    return {name: one for name, one in found.items() if isinstance(one, GmmHmm)}
+def trainee(study: Study, name: str) -> GmmHmm:
+    """Return a recognizer as its first experiment has it. All its others agree on its training."""
+    for part in study.parts_played(name):
+        return gmm_hmm(study, *part)
+    raise InputError(f"{name} takes part in no experiment, which would say what it trains on.")
 
 
 def _all_archives(study: Study) -> Iterator[Archive]:
-    for experiment, settings in study.experiments.items():
-        for responder, recognizer in gmm_hmms(study, experiment).items():
-            for snr, signal in product(settings.snrs, settings.signals):
-                yield tested(study, experiment, responder, snr, signal)
-            name = study.recognizer_name(experiment, responder)
-            conditions = {QUIET, *map(recognizer.training_condition, settings.snrs)}
-            for condition, labelled in product(conditions, (False, True)):
-                yield from training(study, name, condition, labelled=labelled)
-
-
-def _recipe_at(recipe: Recipe, snrs: tuple[str, ...]) -> Recipe:
-    """Drop what cannot matter in quiet, so that a new noise or seed reruns nothing there."""
-    if set(snrs) != {QUIET} or recipe.network or recipe.noise.type == "premixed":
-        return recipe
-    return Recipe(seed=0, noise=Noise(level=recipe.noise.level))
+    for experiment in study.experiments:
+        for recognizer, role in study.recognizers_in(experiment):
+            if isinstance(recognizer, GmmHmm):
+                by_snr = role.design.signals_by_snr
+                for snr, signals in by_snr.items():
+                    yield from (tested(study, experiment, role.name, snr, one) for one in signals)
+                name = study.recognizer_name(experiment, role.name)
+                conditions = {QUIET, *map(recognizer.training_condition, by_snr)}
+                for condition, labelled in product(conditions, (False, True)):
+                    yield from training(study, name, condition, labelled=labelled)
 
 
 def _archive(study: Study, corpus: str, label: str, function: str, **settings: Any) -> Archive:
     name = f"{label}-{hashlib.sha256(to_json(settings)).hexdigest()[:8]}"
-    inputs = {"manifest": study.layout.manifest(corpus), "needs": needs(settings["recipe"])}
+    inputs = {"manifest": study.layout.manifest(corpus), "needs": needs(study, settings["recipe"])}
     path = study.layout.root / "features" / corpus / f"{name}.ark"
     return Archive(path, Job(function, inputs, settings))

@@ -1,22 +1,22 @@
 """The GMM-HMM's answers: tuned and adapted for sentences, and as trained for closed sets."""
 
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from misheard.errors import InputError
 from misheard.settings.base import snr_db
 from misheard.study.definition import Study
 from misheard.wiring.gmm_hmm import archives
-from misheard.wiring.gmm_hmm.archives import gmm_hmms
+from misheard.wiring.gmm_hmm.archives import gmm_hmm
 from misheard.wiring.gmm_hmm.training import shards
 from misheard.wiring.job import Job
-from misheard.wiring.stimuli import design_of, tested_manifest
+from misheard.wiring.stimuli import tested_manifest
 
 
 def tune(study: Study, *, experiment: str, responder: str, condition: str) -> Job:
     name = study.recognizer_name(experiment, responder)
     folder = study.layout.training(name, condition)
-    size = min(study.sizes(experiment, responder))
+    size = min(study.role(experiment, responder).design.vocabularies)
     return Job(
         "gmm_hmm.tuning.tune_weights",
         {
@@ -25,8 +25,8 @@ def tune(study: Study, *, experiment: str, responder: str, condition: str) -> Jo
             "trained": folder / "model.npz",
         },
         {
-            "decoding": study.experiments[experiment].recognizers[responder].decoding,
-            "held_out": gmm_hmms(study, experiment)[responder].training.held_out,
+            "decoding": gmm_hmm(study, experiment, responder).decoding,
+            "held_out": gmm_hmm(study, experiment, responder).training.held_out,
             "size": size,
             "word_list": study.word_list(experiment, size),
             "bigram": study.bigram(experiment),
@@ -40,8 +40,8 @@ def adopt(study: Study, *, experiment: str, responder: str) -> Job:
     return Job(
         "gmm_hmm.tuning.adopt",
         settings={
-            "named": gmm_hmms(study, experiment)[responder].model,
-            "decoding": study.experiments[experiment].recognizers[responder].decoding,
+            "named": gmm_hmm(study, experiment, responder).model,
+            "decoding": gmm_hmm(study, experiment, responder).decoding,
         },
     )
 
@@ -64,10 +64,12 @@ def decode(study: Study, *, experiment: str, responder: str, vocabulary: str, sn
 
 def adapt(study: Study, *, experiment: str, responder: str, vocabulary: str) -> Job:
     """A chain runs from quiet downward, for each signal and each model that it starts from."""
-    settings = study.experiments[experiment]
+    by_snr = study.role(experiment, responder).design.signals_by_snr
     chains: dict[tuple[Path, str], list[Path]] = {}
-    for signal in settings.signals:
-        for snr in sorted(settings.snrs, key=snr_db, reverse=True):
+    for signal in study.experiments[experiment].signals:
+        for snr in sorted(
+            (snr for snr in by_snr if signal in by_snr[snr]), key=snr_db, reverse=True
+        ):
             chain = chains.setdefault((_tuned_model(study, experiment, responder, snr), signal), [])
             chain.append(archives.tested(study, experiment, responder, snr, signal).path)
     return Job(
@@ -81,18 +83,21 @@ def adapt(study: Study, *, experiment: str, responder: str, vocabulary: str) -> 
         {
             "task": _task(study, experiment, responder, int(vocabulary)),
             "lengths": [len(chain) for chain in chains.values()],
-            "settings": gmm_hmms(study, experiment)[responder].adaptation,
+            "settings": gmm_hmm(study, experiment, responder).adaptation,
         },
     )
 
 
 def choose(study: Study, *, experiment: str, responder: str, snr: str) -> Job:
-    recognizer = gmm_hmms(study, experiment)[responder]
+    recognizer = gmm_hmm(study, experiment, responder)
     inputs: dict[str, Any] = {
         "manifest": tested_manifest(study, experiment),
         "archives": _signals(study, experiment, responder, snr),
     }
-    settings = {"responder": responder, "design": design_of(study, experiment, snrs=(snr,))}
+    settings = {
+        "responder": responder,
+        "design": study.experiments[experiment].trial_design(snrs=(snr,)),
+    }
     if recognizer.model:
         return Job("gmm_hmm.closed_set.decode", inputs, {**settings, "model": recognizer.model})
     name = study.recognizer_name(experiment, responder)
@@ -100,59 +105,27 @@ def choose(study: Study, *, experiment: str, responder: str, snr: str) -> Job:
     return Job("gmm_hmm.closed_set.decode", {**inputs, "model": trained}, settings)
 
 
-def diagnostics(study: Study, *, experiment: str) -> Job:
-    settings = study.experiments[experiment]
-    folders = list(answered_folders(study, experiment)) if settings.vocabularies else []
-    tuned = {
-        (name, recognizer.training_condition(snr)): study.layout.responder(experiment, name)
-        for name, recognizer in gmm_hmms(study, experiment).items()
-        for snr in settings.snrs
-        if settings.vocabularies
-    }
-    return Job(
-        "diagnostics.gather",
-        {
-            "searches": [folder / "search.tsv" for folder in folders],
-            "transforms": [one / "transforms.tsv" for one in folders if one.name == "mllr"],
-            "tunings": [one / condition / "tuning.tsv" for (_, condition), one in tuned.items()],
-        },
-        {"tuned": list(tuned)},
-    )
-
-
-def answered_folders(study: Study, experiment: str) -> Iterator[Path]:
-    """Yield the folder of each of an experiment's decoding jobs."""
-    settings = study.experiments[experiment]
-    snrs = [f"snr{snr}" for snr in settings.snrs]
-    for responder, recognizer in gmm_hmms(study, experiment).items():
-        folder = study.layout.responder(experiment, responder)
-        if settings.type == "closed-set":
-            yield from (folder / snr for snr in snrs)
-        for size in study.sizes(experiment, responder):
-            passes = [*snrs, "mllr"] if recognizer.adaptation else snrs
-            yield from (folder / f"vocab{size}" / name for name in passes)
-
-
 def _signals(study: Study, experiment: str, responder: str, snr: str) -> list[Path]:
-    signals = study.experiments[experiment].signals
+    if not (signals := study.role(experiment, responder).design.signals_by_snr.get(snr)):
+        raise InputError(f"The experiment {experiment} has no SNR {snr}.")
     return [archives.tested(study, experiment, responder, snr, one).path for one in signals]
 
 
 def _tuned_model(study: Study, experiment: str, responder: str, snr: str) -> Path:
-    condition = gmm_hmms(study, experiment)[responder].training_condition(snr)
+    condition = gmm_hmm(study, experiment, responder).training_condition(snr)
     return study.layout.responder(experiment, responder) / condition / "model.npz"
 
 
 def _task(
     study: Study, experiment: str, responder: str, size: int, **only: tuple[str, ...]
 ) -> dict[str, Any]:
-    named = gmm_hmms(study, experiment)[responder].model
+    recognizer = gmm_hmm(study, experiment, responder)
     return {
         "responder": responder,
-        "design": design_of(study, experiment, vocabularies=(size,), **only),
+        "design": study.experiments[experiment].trial_design(vocabularies=(size,), **only),
         "size": size,
         "language_code": study.language,
         "bigram": study.bigram(experiment),
-        "decoding": study.experiments[experiment].recognizers[responder].decoding,
-        "strict_phones": bool(study.lexicon or study.phones or named),
+        "decoding": recognizer.decoding,
+        "strict_phones": recognizer.needs_every_phone(study.language_settings),
     }

@@ -5,12 +5,12 @@ from pathlib import Path
 from misheard.settings.base import QUIET
 from misheard.study.definition import Study
 from misheard.wiring.gmm_hmm import archives
-from misheard.wiring.gmm_hmm.archives import gmm_hmm, paths
+from misheard.wiring.gmm_hmm.archives import paths, trainee
 from misheard.wiring.job import Job
 
 
 def initialise(study: Study, *, recognizer: str, condition: str) -> Job:
-    settings = gmm_hmm(study, recognizer)
+    settings = trainee(study, recognizer)
     return Job(
         "gmm_hmm.initial.initialise",
         {
@@ -34,7 +34,7 @@ def align(study: Study, *, recognizer: str, condition: str, round: str, shard: s
             "model": folder / f"round{int(round) - 1}/model.npz",
             "lexicon": folder / "lexicon.txt",
         },
-        {"beam": gmm_hmm(study, recognizer).training.beam},
+        {"beam": trainee(study, recognizer).training.beam},
     )
 
 
@@ -50,7 +50,7 @@ def estimate(study: Study, *, recognizer: str, condition: str, round: str) -> Jo
             "previous": folder / f"round{int(round) - 1}/model.npz",
         },
         {
-            "settings": gmm_hmm(study, recognizer).training,
+            "settings": trainee(study, recognizer).training,
             "number": int(round),
             "language": study.language_settings,
         },
@@ -59,13 +59,13 @@ def estimate(study: Study, *, recognizer: str, condition: str, round: str) -> Jo
 
 def train(study: Study, *, recognizer: str, condition: str) -> Job:
     """The last round."""
-    last = str(gmm_hmm(study, recognizer).training.rounds)
+    last = str(trainee(study, recognizer).training.rounds)
     return estimate(study, recognizer=recognizer, condition=condition, round=last)
 
 
 def train_closed_sets(study: Study, *, recognizer: str, condition: str) -> Job:
-    settings = gmm_hmm(study, recognizer)
-    noise = study.experiments[study.experiments_with(recognizer)[0]].noise
+    settings = trainee(study, recognizer)
+    noise = study.experiments[study.parts_played(recognizer)[0][0]].noise
     is_added = condition != QUIET and noise.type != "premixed"
     in_quiet = study.layout.training(recognizer, QUIET) / "closed-sets-alignment.ark"
     return Job(

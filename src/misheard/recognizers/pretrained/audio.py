@@ -1,11 +1,9 @@
-"""What the pretrained recognizers share: their libraries, and how audio is prepared for them."""
+"""How audio is prepared for the pretrained recognizers."""
 
 from collections.abc import Iterator
-from importlib.util import find_spec
 
 import numpy as np
 
-from misheard.errors import InputError
 from misheard.settings.base import SAMPLE_RATE_HZ
 
 # Stimuli keep 36 dB of headroom, so they are much fainter than the speech that such models learn
@@ -14,14 +12,6 @@ _MODEL_LEVEL_DB = -24
 _LONGEST = 30 * SAMPLE_RATE_HZ
 _SHORTEST = SAMPLE_RATE_HZ // 10
 _PAUSE = SAMPLE_RATE_HZ // 5
-
-
-def require_extra() -> None:
-    if not (find_spec("torch") and find_spec("transformers")):
-        raise InputError(
-            "CTC and Whisper recognizers need misheard's `neural` extra. "
-            "Install it with: pip install torch transformers"
-        )
 
 
 def pieces(samples: np.ndarray) -> Iterator[np.ndarray]:

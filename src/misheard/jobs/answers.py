@@ -1,0 +1,85 @@
+"""The job in which any recognizer answers the trials at one SNR, stimulus by stimulus."""
+
+import logging
+from pathlib import Path
+
+import pandas as pd
+
+from misheard.files.layout import RESPONSE_COLUMNS
+from misheard.language.lexicon import read_lexicon
+from misheard.recognizers.protocol import Alternatives
+from misheard.runtime.parallel import map_in_order
+from misheard.runtime.progress import progress
+from misheard.settings.base import Language, Snr
+from misheard.settings.conditions import STIMULUS, UNADAPTED
+from misheard.settings.stimuli import Design
+from misheard.stimuli.identity import identity
+from misheard.stimuli.recipe import Recipe
+from misheard.stimuli.rendering import Renderer
+from misheard.stimuli.trials import build_trials, require_closed_sets
+from misheard.study.definition import AnyRecognizer
+from misheard.tables import read_tsv, write_tsv
+
+log = logging.getLogger(__name__)
+
+
+def answer(
+    *,
+    manifest: Path,
+    responses: Path,
+    unspellable: Path,
+    provenance: Path,
+    responder: str,
+    recognizer: AnyRecognizer,
+    design: Design,
+    recipe: Recipe,
+    snr: Snr,
+    language: Language,
+    threads: int,
+    vocabularies: tuple[Path, ...] = (),
+) -> None:
+    """Answers stay as the model wrote them, since how to read `$5` depends on the reference."""
+    items, model, renderer = read_tsv(manifest), recognizer.load(language), Renderer(recipe)
+    trials = build_trials(items, design).query("snr == @snr")
+    lexicons = {path.stem: read_lexicon(path) for path in vocabularies}
+    sets = {} if design.vocabularies else _closed_sets(items)
+    if lexicons:
+        trials = trials[trials["vocabulary"].isin(lexicons)]
+    elif not sets:
+        # A model that is held to no vocabulary answers each stimulus once.
+        trials = trials.drop_duplicates(STIMULUS).assign(trial="", vocabulary="")
+    missing = [(size, word) for size in lexicons for word in model.unspellable(lexicons[size])]
+    if missing:
+        log.warning("The model cannot spell, and so never answers, the words in %s.", unspellable)
+
+    def respond(rows: list[dict[str, str]]) -> list[dict[str, str]]:
+        samples = renderer.render(rows[0], snr, rows[0]["signal"]).samples
+        heard = model.hear(samples)
+        for row in rows:
+            if sets:
+                text, flag = model.choose(heard, sets[row["closed_set"]])
+            else:
+                text, flag = model.transcribe(heard, lexicons.get(row["vocabulary"]))
+            row.update(identity(samples), response=" ".join(text.split()), flag=flag)
+        return rows
+
+    stimuli = [rows.to_dict("records") for _, rows in trials.groupby(STIMULUS)]
+    answered = progress(map_in_order(respond, stimuli, threads=threads), responder, len(stimuli))
+    table = pd.DataFrame(
+        [row for rows in answered for row in rows], columns=[*RESPONSE_COLUMNS, "flag"]
+    )
+    log.info("%d responses, of which %d are flagged.", len(table), (table["flag"] != "").sum())
+    write_tsv(pd.DataFrame(missing, columns=["vocabulary", "word"]), unspellable)
+    write_tsv(pd.DataFrame([{"responder": responder, **model.provenance}]), provenance)
+    write_tsv(table.assign(responder=responder, kind="recognizer", adaptation=UNADAPTED), responses)
+
+
+def _closed_sets(manifest: pd.DataFrame) -> dict[str, Alternatives]:
+    require_closed_sets(manifest, "test")
+    sets: dict[str, Alternatives] = {}
+    items = manifest[["closed_set", "target", "text", "phones"]].itertuples(index=False)
+    for name, target, text, phones in sorted(set(items)):
+        found = sets.setdefault(name, Alternatives(name, {}, {}))
+        found.spellings.setdefault(target, text)
+        found.phones.setdefault(target, []).append(tuple(phones.split()))
+    return sets

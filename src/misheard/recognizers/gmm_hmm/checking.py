@@ -1,0 +1,43 @@
+"""What would stop a GMM-HMM after its training, found before it."""
+
+from typing import TYPE_CHECKING
+
+from misheard.acoustic.storage import load_model
+from misheard.language.lexicon import phones_of
+from misheard.recognizers.gmm_hmm.closed_set import alternatives, refuse_untrained_sets
+from misheard.recognizers.gmm_hmm.fit import refuse_untrained_words
+from misheard.recognizers.protocol import Material, Role
+from misheard.settings.conditions import STIMULUS
+from misheard.stimuli.talker_means import refuse_unsteady_means
+from misheard.stimuli.trials import build_trials
+from misheard.training.talkers import tuning_talkers
+
+if TYPE_CHECKING:
+    from misheard.recognizers.gmm_hmm.recognizer import GmmHmm
+
+
+def check(recognizer: "GmmHmm", role: Role, material: Material) -> str:
+    tested, corpus = material.tested, recognizer.corpus or ""
+    if recognizer.features.mean_subtraction == "talker" and tested["duration_s"].all():
+        refuse_unsteady_means(build_trials(tested, role.design).drop_duplicates(STIMULUS))
+    training = material.manifests.get(corpus)
+    if recognizer.model:
+        phones = {
+            name: one.trained_phones for name, one in load_model(recognizer.model).systems.items()
+        }
+    elif corpus in material.lexicons:
+        phones = {"": phones_of(material.lexicons[corpus])}
+    elif training is not None and "closed_set" in training:
+        phones = {name: phones_of(lexicon) for name, lexicon in alternatives(training).items()}
+    else:
+        return ""
+    if role.experiment_type == "closed-set":
+        refuse_untrained_sets(alternatives(tested), phones)
+        return ""
+    if training is not None and None in (
+        recognizer.decoding.scale,
+        recognizer.decoding.word_penalty,
+    ):
+        tuning_talkers(training["speaker"], recognizer.training.held_out)
+    strict = recognizer.needs_every_phone(material.language)
+    return refuse_untrained_words(material.vocabulary, set().union(*phones.values()), strict=strict)

@@ -1,0 +1,80 @@
+"""What the methods say of a GMM-HMM."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from misheard.recognizers.protocol import Role
+from misheard.settings.gmm_hmm import Adaptation, Decoding, Training
+from misheard.settings.phrases import counted, listed, listed_snrs
+from misheard.settings.stimuli import Features
+
+if TYPE_CHECKING:
+    from misheard.recognizers.gmm_hmm.recognizer import GmmHmm
+
+
+def describe(recognizer: "GmmHmm", role: Role, describe_corpus: Callable[[str], str]) -> str:
+    sentences = role.experiment_type == "sentences"
+    text = f"a GMM-HMM that had been trained before ({recognizer.model})"
+    if recognizer.corpus:
+        condition = {
+            "quiet": "in quiet",
+            "matched": "at each test SNR in turn",
+            "multi": f"on a mixture of conditions ({listed_snrs(recognizer.training_snrs)})",
+        }[recognizer.condition]
+        units = _units(recognizer.training, sentences=sentences)
+        text = f"a GMM-HMM of {units}, trained {condition} on {describe_corpus(recognizer.corpus)}"
+        if recognizer.condition != "quiet" and not role.design.premixed and not sentences:
+            text += ", as aligned in quiet"
+        if recognizer.seed_corpus:
+            text += f", starting from the phone labels of the corpus “{recognizer.seed_corpus}”"
+    text += f". {_features(recognizer.features)}"
+    return (
+        f"{text} {_search(role, recognizer.decoding, recognizer.adaptation)}" if sentences else text
+    )
+
+
+def _units(training: Training, *, sentences: bool) -> str:
+    size = f"at most {training.gaussians:,} Gaussians"
+    if training.gaussians_per_state:
+        size = f"at most {counted(training.gaussians_per_state, 'Gaussian')} per state"
+        if training.silence_factor > 1:
+            size += f" ({training.silence_factor} times as many for silence)"
+    units = "three-state monophones"
+    if training.context == "triphone":
+        tied = f"tied by a decision tree into at most {training.states:,} states"
+        units = f"{'cross-word ' if sentences else ''}triphones, {tied}"
+    return f"{units} with {size}" + ("" if sentences else ", one system for each closed set")
+
+
+def _features(features: Features) -> str:
+    energy = "c0" if features.energy == "c0" else "log energy"
+    details = [
+        f"{features.window_ms:g} ms {features.window.capitalize()} window",
+        f"{features.channels} mel filters on the {features.spectrum} spectrum",
+        "no mean subtraction"
+        if features.mean_subtraction == "none"
+        else f"mean subtraction per {features.mean_subtraction}",
+    ]
+    return (
+        f"Its features were 12 cepstra and {energy} every 10 ms ({', '.join(details)}), with "
+        "deltas and accelerations."
+    )
+
+
+def _search(role: Role, decoding: Decoding, adaptation: Adaptation | None) -> str:
+    grammar = "a bigram" if role.has_bigram else "a null grammar"
+    sizes = listed(f"{size:,}" for size in role.design.vocabularies)
+    weights = "weights tuned on held-out talkers"
+    if decoding.scale is not None and decoding.word_penalty is not None:
+        weights = f"scale {decoding.scale:g}, word penalty {decoding.word_penalty:g}"
+    text = (
+        f"It searched {grammar} over {sizes} words "
+        f"(beam {decoding.beam:g}, at most {decoding.max_active:,} active states, {weights})"
+    )
+    if not adaptation:
+        return f"{text}."
+    adapted = "means and variances" if adaptation.variances else "means"
+    return (
+        f"{text}, without and with unsupervised MLLR of the {adapted} for each talker, carried "
+        "from the easiest condition to the hardest and begun afresh for each vocabulary."
+    )

@@ -1,0 +1,61 @@
+"""A trained GMM-HMM that answers one stimulus at a time."""
+
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from misheard.acoustic.storage import SENTENCES, StoredModel, Weights, load_model
+from misheard.errors import InputError
+from misheard.features.mfcc import mfcc
+from misheard.features.normalisation import subtract_means
+from misheard.language.lexicon import Lexicon
+from misheard.recognizers.gmm_hmm.closed_set import choose, refuse_untrained_sets
+from misheard.recognizers.gmm_hmm.fit import refuse_untrained_words
+from misheard.recognizers.gmm_hmm.sentences import SentenceRecognizer
+from misheard.recognizers.protocol import Alternatives, Answer, Model
+from misheard.settings.gmm_hmm import Decoding
+
+
+class GmmHmmModel(Model):
+    def __init__(self, path: Path, decoding: Decoding) -> None:
+        self.path, self.stored, self.decoding = path, load_model(path), decoding
+        self._search_of = lru_cache(maxsize=8)(self._search)
+
+    def hear(self, samples: np.ndarray) -> np.ndarray:
+        """Return (frames, 13). A talker's mean can only be taken over this one stimulus."""
+        statics = mfcc(samples, self.stored.features)
+        subtract_means([statics], [0], over=self.stored.features.mean_subtraction)
+        return statics
+
+    def transcribe(self, heard: np.ndarray, vocabulary: Lexicon | None) -> Answer:
+        if not vocabulary:
+            raise InputError("A GMM-HMM needs a vocabulary.")
+        weights = sentence_weights(self.stored, self.decoding, self.path)
+        search = self._search_of(tuple((word, *forms) for word, forms in vocabulary.items()))
+        return Answer(" ".join(search.recognize([heard], weights)[0].words))
+
+    def choose(self, heard: np.ndarray, alternatives: Alternatives) -> Answer:
+        name, _, lexicon = alternatives
+        systems = self.stored.systems
+        refuse_untrained_sets(
+            {name: lexicon}, {n: one.trained_phones for n, one in systems.items()}
+        )
+        return Answer(choose(systems[name], lexicon, [heard])[0])
+
+    def _search(self, entries: tuple[tuple, ...]) -> SentenceRecognizer:
+        lexicon, system = {word: forms for word, *forms in entries}, self.stored.systems[SENTENCES]
+        refuse_untrained_words(lexicon, system.trained_phones, strict=True)
+        return SentenceRecognizer(system, lexicon, None, self.decoding, threads=1)
+
+
+def sentence_weights(stored: StoredModel, decoding: Decoding, path: Path) -> Weights:
+    """Return a model's tuned weights, as far as `decoding` gives no others."""
+    if SENTENCES not in stored.systems:
+        raise InputError(f"{path} is a closed-set model, which cannot recognize sentences.")
+    given = decoding.model_dump(include=set(Weights._fields), exclude_none=True)
+    if not stored.weights and len(given) < len(Weights._fields):
+        raise InputError(
+            f"{path} has not been tuned: set `scale` and `word_penalty` under `decoding`."
+        )
+    return (stored.weights or Weights())._replace(**given)

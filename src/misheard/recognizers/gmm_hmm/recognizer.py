@@ -1,0 +1,149 @@
+"""The GMM-HMM as a config names it. In a study it has rules of its own, which share features."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, ClassVar, Literal, Self
+
+from pydantic import Field, field_validator
+
+from misheard.acoustic.pedigree import features_of, read_pedigree
+from misheard.errors import InputError
+from misheard.recognizers.gmm_hmm import methods
+from misheard.recognizers.protocol import Material, Model, Recognizer, Role
+from misheard.settings.base import QUIET, Language, Name, Snr, UserPath
+from misheard.settings.conditions import ADAPTED
+from misheard.settings.gmm_hmm import Adaptation, Decoding, Training
+from misheard.settings.stimuli import Features
+
+
+class GmmHmm(Recognizer):
+    """The recognizer that misheard trains itself."""
+
+    experiment_types: ClassVar = ("sentences", "closed-set")
+
+    type: Literal["gmm-hmm"] = "gmm-hmm"
+    corpus: Name | None = None
+    """The training corpus."""
+    model: UserPath | None = None
+    """A trained model to use in place of a training corpus. It brings its own `features`."""
+    seed_corpus: Name | None = None
+    """A corpus with phone labels, from which monophones start in place of a flat start."""
+    condition: Literal["quiet", "matched", "multi"] = "quiet"
+    """Train in quiet, at each test SNR in turn, or on a mixture of `training_snrs`."""
+    training_snrs: tuple[Snr, ...] = Field(default=(QUIET, "20", "10", "0"), min_length=1)
+    """For multi-condition training: each utterance is heard at one of these."""
+    features: Features = Features()
+    """The front end."""
+    training: Training = Training()
+    """The acoustic model."""
+    decoding: Decoding = Decoding()
+    """The search, for sentences."""
+    adaptation: Adaptation | None = Adaptation()
+    """For sentences; `none` turns it off."""
+
+    @field_validator("adaptation", mode="before")
+    @classmethod
+    def _switch(cls, value: Any) -> Any:
+        return {"none": None, "false": None, ADAPTED: {}, "true": {}}.get(str(value).lower(), value)
+
+    def load(self, language: Language) -> Model:
+        from misheard.recognizers.gmm_hmm.model import GmmHmmModel
+
+        if not self.model:
+            raise InputError("Only a trained `model` can be loaded.")
+        return GmmHmmModel(self.model, self.decoding)
+
+    def describe(self, role: Role, describe_corpus: Callable[[str], str]) -> str:
+        return methods.describe(self, role, describe_corpus)
+
+    @property
+    def is_held(self) -> bool:
+        return True
+
+    def has_grammar(self, role: Role) -> bool:
+        return role.has_bigram
+
+    def training_corpora(self) -> list[str]:
+        return [name for name in (self.corpus, self.seed_corpus) if name]
+
+    def training_talkers(self) -> list[str]:
+        return list(read_pedigree(self.model).talkers) if self.model else []
+
+    def front_end(self) -> Features:
+        return self.features
+
+    def training_condition(self, snr: str) -> str:
+        """Name the model that answers at an SNR."""
+        if self.model:
+            return "named"
+        if self.condition == "matched":
+            return QUIET if snr == QUIET else f"snr{snr}"
+        return self.condition
+
+    def needs_every_phone(self, language: Language) -> bool:
+        """Whether no other model may stand in for a phone, as the user chose the phones."""
+        return bool(language.lexicon or language.phones or self.model)
+
+    def in_role(self, role: Role) -> Self:
+        training, features = self.training, self.features
+        if self.model:
+            features = features_of(self.model, features)
+        elif role.experiment_type == "closed-set":
+            # The logatome paper's model. The mean of one short word would be mostly its vowel.
+            size = {} if "gaussians" in training.model_fields_set else {"gaussians_per_state": 8}
+            training = training.with_defaults(context="monophone", **size)
+            features = features.with_defaults(mean_subtraction="none")
+        decoding = (role.decoding or Decoding()).with_defaults(**dict(self.decoding))
+        return self.model_copy(
+            update={"training": training, "features": features, "decoding": decoding}
+        )
+
+    def mistakes(self, roles: list[Role]) -> Iterator[tuple[tuple[str, ...], str]]:
+        types = {role.experiment_type for role in roles}
+        training = self.in_role(roles[0]).training if roles and not self.model else self.training
+        if (self.corpus is None) == (self.model is None):
+            yield (), "needs either a training `corpus` or a trained `model`."
+        elif self.model and roles and not self.model.exists():
+            yield ("model",), f"names {self.model}, which does not exist."
+        if (
+            self.corpus
+            and training.context != "monophone"
+            and "monophone" in (r.name for r in roles)
+        ):
+            yield (), "would train triphones. Give it `training: {context: monophone}`."
+        if "training_snrs" in self.model_fields_set and self.condition != "multi":
+            yield ("training_snrs",), "needs `condition: multi`."
+        if training.silence_factor > 1 and not training.gaussians_per_state:
+            yield ("training", "silence_factor"), "needs `gaussians_per_state`."
+        if "closed-set" in types and self.seed_corpus:
+            yield ("seed_corpus",), "is for sentences; a closed set has a flat start."
+        if len(types) > 1:
+            yield (), "answers both sentences and closed sets. Define one for each."
+        heard = {
+            role.noise if self.condition != "quiet" or role.design.premixed else role.noise.level
+            for role in roles
+        }
+        if self.corpus and len(heard) > 1:
+            yield (
+                (),
+                "would train on the `noise` of experiments that differ in it. Define one for each.",
+            )
+
+    def check(self, role: Role, material: Material) -> str:
+        from misheard.recognizers.gmm_hmm.checking import check
+
+        return check(self, role, material)
+
+    def outputs(self, role: Role) -> Iterator[Path]:
+        snrs = role.design.signals_by_snr
+        if role.experiment_type == "closed-set":
+            yield from (role.folder / f"snr{snr}/responses.tsv" for snr in snrs)
+            return
+        for size in role.design.vocabularies:
+            folder = role.folder / f"vocab{size}"
+            for name in (*(f"snr{snr}" for snr in snrs), *([ADAPTED] if self.adaptation else [])):
+                yield from (folder / name / f"{table}.tsv" for table in ("responses", "search"))
+            if self.adaptation:
+                yield folder / ADAPTED / "transforms.tsv"
+        for condition in dict.fromkeys(map(self.training_condition, snrs)):
+            yield role.folder / condition / "tuning.tsv"

@@ -1,0 +1,148 @@
+"""What every recognizer is: its settings, which speak for it, and a model that answers."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
+
+import numpy as np
+
+from misheard.errors import InputError
+from misheard.settings.base import Language, Settings
+from misheard.settings.gmm_hmm import Decoding
+from misheard.settings.stimuli import Design, Features
+from misheard.stimuli.steps.noise import Noise
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+    from misheard.language.lexicon import Lexicon
+
+
+class Answer(NamedTuple):
+    text: str
+    """Words as the model writes them, or the label of an alternative."""
+    flag: str = ""
+
+
+class Alternatives(NamedTuple):
+    """A closed set."""
+
+    name: str
+    spellings: dict[str, str]
+    """By the label of each target."""
+    phones: "Lexicon"
+    """Likewise."""
+
+
+class Model:
+    """A recognizer that is ready to answer. Threads share it."""
+
+    provenance: Mapping[str, str] = {}
+    """What was really loaded, such as the `revision`."""
+
+    def hear(self, samples: np.ndarray) -> Any:
+        """Take in a stimulus, as int16 `(samples,)`, once for all the questions about it."""
+        return samples
+
+    def transcribe(self, heard: Any, vocabulary: "Lexicon | None") -> Answer:
+        """Give the words that were heard. A recognizer that `is_held` gets a vocabulary."""
+        raise InputError("This recognizer cannot transcribe sentences.")
+
+    def choose(self, heard: Any, alternatives: Alternatives) -> Answer:
+        raise InputError("This recognizer cannot choose among alternatives.")
+
+    def unspellable(self, vocabulary: "Lexicon") -> list[str]:
+        """List the words that it can never answer."""
+        return []
+
+
+@dataclass(frozen=True)
+class Role:
+    """What one experiment asks of a recognizer."""
+
+    name: str
+    """Its name in the tables."""
+    folder: Path
+    experiment_type: str
+    design: Design
+    """With only the vocabularies that this recognizer is tested with."""
+    noise: Noise
+    corpus_format: str
+    has_bigram: bool = False
+    decoding: Decoding | None = None
+    """The experiment's own search settings for it."""
+
+
+class Material(NamedTuple):
+    """What `misheard check` has read of a study."""
+
+    manifests: Mapping[str, "DataFrame"]
+    lexicons: Mapping[str, "Lexicon"]
+    """Of each corpus's words."""
+    tested: "DataFrame"
+    vocabulary: "Lexicon"
+    language: Language
+
+
+class Recognizer(Settings):
+    """Its fields are its settings, and `type` is its name in a config.
+
+    Reading a config imports every recognizer, so slow libraries are imported where they are used.
+    """
+
+    experiment_types: ClassVar[tuple[str, ...]] = ("sentences",)
+    libraries: ClassVar[tuple[str, ...]] = ()
+    """Those that it needs beyond misheard's own. The methods give their versions."""
+
+    type: str
+
+    @abstractmethod
+    def load(self, language: Language) -> Model: ...
+
+    @abstractmethod
+    def describe(self, role: Role, describe_corpus: Callable[[str], str]) -> str:
+        """Complete, for the methods, a passage that begins `The recognizer “name” was`."""
+
+    def caveats(self, role: Role) -> Iterator[str]:
+        """Say what a reader must know before comparing it with others."""
+        yield from ()
+
+    @property
+    def is_held(self) -> bool:
+        """Whether it answers sentences from the trial's vocabulary, and not freely."""
+        return False
+
+    def has_grammar(self, role: Role) -> bool:
+        return not self.is_held
+
+    def training_corpora(self) -> list[str]:
+        """Name the study's corpora that it learns from. Their talkers may not be tested."""
+        return []
+
+    def training_talkers(self) -> list[str]:
+        """Name any other talkers that it is known to have learnt from."""
+        return []
+
+    def front_end(self) -> Features | None:
+        """Return the MFCCs that it hears, if it hears ours."""
+        return None
+
+    def in_role(self, role: Role) -> Self:
+        """Fill in the defaults that depend on the experiment."""
+        return self
+
+    def mistakes(self, roles: list[Role]) -> Iterator[tuple[tuple[str, ...], str]]:
+        """Yield each of its keys that does not fit its others or its roles, and why."""
+        yield from ()
+
+    def check(self, role: Role, material: Material) -> str:
+        """Refuse what would stop it later, as far as that can be told now, or return a note."""
+        return ""
+
+    def outputs(self, role: Role) -> Iterator[Path]:
+        """Name the tables that it adds to an experiment. These are made by the rule `answer`."""
+        for snr in role.design.signals_by_snr:
+            for table in ("responses", "provenance"):
+                yield role.folder / f"answers/snr{snr}/{table}.tsv"

@@ -1,0 +1,58 @@
+"""Signals, each a named chain of steps, and the recipe that a study's stimuli follow."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated, Any
+
+from pydantic import BeforeValidator, Field
+
+from misheard.settings.base import QUIET, Settings, Signal, one_of
+from misheard.settings.conditions import ORIGINAL, RESYNTHESIZED
+from misheard.stimuli.steps import STEPS
+from misheard.stimuli.steps.noise import Noise
+from misheard.stimuli.steps.step import Step
+
+BUILT_IN = {ORIGINAL: ["noise"], RESYNTHESIZED: ["noise", "resynthesis"]}
+
+
+def spelled_out(step: Any) -> Any:
+    """Turn a config's `noise` or `{noise: {level: rms}}` into `{step: noise, level: rms}`."""
+    if isinstance(step, str):
+        return {"step": step}
+    if not isinstance(step, dict) or "step" in step:
+        return step
+    if len(step) != 1 or not isinstance(settings := next(iter(step.values())) or {}, dict):
+        raise ValueError("a step is a name such as `noise`, or `{noise: {key: value}}`")
+    return {**settings, "step": next(iter(step))}
+
+
+if TYPE_CHECKING:
+    AnyStep = Step
+else:
+    AnyStep = Annotated[one_of(STEPS, told_by="step"), BeforeValidator(spelled_out)]
+Chain = Annotated[tuple[AnyStep, ...], Field(max_length=20)]
+
+
+def noise_of(chain: Sequence[Step]) -> Noise | None:
+    return next((step for step in chain if isinstance(step, Noise)), None)
+
+
+class Recipe(Settings):
+    """All that decides a stimulus's samples, apart from its trial. Derived from a study."""
+
+    seed: int = 0
+    signals: dict[Signal, Chain]
+    levelling: Noise = Noise()
+    """Sets the speech's level, and adds nothing, where a chain begins with another step."""
+
+    @classmethod
+    def of(cls, *steps: Step, seed: int = 0) -> "Recipe":
+        """Return the recipe of one chain, which stands for the `original`."""
+        noise = noise_of(steps) or Noise()
+        return cls(seed=seed, signals={ORIGINAL: steps}, levelling=noise.alone())
+
+    def at(self, snrs: Sequence[str]) -> "Recipe":
+        """Drop what cannot matter in quiet, so that a new noise or seed reruns nothing there."""
+        ((signal, chain),), noise = self.signals.items(), noise_of(*self.signals.values())
+        if set(snrs) != {QUIET} or not noise or len(chain) > 1 or noise.type == "premixed":
+            return self
+        return Recipe(signals={signal: (noise.alone(),)})

@@ -1,0 +1,6 @@
+"""The steps that a signal can be made of. A new one is a module here and a line below."""
+
+STEPS = (
+    "misheard.stimuli.steps.noise:Noise",
+    "misheard.stimuli.steps.resynthesis:Resynthesis",
+)

@@ -1,0 +1,63 @@
+"""The step that keeps of a sound only what a recognizer's features hold."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal, Self
+
+import numpy as np
+
+from misheard.errors import InputError
+from misheard.files.layout import Layout
+from misheard.settings.base import Name, UserPath
+from misheard.settings.phrases import counted
+from misheard.settings.stimuli import Synthesis
+from misheard.stimuli.steps.step import Step, Trial
+
+if TYPE_CHECKING:
+    from misheard.features.resynthesis import EnvelopeNetwork
+
+
+class Resynthesis(Step, Synthesis):
+    """Turning features back into sound."""
+
+    step: Literal["resynthesis"] = "resynthesis"
+    recognizer: Name | None = None
+    """The recognizer whose features and training talkers are used; by default, the first."""
+    network: UserPath | None = None
+    """Another study's `resynthesis.npz`, in place of one that is trained for the recognizer."""
+
+    def apply(self, samples: np.ndarray, trial: Trial) -> np.ndarray:
+        from misheard.audio.level import rms_db
+        from misheard.audio.mixing import FULL_SCALE, as_float, set_level
+        from misheard.features.mfcc import mfcc
+        from misheard.features.resynthesis import resynthesize
+
+        statics = mfcc(samples * np.float32(FULL_SCALE), self.envelopes.features)
+        sound = resynthesize(statics, self.envelopes, self, trial.generator("excitation"))
+        levelled, attenuation_db = set_level(as_float(sound), rms_db(samples), measure="rms")
+        trial.measured["attenuation_db"] += attenuation_db
+        return as_float(levelled)
+
+    @cached_property
+    def envelopes(self) -> "EnvelopeNetwork":
+        from misheard.features.network_file import read_network
+
+        if not self.network:
+            raise InputError("resynthesis needs a `network`, such as a study's resynthesis.npz")
+        return read_network(self.network)
+
+    def open(self) -> None:
+        if self.network:
+            _ = self.envelopes
+
+    def describe(self) -> str:
+        pulses = f"a {self.pitch_hz:g} Hz pulse train"
+        excitation = {"pulses": pulses, "noise": "noise", "mixed": f"noise mixed with {pulses}"}
+        feedback = f", with {counted(self.rounds, 'round')} of feeding back the feature error"
+        return (
+            "the sound was resynthesized from its 13 static features: a linear network fitted to "
+            f"training talkers gave a spectral envelope{feedback if self.rounds else ''}, and the "
+            f"excitation was {excitation[self.excitation]}"
+        )
+
+    def in_study(self, layout: Layout, experiment: str) -> Self:
+        return self.model_copy(update={"network": self.network or layout.network(experiment)})

@@ -1,0 +1,59 @@
+"""What a step of a signal is."""
+
+from abc import abstractmethod
+from dataclasses import dataclass, field
+from typing import Self
+
+import numpy as np
+
+from misheard.files.layout import Layout
+from misheard.runtime.seeds import generator
+from misheard.settings.base import SAMPLE_RATE_HZ, Settings
+
+
+@dataclass(frozen=True)
+class Trial:
+    """What a step may know of the stimulus that is being made."""
+
+    seed: int
+    utterance: str
+    snr: str
+    source_rate_hz: int = SAMPLE_RATE_HZ
+    measured: dict[str, float] = field(default_factory=dict)
+    """What steps note for the table of trials, such as `achieved_snr_db`."""
+
+    def generator(self, purpose: str, *details: str) -> np.random.Generator:
+        """Return random numbers that are this utterance's own, and the same on every run."""
+        return generator(self.seed, purpose, self.utterance, *details)
+
+
+class Step(Settings):
+    """Its fields are its settings, and `step` is its name in a config.
+
+    Reading a config imports every step, so slow libraries are imported where they are used.
+    """
+
+    step: str
+
+    @abstractmethod
+    def apply(self, samples: np.ndarray, trial: Trial) -> np.ndarray:
+        """Change float32 `(samples,)` at 16 kHz, with full scale at 1. Threads share a step."""
+
+    @abstractmethod
+    def describe(self) -> str:
+        """Return a clause for the methods, such as `the sound was reversed`."""
+
+    def open(self) -> None:
+        """Read its files, so that a bad one is refused before any stimulus is made."""
+
+    def corpora(self) -> list[str]:
+        """Name the study's corpora that it draws on."""
+        return []
+
+    def in_study(self, layout: Layout, experiment: str) -> Self:
+        """Fill in the paths of what the workflow makes for it."""
+        return self
+
+    def with_changes(self, changes: dict[str, object]) -> dict[str, object]:
+        """Return an experiment's settings of this step, with a signal's own laid over them."""
+        return self.model_dump(exclude_unset=True) | changes

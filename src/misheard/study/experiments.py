@@ -1,0 +1,145 @@
+"""Experiments: a test corpus, its conditions, and who responds."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, PositiveInt, ValidationInfo, field_validator
+
+from misheard.settings.analysis import Analysis
+from misheard.settings.base import QUIET, Name, Settings, Signal, Snr, UserPath
+from misheard.settings.conditions import ORIGINAL
+from misheard.settings.gmm_hmm import Decoding
+from misheard.settings.listening import ListeningTest
+from misheard.settings.responses import Brought
+from misheard.settings.stimuli import Design
+from misheard.stimuli.recipe import BUILT_IN, Chain, noise_of, spelled_out
+from misheard.stimuli.steps.noise import Noise
+from misheard.stimuli.steps.resynthesis import Resynthesis
+from misheard.stimuli.steps.step import Step
+
+FromCorpus = Annotated[Literal["corpus"] | UserPath, Field(union_mode="left_to_right")]
+"""A file, or `corpus` for the one that comes with the test corpus."""
+
+
+class Responder(Settings):
+    """A recognizer's part in an experiment. Its key is its name in the tables."""
+
+    recognizer: Name | None = None
+    """Which of the study's recognizers it is; by default, the one with the same name."""
+    vocabularies: tuple[PositiveInt, ...] | None = None
+    """Only these of the experiment's vocabularies."""
+    decoding: Decoding | None = None
+    """Search settings in place of the recognizer's own."""
+
+
+class BaseExperiment(Settings):
+    corpus: Name
+    """The test corpus."""
+    design: Literal["crossed", "assigned"] = "crossed"
+    """Every utterance in every condition, or each in one."""
+    snrs: tuple[Snr, ...] = Field(default=(QUIET, "20", "10", "0", "-10"), min_length=1)
+    """Test SNRs in dB, and `quiet`."""
+    vocabularies: tuple[PositiveInt, ...] = ()
+    """Vocabulary sizes in words. A closed set has none."""
+    noise: Noise = Noise()
+    """The settings of every `noise` step, unless it has others, and the noise of training."""
+    resynthesis: Resynthesis = Resynthesis()
+    """Likewise for every `resynthesis` step."""
+    signals: dict[Signal, Chain] = Field(default=[ORIGINAL], min_length=1)  # type: ignore[arg-type]
+    """Names, each with its steps in order; or a list of `original` and `resynthesized`."""
+    recognizers: dict[Name, Responder] = Field(default_factory=dict)
+    """The recognizers that respond: a list of names, or names with their settings."""
+    responses: tuple[Brought, ...] = ()
+    """Responses from elsewhere: paths, or paths with their settings."""
+    listening: ListeningTest = ListeningTest()
+    """For `misheard listen`."""
+    analysis: Analysis = Analysis()
+    """Breakdowns and contrasts."""
+
+    @property
+    def steps(self) -> list[Step]:
+        return [step for chain in self.signals.values() for step in chain]
+
+    @property
+    def reference_signal(self) -> str:
+        """The signal that is meant where none is named, and that others are set against."""
+        return ORIGINAL if ORIGINAL in self.signals else next(iter(self.signals))
+
+    def trial_design(self, **only: tuple[object, ...]) -> Design:
+        """Return the design, with `only` some conditions if the others cannot affect them."""
+        premixed = self.noise.type == "premixed"
+        noiseless = [name for name, chain in self.signals.items() if not noise_of(chain)]
+        whole = Design(
+            design=self.design,
+            snrs=self.snrs,
+            vocabularies=self.vocabularies,
+            signals=tuple(self.signals),
+            noiseless=() if premixed else tuple(noiseless),
+            premixed=premixed,
+        )
+        is_extra = not set(only.get("snrs", ())) <= set(self.snrs)
+        return whole if whole.assigns_snrs or is_extra else whole.model_copy(update=only)
+
+    @field_validator("signals", mode="before")
+    @classmethod
+    def _chains(cls, value: Any, info: ValidationInfo) -> Any:
+        if isinstance(value, list | tuple):
+            if unknown := [name for name in value if str(name) not in BUILT_IN]:
+                raise ValueError(
+                    f"{unknown[0]!r} is not built in, and needs steps: `name: [noise]`"
+                )
+            value = dict.fromkeys(value)
+        if not isinstance(value, dict):
+            return value
+
+        def completed(step: Any) -> Any:
+            shared = info.data.get(str(step["step"])) if isinstance(step, dict) else None
+            return shared.with_changes(step) if isinstance(shared, Step) else step
+
+        chains = {name: BUILT_IN.get(name) if own is None else own for name, own in value.items()}
+        return {
+            name: [completed(spelled_out(step)) for step in own] if isinstance(own, list) else own
+            for name, own in chains.items()
+        }
+
+    @field_validator("snrs", "vocabularies")
+    @classmethod
+    def _each_once(cls, values: tuple[Any, ...]) -> tuple[Any, ...]:
+        return tuple(dict.fromkeys(values))
+
+    @field_validator("recognizers", mode="before")
+    @classmethod
+    def _names_alone(cls, value: Any) -> Any:
+        if isinstance(value, dict):
+            return {name: entry or {} for name, entry in value.items()}
+        if isinstance(value, list) and all(isinstance(name, str) for name in value):
+            return {name: {} for name in value}
+        return value
+
+    @field_validator("responses", mode="before")
+    @classmethod
+    def _paths_alone(cls, value: Any) -> Any:
+        if not isinstance(value, list):
+            return value
+        return [{"path": item} if isinstance(item, str) else item for item in value]
+
+
+class Sentences(BaseExperiment):
+    """The responder gives words from a known vocabulary."""
+
+    type: Literal["sentences"]
+    vocabularies: tuple[PositiveInt, ...] = Field(default=(1000, 2000, 4000, 8000), min_length=1)
+    """Vocabulary sizes in words."""
+    vocabulary_files: dict[PositiveInt, FromCorpus] = Field(default_factory=dict)
+    """A word list for a size, in place of the test words and the language's commonest."""
+    bigram: FromCorpus | None = None
+    """An ARPA model in place of the null grammar. Homophones then count as errors."""
+
+
+class ClosedSet(BaseExperiment):
+    """The responder picks one of a few alternatives."""
+
+    type: Literal["closed-set"]
+    vocabularies: tuple[()] = ()
+
+
+Experiment = Annotated[Sentences | ClosedSet, Field(discriminator="type")]
