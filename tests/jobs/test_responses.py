@@ -336,9 +336,9 @@ def test_a_trials_id_says_its_signal_unless_a_column_does(text, signal):
 
 
 def test_brought_choices_are_not_scored_against_targets_that_came_later():
-    rows = "".join(f"L{n},m05eh,E\nL{n},m05ei,E\n" for n in range(4))
-    text, grown = f"listener,utterance,response\n{rows}", VOWELS.assign(closed_set="hd")
-    assert len(collect(trials_of(VOWELS, snrs=("quiet",)), text)) == 8
+    rows = "".join(f"L{n},m05eh,E\nL{n},m05ei,E\nL{n},m05ae,E\n" for n in range(3))
+    text, grown = f"listener,utterance,response\n{rows}", SYLLABLES.assign(closed_set="hd")
+    assert len(collect(trials_of(SYLLABLES, snrs=("quiet",)), text)) == 9
     with pytest.raises(InputError, match="nobody heard or chose 'b', 'd'"):
         collect(trials_of(grown, snrs=("quiet",)), text)
-    assert len(collect(trials_of(grown, snrs=("quiet",)), text, all_alternatives=True)) == 8
+    assert len(collect(trials_of(grown, snrs=("quiet",)), text, all_alternatives=True)) == 9

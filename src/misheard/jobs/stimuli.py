@@ -44,7 +44,9 @@ def write_trials(
     for talkers in (training_talkers, *(read_tsv(path)["speaker"] for path in training_manifests)):
         refuse_shared_talkers(utterances["speaker"], talkers)
     table = build_trials(utterances, design).drop(columns=_MEASURED, errors="ignore")
-    table = table if design.vocabularies else with_alternatives(table, {})
+    table = (
+        with_alternatives(table, {}) if "closed_set" in table and not design.vocabularies else table
+    )
     log.info("%d of %d utterances are tested.", table["utterance"].nunique(), len(utterances))
     renderer = Renderer(recipe)
 

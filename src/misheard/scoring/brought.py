@@ -90,7 +90,7 @@ def _with_trial_conditions(table: pd.DataFrame, trials: pd.DataFrame) -> pd.Data
     named = trials.set_index("trial")[TRIAL]
     if "signal" in table:
         # Beside a signal, the original's id will do, which is how version 0.1.0 named all trials.
-        short = [trial_id(*key, ORIGINAL) for key in named[TRIAL[:-1]].itertuples(index=False)]
+        short = [trial_id(*key) for key in named.assign(signal=ORIGINAL).itertuples(index=False)]
         named = pd.concat([named, named.set_axis(short).assign(signal=None)])
         named = named[~named.index.duplicated(keep="last")]
     if not table["trial"].isin(named.index).any():
