@@ -1,0 +1,42 @@
+"""An experiment's tables, read and written as `settings.tables` declares them."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from misheard.errors import InputError
+from misheard.settings.tables import TABLES
+from misheard.tables.tsv import read_tsv, write_tsv
+
+
+def read_declared(path: Path) -> pd.DataFrame:
+    """Read a table by its file's name. A blank number is NaN, and a user's column is text."""
+    if path.stem not in TABLES:
+        raise InputError(f"{path} is none of an experiment's tables: {', '.join(TABLES)}.")
+    table = read_tsv(path)
+    for name, kind in TABLES[path.stem].types.items():
+        if name in table and kind is not str:
+            table[name] = pd.to_numeric(table[name], errors="coerce").astype(kind)
+    return table
+
+
+def write_declared(table: pd.DataFrame, path: Path, experiment_type: str = "") -> None:
+    """Write a table, unless its columns or its key break the declaration for its file's name."""
+    declared = TABLES[path.stem]
+    lacking = set(declared.columns(experiment_type)) - set(table)
+    extra = set() if declared.takes_users_columns else set(table) - set(declared.types)
+    if lacking or extra:
+        raise ValueError(f"{path} lacks {sorted(lacking)} and has the undeclared {sorted(extra)}.")
+    if (key := declared.key_columns) and (repeats := table.duplicated(key)).any():
+        raise ValueError(f"{path} has two rows for {table[repeats].iloc[0][key].to_dict()}.")
+    write_tsv(table, path)
+
+
+def as_table(
+    name: str, rows: Iterable[Mapping[str, Any]], experiment_type: str = ""
+) -> pd.DataFrame:
+    """Lay out rows under a table's columns. What a row leaves out is blank."""
+    table = pd.DataFrame(list(rows))
+    return table.reindex(columns=list({**TABLES[name].columns(experiment_type), **table}))
