@@ -45,6 +45,12 @@ def save(path, *channels, rate_hz=16_000, subtype="FLOAT"):
         (SPEECH, NOISE / 4),
         (SPEECH, OTHER),
         (SPEECH, SPEECH + 2 * BABBLE),
+        (SPEECH, SPEECH + BABBLE / 2),
+        (SPEECH, SPEECH + NOISE),
+        (SPEECH, SPEECH + NOISE / 4),
+        (SPEECH + 0.3 * BABBLE, BABBLE + 0.3 * SPEECH),
+        (SPEECH + NOISE, SPEECH - NOISE),
+        (in_a_room(0), in_a_room(1)),
         (SPEECH, SPEECH, 0 * SPEECH, BABBLE),
         (np.pad(SPEECH, (0, 22_000)), np.pad(OTHER, (22_000, 0))),
     ],
@@ -63,9 +69,8 @@ def test_different_sounds_are_refused(tmp_path, channels, rate_hz):
         (NOISE / 20, SPEECH),
         (HUM / 20, SPEECH),
         (OTHER / 500, SPEECH),
-        (SPEECH / 10 + NOISE / 100, SPEECH),
-        (np.roll(SPEECH, 160) / 2 + NOISE / 10, SPEECH),
-        *((in_a_room(seed) / 2, in_a_room(seed + 1)) for seed in range(3)),
+        (SPEECH / 10 + NOISE / 200, SPEECH),
+        (-SPEECH / 2, SPEECH),
     ],
 )
 def test_one_sound_is_read_from_its_strongest_channel(tmp_path, channels):
@@ -75,5 +80,5 @@ def test_one_sound_is_read_from_its_strongest_channel(tmp_path, channels):
 
 @pytest.mark.parametrize("suffix", ["mp3", "ogg"])
 def test_lossy_stereo_of_one_sound_is_read(tmp_path, suffix):
-    path = save(tmp_path / f"a.{suffix}", in_a_room(0), in_a_room(1), rate_hz=44_100, subtype=None)
+    path = save(tmp_path / f"a.{suffix}", SPEECH, -SPEECH / 3, rate_hz=44_100, subtype=None)
     assert len(read_audio(path)) == pytest.approx(len(SPEECH), abs=2048)

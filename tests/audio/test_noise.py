@@ -89,6 +89,18 @@ def test_a_recording_keeps_its_gaps_but_not_a_longer_silence_around_it(gap, ends
     assert masker.level_db == pytest.approx(10 * np.log10(1 - silent_share), abs=0.1)
 
 
+@pytest.mark.parametrize("silence", [(0, 8000), (8000, 0), (4000, 4000)])
+def test_one_period_of_a_gated_masker_keeps_its_gap(silence):
+    rng = np.random.default_rng(0)
+    masker = RecordedNoise(np.pad(white_noise(8000, rng), silence))
+    assert np.mean(np.diff(masker(MINUTE, rng)) == 0) == pytest.approx(0.5, abs=0.005)
+
+
+def test_a_silence_that_may_be_a_gap_or_a_margin_is_refused():
+    with pytest.raises(InputError, match="long silence at an end"):
+        RecordedNoise(np.pad(white_noise(32_000, np.random.default_rng(0)), (0, 32_000)))
+
+
 def test_a_silent_recording_is_refused():
     with pytest.raises(InputError, match="silent"):
         RecordedNoise(read_audio(INPUTS / "wav/all-zeros.wav"))

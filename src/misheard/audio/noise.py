@@ -22,6 +22,8 @@ _BYRNE_DB = (
 
 _GAP_DB = 40  # This far below its RMS, a recording is silent.
 _GAP_BLOCK = SAMPLE_RATE_HZ // 100
+_LONGEST_PERIOD_S = 2  # A file up to this long is made for looping, so its silence is a gap.
+_DOUBTFUL_SILENT_SHARE = 0.25
 
 
 def white_noise(length: int, rng: np.random.Generator) -> np.ndarray:
@@ -85,6 +87,13 @@ def _without_silent_ends(recording: np.ndarray) -> np.ndarray:
     sounding = np.flatnonzero(power > power.mean() * 10 ** (-_GAP_DB / 10))
     longest_gap = np.diff(sounding).max(initial=1) - 1
     before, after = sounding[0], len(blocks) - 1 - sounding[-1]
+    if len(recording) <= _LONGEST_PERIOD_S * SAMPLE_RATE_HZ:
+        return recording
+    if not longest_gap and before + after >= _DOUBTFUL_SILENT_SHARE * len(blocks):
+        raise InputError(
+            "the noise recording has a long silence at an end. If that is a gap, join several "
+            "periods of the masker, and otherwise cut it off"
+        )
     start = before * _GAP_BLOCK if before > 2 * longest_gap else 0
     end = (sounding[-1] + 1) * _GAP_BLOCK if after > 2 * longest_gap else len(recording)
     return recording[start:end]
