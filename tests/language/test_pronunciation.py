@@ -107,6 +107,11 @@ def are_homophones(words, language):
         ("de", "das dass", "我 你"),
         ("cmn", "他 她", "书 树"),
         ("ja", "お を", "猫 犬"),
+        ("ru", "плот плод", "угол уголь"),
+        ("ru", "луг лук", "полка полька"),
+        ("tr", "yüz yüz", "kar kâr"),
+        ("nl", "wij wei", "een één"),
+        ("fr", "ou où", "dessus dessous"),
     ],
 )
 def test_homophones_share_stress_and_tone(code, same, different):
@@ -114,7 +119,23 @@ def test_homophones_share_stress_and_tone(code, same, different):
     assert not are_homophones(different, Language(code=code))
 
 
-@pytest.mark.parametrize(("code", "words"), [("ko", "배 빼"), ("he", "שבו שוב")])
+@pytest.mark.parametrize(
+    ("code", "word", "phones"),
+    [
+        ("ru", "конь", "k o nʲ"),
+        ("ru", "льда", "ɭʲ d ɑ"),
+        ("ru", "полька", "p o ɭʲ k a"),
+        ("ru", "брать", "b r ɑ tʲ"),
+        ("uk", "рись", "r ɪ sʲ"),
+    ],
+)
+def test_a_soft_sign_softens_its_consonant(code, word, phones):
+    assert pronounce([word], Language(code=code))[0] == {word: [tuple(phones.split())]}
+
+
+@pytest.mark.parametrize(
+    ("code", "words"), [("ko", "배 빼"), ("he", "שבו שוב"), ("hi", "हंस हँस"), ("uk", "світ звіт")]
+)
 def test_espeak_vouches_for_nothing_in_a_language_that_it_gets_wrong(code, words):
     assert not are_homophones(words, Language(code=code))
 

@@ -5,12 +5,14 @@ import json
 import re
 import subprocess
 import sys
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from threading import Lock
 
 import numpy as np
+import regex
 
 from misheard.errors import InputError
 from misheard.language import espeak_library
@@ -23,9 +25,9 @@ from misheard.language.scripts import (
 )
 
 CHECKED_LANGUAGES = {
-    *("bg", "ca", "cs", "de", "el", "en", "es", "fi", "fr", "hi", "hr", "hu", "id", "is", "it"),
+    *("bg", "ca", "cs", "de", "el", "en", "es", "fi", "fr", "hr", "hu", "id", "is", "it"),
     *("ja", "lt", "lv", "mk", "ms", "nb", "nl", "pl", "ro", "ru", "sk", "sl", "sv", "ta", "tr"),
-    *("uk", "zh"),
+    "zh",
 }
 """Of their thousand commonest words, those that espeak-ng says alike do sound alike."""
 UNREADABLE_LANGUAGES = {"kok", "my", "shn", "th"}
@@ -43,6 +45,10 @@ _LETTERS_THAT_ARE_WORDS = {
     "sl": "k=k s=s v=u z=z",
 }
 """Given one of these alone, espeak-ng says the letter's name, such as "i grec"."""
+
+_MARK = regex.compile(r"[\p{M}ьъ]")
+_SOFTENED = regex.compile(r"(?<=[бвдзлмнпрстфц])ь")
+_HARD_PHONE = regex.compile(r"[bvβdzlɭmnprstf][̪sz]*")
 
 _LOCK = Lock()
 """espeak-ng keeps its state in globals."""
@@ -90,9 +96,32 @@ def transcribe(word: str, language_code: str) -> list[str]:
         or (has_unspaced_script(word) and len(phones) > MAX_PHONES_PER_CHARACTER * len(word))
     ):
         return []
+    # It passes over many a soft sign. A vowel in the sign's place shows which phone is soft.
+    for sign in _SOFTENED.finditer(word) if language in ("ru", "uk") else ():
+        place = len(transcribe(f"{word[: sign.start()].replace('ь', '')}а", language_code)) - 2
+        if 0 <= place < len(phones) and _HARD_PHONE.fullmatch(phones[place]):
+            phones[place] += "ʲ"
     # Its IPA keeps only the first digit of a Mandarin tone, so that 55 and 51 are both 5.
     tones = iter(re.findall(r"\d\d+\b", names))
     return [re.sub(r"(?<=.)[\dɜ]$", lambda cut: next(tones, cut[0]), phone) for phone in phones]
+
+
+def unread_marks(word: str, language_code: str) -> tuple[str, ...]:
+    """Return the accents and signs of a word without which espeak-ng says it just the same.
+
+    They mostly stand for a difference that it misses, as in Turkish kâr and Dutch één.
+    """
+    if cldr_language(language_code) in ("en", "fr"):  # Here they do not: café, à, où.
+        return ()
+    letters, said = (
+        unicodedata.normalize("NFD", word),
+        partial(transcribe, language_code=language_code),
+    )
+    return tuple(
+        mark
+        for mark in _MARK.findall(letters)
+        if said(unicodedata.normalize("NFC", letters.replace(mark, ""))) == said(word)
+    )
 
 
 def speak(text: str, *, voice: str, words_per_minute: int = 165, pitch: int = 50) -> np.ndarray:
