@@ -215,6 +215,11 @@ def test_text_is_normalised_in_the_studys_language(table):
     assert manifest("table", path, language="nl")["text"].tolist() == ["twee vliegers"]
 
 
+def test_a_transcript_of_only_digits_is_a_digit_string(table):
+    path = table("audio,text,speaker", "kites.wav,472,A", "bread.wav,Room 12,A")
+    assert manifest("table", path)["text"].tolist() == ["four seven two", "room twelve"]
+
+
 def test_any_id_survives_the_job_and_names_no_file(table, tmp_path):
     ids = ["E", "e", "a:", "../../up", "=1+1", "007", "two words", "NA", "ü"]
     path = table("utterance,audio,text,speaker", *(f"{id},kites.wav,red,{id}" for id in ids))

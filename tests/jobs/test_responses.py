@@ -313,13 +313,13 @@ def test_stress_tells_words_apart_and_unreadable_words_leave_phones_uncounted():
     assert "0" not in set(scored[:-2]["phones"])
 
 
-def test_a_transcript_with_digits_takes_the_listeners_reading():
+def test_a_transcript_with_digits_has_one_word_count_for_all_readings():
     manifest = pd.DataFrame(
         {"utterance": ["u1"], "text": "room four hundred and seventy two", "typed_text": "Room 472"}
     )
     rows = "A,u1,room four seven two\nB,u1,room 472\nC,u1,room four seven three\n"
     scored = collect(trials_of(manifest, snrs=("quiet",)), f"listener,utterance,response\n{rows}")
-    assert cells(scored, "errors", "words") == [["0", "4"], ["0", "6"], ["1", "4"]]
+    assert cells(scored, "errors", "words") == [["0", "6"], ["0", "6"], ["1", "6"]]
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 """Turning a reader's entries into a manifest, and finding all that is wrong with them."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import chain
 
@@ -12,7 +12,8 @@ from misheard.corpora import closed_sets
 from misheard.corpora.entries import Entry
 from misheard.corpora.manifest import COLUMNS, segment
 from misheard.errors import InputError, some_of
-from misheard.language.normalise import MAX_WORDS, normalise
+from misheard.language.digits import transcript_readings
+from misheard.language.normalise import MAX_WORDS, normalise, usual
 from misheard.runtime.parallel import map_in_order
 from misheard.runtime.progress import progress
 from misheard.settings.base import SAMPLE_RATE_HZ, Language
@@ -33,10 +34,7 @@ def check_entries(
 ) -> tuple[pd.DataFrame, list[str]]:
     """Return a manifest of the usable entries, and a problem for each of the others."""
     problems = _repeats(entries)
-    # In a Kaldi directory no words is a transcript. Elsewhere it is one that was forgotten.
-    entries = [
-        _with_words(entry, language, needed=not isinstance(corpus, Kaldi)) for entry in entries
-    ]
+    entries = [_with_words(entry, corpus, language.code) for entry in entries]
     if open_audio:
         entries = _with_durations(entries, threads)
     problems += [entry.problem for entry in entries if entry.problem]
@@ -44,8 +42,7 @@ def check_entries(
     manifest = pd.DataFrame([entry.row() for entry in entries if not entry.problem], dtype=str)
     further = [column for column in manifest if column not in COLUMNS]
     manifest = manifest.reindex(columns=[*COLUMNS, *further], fill_value="").fillna("")
-    asked = isinstance(corpus, OwnCorpus) and corpus.closed_set
-    if len(manifest) and (asked or {"closed_set", "target"} & set(further)):
+    if len(manifest) and _is_closed_set(corpus, further):
         try:
             manifest = closed_sets.complete(manifest, language)
         except InputError as error:
@@ -64,18 +61,27 @@ def _repeats(entries: Sequence[Entry]) -> list[str]:
     return problems
 
 
-def _with_words(entry: Entry, language: Language, *, needed: bool) -> Entry:
+def _is_closed_set(corpus: Corpus, columns: Iterable[str]) -> bool:
+    asked = isinstance(corpus, OwnCorpus) and corpus.closed_set
+    return bool(asked or {"closed_set", "target"}.intersection(columns))
+
+
+def _with_words(entry: Entry, corpus: Corpus, language_code: str) -> Entry:
     if entry.problem:
         return entry
     # A text that is plainly too long is not worth normalising.
     words = entry.text.split(maxsplit=MAX_WORDS)
-    if len(words) > MAX_WORDS or len(words := normalise(entry.text, language.code)) > MAX_WORDS:
+    if len(words) > MAX_WORDS or len(words := normalise(entry.text, language_code)) > MAX_WORDS:
         return _faulty(entry, f"the transcript is past the limit of {MAX_WORDS:,} words")
-    if needed and not words:
+    # In a Kaldi directory no words is a transcript. Elsewhere it is one that was forgotten.
+    if not words and not isinstance(corpus, Kaldi):
         return _faulty(entry, "the transcript has no words")
-    # Training needs one reading of `472`, but an answer may have any.
-    has_readings = any(character.isdigit() for character in entry.text)
-    typed = {"typed_text": " ".join(entry.text.split())} if has_readings else {}
+    typed = {}
+    if any(map(str.isdigit, entry.text)):
+        # Training needs one reading of `472`, but an answer may have any.
+        typed = {"typed_text": " ".join(entry.text.split())}
+        if not _is_closed_set(corpus, entry.columns):
+            words = usual(transcript_readings(entry.text, language_code))
     return replace(entry, text=" ".join(words), columns=entry.columns | typed)
 
 

@@ -20,7 +20,7 @@ from misheard.language.spelling import (
     tidied,
 )
 
-__all__ = ["Readings", "bare_word", "base_language", "normalise", "readings"]
+__all__ = ["Readings", "bare_word", "base_language", "normalise", "readings", "usual"]
 
 Readings = list[list[tuple[str, ...]]]
 """A text's stretches in order, each with the words that it may stand for, the usual ones first."""
@@ -34,11 +34,8 @@ def normalise(text: str, language_code: str) -> list[str]:
     A hyphen splits words, an apostrophe inside a word stays, and a tag becomes `SPOKEN_NOISE`.
     In a language whose numerals are unknown, digits stay digits.
     """
-    return [
-        word
-        for usual, *_ in _stretches(text, language_code)
-        for word in _words(usual, language_code)
-    ]
+    firsts = (stretch[0] for stretch in _stretches(text, language_code))
+    return [word for first in firsts for word in _words(first, language_code)]
 
 
 def readings(text: str, language_code: str, spellings: Iterable[str] = ()) -> Readings:
@@ -63,6 +60,10 @@ def readings(text: str, language_code: str, spellings: Iterable[str] = ()) -> Re
                 others = others + typed_as.get(typed, [])
             found.append([(one,) for one in dict.fromkeys([word, *others])])
     return found
+
+
+def usual(text: Readings) -> list[str]:
+    return [word for stretch in text for word in stretch[0]]
 
 
 def bare_word(entry: str, language_code: str = "") -> str:

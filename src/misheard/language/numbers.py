@@ -13,7 +13,8 @@ _SCALE = r"thousand|[mbt]r?illion|mil(?:[lh]\w{2,6}|joen|jard)?"
 _NUMBER = regex.compile(
     rf"""(?P<minus>(?<![^\s(])[-−](?=[\d{CURRENCY_SIGNS}]))?
     (?: (?P<currency>[{CURRENCY_SIGNS}])\ ? | (?P<percent>%) )?
-    (?: (?P<hour>[01]?\d|2[0-4]) (?::|\ ?h\ ?) (?P<minute>[0-5]\d)(?!\d) (?:\ (?P<clock>uhr|uur)\b)?
+    (?: (?P<hour>[01]?\d|2[0-4]) (?: : | \ ?h\ ? | \.(?=\d\d\ u[hu]r\b) )
+        (?P<minute>[0-5]\d)(?!\d) (?:\ (?P<clock>uhr|uur)\b)?
       | (?P<above>[1-9])[/⁄](?P<below>[2-9]|10)(?![\d/])
       | (?P<digits>
           [1-9]\d{{0,2}} (?P<gap>[ \u00a0\u202f'])\d{{3}} (?:(?P=gap)\d{{3}})* (?!\d) (?:[.,]\d+)?
@@ -41,6 +42,12 @@ _AFTER_HOUR = {
     "nl": ["uur"],
     "pt": ["e"],
 }
+_PARTS_OF_HOURS = {
+    "es": {15: ["cuarto"], 30: ["media"]},
+    "fr": {15: ["et quart"], 30: ["et demie"]},
+    "it": {15: ["un quarto"], 30: ["mezza", "mezzo"]},
+    "pt": {30: ["meia"]},
+}
 _OTHER_DIGITS = {"de": ("zwei", "zwo"), "en": ("zero", "oh"), "zh": ("〇", "零")}
 _AND = {"de": "und", "en": "and", "es": "con", "fr": "et", "it": "e", "nl": "en", "pt": "e"}
 
@@ -48,7 +55,7 @@ _AND = {"de": "und", "en": "and", "es": "con", "fr": "et", "it": "e", "nl": "en"
 def with_numbers_read(text: str, language_code: str) -> Iterator[list[str]]:
     """Yield the stretches of a text, each as a list of its readings with the usual one first."""
     numerals = numerals_of(language_code)
-    text, position = text.translate(_PLAIN_SIGNS), 0
+    text, position = _in_usual_signs(text, numerals), 0
     for number in _NUMBER.finditer(text) if numerals.cardinals(1) else ():
         between = text[position : number.start()]
         is_range = position and between in ("-", "–") and numerals.language == "en"
@@ -56,6 +63,17 @@ def with_numbers_read(text: str, language_code: str) -> Iterator[list[str]]:
         yield distinct(_read(number, numerals))
         position = number.end()
     yield [text[position:]]
+
+
+def _in_usual_signs(text: str, numerals: Numerals) -> str:
+    text = regex.sub(r"\b(\d\d?) ?¢", lambda cents: f"$0.{cents[1]:0>2}", text)
+    if numerals.currency("€")[0]:
+        text = regex.sub(r"(?i)(?<=\d[.,]\d\d) euros?\b", "€", text)
+    if numerals.language == "fr":
+        text = regex.sub(
+            r"(?<=\b(\d\d?)) ?h\b(?! ?\d)", lambda h: " heure" + "s" * (int(h[1]) > 1), text
+        )
+    return text.translate(_PLAIN_SIGNS)
 
 
 def _read(number: regex.Match[str], numerals: Numerals) -> list[str]:
@@ -151,7 +169,7 @@ def _with_other_uses(amounts: list[str], number: regex.Match[str], numerals: Num
     value = int(digits)
     years = numerals.years(value) if len(digits) == 4 and 1100 <= value < 2100 else []
     forms = (years + amounts if is_english else amounts + years) + _digit_by_digit(digits, numerals)
-    if is_english and len(digits) in (3, 4) and value >= 100 and value % 100:
+    if is_english and len(digits) in (3, 4) and int(digits[0]) and value % 100:
         forms += _joined(numerals.cardinals(value // 100), _two_digits(value % 100, numerals))
     if is_english and _ONE_OF_A_SCALE.match(number.string, pos=number.start()):
         forms.append("a")
@@ -214,7 +232,8 @@ def _time(hour: int, minute: int, numerals: Numerals) -> list[str]:
     if not minute:
         return _joined(hours, ["", *after_hour])
     if not is_english:
-        linked = _joined(hours, after_hour, numerals.cardinals(minute))
+        part = _PARTS_OF_HOURS.get(numerals.language, {}).get(minute, [])
+        linked = _joined(hours, after_hour, numerals.cardinals(minute) + part)
         return linked + _joined(hours, _two_digits(minute, numerals))
     words = {15: ["quarter", "a quarter"], 30: ["half"]}.get(min(minute, 60 - minute), [])
     counted = numerals.cardinals(min(minute, 60 - minute))

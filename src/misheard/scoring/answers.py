@@ -8,7 +8,7 @@ from misheard.scoring.sentences import score_sentences, words_in
 
 
 def with_nearest_readings(answers: pd.DataFrame, language_code: str) -> pd.DataFrame:
-    """Normalise each `response`. A transcript with digits takes the reading nearest to it."""
+    """Normalise each `response`. Any reading of a transcript's digits is right."""
     placed = answers.assign(place=answers["responder"])
     table = answers.assign(response=normalised(placed, "response", language_code))
     typed = answers.get("typed_text", pd.Series("", answers.index))

@@ -3,10 +3,13 @@
 import pandas as pd
 
 from misheard.errors import InputError
-from misheard.language.normalise import MAX_WORDS, Readings, normalise, readings
+from misheard.language import digits
+from misheard.language.normalise import MAX_WORDS, Readings, normalise, readings, usual
 from misheard.language.scripts import characters, has_unspaced_script, has_word_spaces
 from misheard.language.spelling import SPOKEN_NOISE, WORD
-from misheard.scoring.readings import divided_like, nearest, usual
+from misheard.scoring.readings import divided_like, nearest
+
+_LONGEST_NUMBER_WORDS = 20
 
 
 def normalised(table: pd.DataFrame, column: str, language_code: str) -> pd.Series:
@@ -15,9 +18,9 @@ def normalised(table: pd.DataFrame, column: str, language_code: str) -> pd.Serie
     Beside a normalised `text`, a response takes the reading that is nearest to it.
     """
     refuse_long_texts(table, column, language_code)
-    if column == "text" or "text" not in table:
-        texts = {text: " ".join(normalise(text, language_code)) for text in set(table[column])}
-        return table[column].map(texts)
+    if column == "text":
+        texts = {one: digits.transcript_readings(one, language_code) for one in set(table[column])}
+        return table[column].map({text: " ".join(usual(read)) for text, read in texts.items()})
     pairs = list(zip(table["text"], table[column], strict=True))
     read = {pair: " ".join(_heard(pair[0].split(), pair[1], language_code)) for pair in set(pairs)}
     return pd.Series([read[pair] for pair in pairs], table.index, dtype=str)
@@ -37,21 +40,52 @@ def refuse_long_texts(table: pd.DataFrame, column: str, language_code: str) -> N
 def read_together(
     reference: str, response: str, language_code: str, *, by_character: bool = False
 ) -> tuple[str, str]:
-    """Normalise a typed reference and its response, each in the reading nearest to the other.
+    """Normalise a typed reference and its response.
 
-    The response gives way first, so the reference keeps its usual reading if that will do.
+    The reference has one reading for all responders. A response that has another reading of the
+    same number is put into the reference's, so that it scores alike however it was typed.
     """
-    said = readings(reference, language_code, normalise(response, language_code))
+    said = digits.transcript_readings(reference, language_code, normalise(response, language_code))
     if by_character:
         said = _in_characters(said)
         heard = nearest(_in_characters(readings(response, language_code)), usual(said))
     else:
         heard = _heard(usual(said), response, language_code)
-    return " ".join(nearest(said, heard)), " ".join(heard)
+    if heard != usual(said) and any(len(stretch) > 1 for stretch in said):
+        own: dict[tuple[str, ...], list[tuple[str, ...]]] = {}
+        for stretch in said:
+            for words in stretch if len(stretch) > 1 else ():
+                own.setdefault(words, []).append(stretch[0])
+        has_digits = any(map(str.isdigit, reference))
+        options = _regrouped(heard, own, language_code if has_digits else "")
+        heard = _nearest(options, usual(said), language_code)
+    return " ".join(usual(said)), " ".join(heard)
+
+
+def _regrouped(
+    heard: list[str], own: dict[tuple[str, ...], list[tuple[str, ...]]], language_code: str
+) -> Readings:
+    """Let the longest runs of words that are a number have that number's other readings."""
+    found: Readings = []
+    start = 0
+    while start < len(heard):
+        for end in range(min(start + _LONGEST_NUMBER_WORDS, len(heard)), start, -1):
+            words = tuple(heard[start:end])
+            if others := own.get(words, []) + digits.readings_of_number(words, language_code):
+                break
+        found.append([words, *others])
+        start = end
+    return found
+
+
+def _nearest(heard: Readings, reference: list[str], language_code: str) -> list[str]:
+    if any(len(one) > 1 for one in heard) and digits.is_digit_string(reference, language_code):
+        heard = [digits.digit_by_digit(stretch, language_code) for stretch in heard]
+    return nearest(heard, reference)
 
 
 def _heard(reference: list[str], response: str, language_code: str) -> list[str]:
-    words = nearest(readings(response, language_code, reference), reference)
+    words = _nearest(readings(response, language_code, reference), reference, language_code)
     is_unspaced = has_unspaced_script(response) and not has_word_spaces(response)
     if not is_unspaced or not has_unspaced_script("".join(reference)):
         return words

@@ -5,13 +5,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from misheard.language.normalise import Readings
+from misheard.language.normalise import Readings, usual
 from misheard.language.spelling import SPOKEN_NOISE
 from misheard.scoring.alignment import align
-
-
-def usual(text: Readings) -> list[str]:
-    return [word for stretch in text for word in stretch[0]]
 
 
 def nearest(text: Readings, other: Sequence[str]) -> list[str]:
