@@ -41,6 +41,8 @@ def test_impossible_sizes(size, message):
     [
         "# 5K\r\n<s>\r\nMR.\r\n,COMMA\r\n\r\nDON’T\r\nMr\r\n",
         "mr 1\ncomma 2\ndon't 3\n",
+        "mr 1\ncomma 2\ndon't 3\nTotal 6\n",
+        "word,count\nmr,9\ncomma,8\ndon't,7\nTotal,24\n",
         "Count;Word\n9;mr\n8;comma\n7;don't\n",
         "Vocabulary\n\n Word , Count \nmr,9\ncomma,8\ndon't,7\n",
     ],
@@ -54,6 +56,18 @@ def test_word_lists(tmp_path, text):
 def test_the_word_word_is_no_header(tmp_path, text):
     (tmp_path / "words").write_text(text)
     assert sorted(read_word_list(tmp_path / "words", ENGLISH)) == ["otter", "plum", "word"]
+
+
+def test_the_word_total_is_no_sum(tmp_path):
+    (tmp_path / "words").write_text("otter 2\nplum 1\ntotal 9\n")
+    assert read_word_list(tmp_path / "words", ENGLISH) == ["otter", "plum", "total"]
+
+
+@pytest.mark.parametrize("text", ["count\n9\n8\n", "token\nplum 9\notter 8\n"])
+def test_a_table_needs_a_column_of_words(tmp_path, text):
+    (tmp_path / "words").write_text(text)
+    with pytest.raises(InputError, match=r"line 1: .* call it 'word'"):
+        read_word_list(tmp_path / "words", ENGLISH)
 
 
 def test_a_lexicon_is_no_word_list(tmp_path):

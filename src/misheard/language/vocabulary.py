@@ -1,5 +1,6 @@
 """Vocabularies: the test's own words, filled up with the language's commonest."""
 
+import math
 import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -17,6 +18,7 @@ from misheard.settings.base import Language
 from misheard.tables import is_workbook, read_table
 
 MAX_WORDS = 100_000
+_TOTAL = re.compile(r"(?i)\b(tota+le?|sum(me|a)?|gesamt)\b")
 
 
 def commonest_words(size: int, language: Language) -> list[str]:
@@ -59,11 +61,21 @@ def read_word_list(path: Path, language: Language, *, size: int = MAX_WORDS) -> 
 
 
 def _entries(path: Path, language_code: str) -> Iterable[tuple[int, str]]:
-    if not is_workbook(path):
-        text = read_text(path, language_code)
-        if not _has_header(leading_rows(text)):
-            return enumerate(map(str.strip, text.split("\n")), 1)
-    return read_table(path, required=["word"], language_code=language_code)["word"].items()
+    """Return the entries by line, without a spreadsheet's total."""
+    text = "" if is_workbook(path) else read_text(path, language_code)
+    if is_workbook(path) or _has_header(leading_rows(text)):
+        table = read_table(path, required=["word"], language_code=language_code)
+        entries, rows = table["word"].to_dict(), [" ".join(row) for row in table.to_numpy()]
+    else:
+        entries = {n: line.strip() for n, line in enumerate(text.split("\n"), 1) if line.strip()}
+        rows = list(entries.values())
+        if len(rows) > 1 and rows[0].isalpha() and all(row[-1].isdigit() for row in rows[1:]):
+            raise InputError(f"{path}, line 1: if {rows[0]!r} heads the words, call it 'word'.")
+    # Unlike the word "total", a total has the sum of the other counts, give or take rounding.
+    *counts, last = (float([0, *re.findall(r"\d+(?:\.\d+)?", row)][-1]) for row in rows or [""])
+    if last and _TOTAL.search(rows[-1]) and math.isclose(last, sum(counts), rel_tol=0.01):
+        entries.popitem()
+    return entries.items()
 
 
 def _has_header(rows: list[set[str]]) -> bool:
