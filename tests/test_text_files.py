@@ -32,6 +32,9 @@ def test_unicode_is_read_in_any_language(text, encoding, language):
         ("u1 猫\n", "cp932", "ja"),
         ("u1 não\n", "cp1252", "pt-BR"),
         ("u1 l'élève a été très gêné à côté du théâtre\n", "mac-roman", "fr"),
+        ("u1 її місто є гарне місце\n", "koi8-u", "uk"),
+        ("u1 привет мир как у вас сегодня дела\n", "cp866", "ru"),
+        ("u1 příliš žluťoučký kůň úpěl ďábelské ódy\n", "cp852", "cs"),
     ],
 )
 def test_short_files(text, encoding, language):
