@@ -72,6 +72,8 @@ def test_a_table_as_a_spreadsheet_saves_it(table, folder):
         ("begin,length", '"1,5",1'),
         ("start_offset_ms,end_offset_ms", "1500,2500"),
         ("tmin,tmax", "1.5,2.5"),
+        ("sentence_start,sentence_end", "1.5,2.5"),
+        ("offset,len", "1.5,1"),
         ("startTime,stopTime", "0:01.5,00:00:02.500"),
         ("segment_start,segment_end,duration", "1.5,2.5,2.92"),
         ("start_sample,end_sample", '24000,"40,000"'),
@@ -114,6 +116,23 @@ def test_other_columns_are_just_information(table, name, cell):
 def test_segment_columns_are_never_passed_over(table, names, cells, message):
     rows = (f"{id},both.wav,red,A,{cells}" for id in "ab")
     assert message in problems("table", table(f"id,audio,text,speaker,{names}", *rows))[0]
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        *("word_start,word_end", "start_ts,end_ts", "t0,t1", "t1,t2", "in,out", "word_start,end"),
+        *("offset,num_samples", "offset,n_frames", "offset,seconds", "start,speech_end"),
+    ],
+)
+def test_what_may_be_a_segment_is_refused_even_in_a_file_of_its_own(table, names):
+    path = table(f"audio,text,speaker,{names}", "both.wav,red,A,1,2")
+    assert "seems to say where" in problems("table", path)[0]
+
+
+def test_json_is_no_transcript(table):
+    path = table("audio,text,speaker", 'kites.wav,"{""text"": ""red""}",A')
+    assert "line 2: kites: the transcript is a list or an object" in problems("table", path)[0]
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ from misheard.corpora import closed_sets
 from misheard.corpora.entries import Entry
 from misheard.corpora.manifest import COLUMNS, segment
 from misheard.errors import InputError, some_of
+from misheard.files.text import STRUCTURE
 from misheard.language.digits import transcript_readings
 from misheard.language.normalise import MAX_WORDS, normalise, usual
 from misheard.runtime.parallel import map_in_order
@@ -69,6 +70,8 @@ def _is_closed_set(corpus: Corpus, columns: Iterable[str]) -> bool:
 def _with_words(entry: Entry, corpus: Corpus, language_code: str) -> Entry:
     if entry.problem:
         return entry
+    if STRUCTURE.search(entry.text):
+        return _faulty(entry, "the transcript is a list or an object. Keep just the words")
     # A text that is plainly too long is not worth normalising.
     words = entry.text.split(maxsplit=MAX_WORDS)
     if len(words) > MAX_WORDS or len(words := normalise(entry.text, language_code)) > MAX_WORDS:

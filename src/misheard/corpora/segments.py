@@ -14,7 +14,7 @@ from misheard.errors import InputError
 _ROLES = {
     **dict.fromkeys(("start", "begin", "beg", "onset", "from", "tmin", "xmin"), "start"),
     **dict.fromkeys(("end", "stop", "finish", "to", "tmax", "xmax"), "end"),
-    **dict.fromkeys(("duration", "dur", "length"), "duration"),
+    **dict.fromkeys(("duration", "dur", "length", "len"), "duration"),
     "offset": "offset",
 }
 _UNITS = {
@@ -26,13 +26,16 @@ _UNITS = {
 }
 _SECONDS = {"s": 1, "ms": 0.001, "min": 60}
 _NAME = re.compile(
-    rf"(?:(?:segment|seg|utterance|utt|audio|clip|time|t) ?)?(?P<word>{'|'.join(_ROLES)})"
-    rf"(?: ?time| offset)?(?: in)? ?"
+    r"(?:(?:segment|seg|utterance|utt|sentence|turn|audio|clip|time|t) ?)?"
+    rf"(?P<word>{'|'.join(_ROLES)})(?: ?time| offset)?(?: in)? ?"
     rf"(?:{'|'.join(f'(?P<{unit}>{it})' for unit, it in _UNITS.items())})"
 )
 _LIKE_A_TIME = re.compile(
-    r"(start|begin|end|stop|onset|offset|from|[tx]min|t0|timestamps?|segment)(?![a-z])"
+    r"(?<![a-z])(start|begin|end|stop|onset|offset|from|to$|in$|out$|[tx](min|max)|t[012]|segment"
+    r"|timestamps?)(time)?(?![a-z\d])"
 )
+_LIKE_A_LENGTH = re.compile(r"(?<![a-z])(dur|len|sec|n?samples|n?frames|ms\b)")
+_WITHIN_AN_UTTERANCE = re.compile(r"vowel|consonant|phone|syllable|target|f\d")
 _SPANS = ("timestamp", "timestamps", "time", "times", "segment", "span", "interval")
 _TWO_TIMES = r"\W?[\d.,:]+\s*(?:[,;]\s|[-–]|-->|to)\s*[\d.,:]+\W?"
 _AGREEMENT_S = 0.011
@@ -72,18 +75,17 @@ class Segments:
 
     def _unclear(self, table: pd.DataFrame, others: list[str]) -> list[str]:
         """Were such columns passed over, a row would get a whole recording for its few words."""
-        is_shared = table["audio"].duplicated().any()
-        timed = [
-            name
-            for name in others
-            if (is_shared and _LIKE_A_TIME.match(name))
-            or (name in _SPANS and table[name].str.fullmatch(_TWO_TIMES).any())
-        ]
-        if timed and not self._starts:
-            return timed
-        # An onset with no end may as well be that of a word within the utterance.
+        timed = [name for name in others if _LIKE_A_TIME.search(name)]
+        spans = [n for n in others if n in _SPANS and table[n].str.fullmatch(_TWO_TIMES).any()]
+        bounds = [name for name in timed if not _WITHIN_AN_UTTERANCE.search(name)]
         is_open = not (self._ends or self._durations)
-        return [
+        if not self._starts:
+            is_shared = bool(table["audio"].duplicated().any())
+            doubtful = spans + timed * is_shared + bounds * (len(bounds) + len(self._ends) > 1)
+        else:
+            doubtful = [*bounds, *filter(_LIKE_A_LENGTH.search, others)] * is_open
+        # An onset with no end may as well be that of a word within the utterance.
+        return doubtful + [
             column.name
             for column in (*self._starts, *self._ends, *self._durations)
             if column.unit == "unknown" or (is_open and column.word == "onset")
