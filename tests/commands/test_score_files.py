@@ -99,6 +99,9 @@ def test_random_typing_with_corrections_gives_the_text_on_the_screen():
         '[{"word": "bring"}]',
         "brng{LEFTARROW}{LEFTARROW}i",
         "bring{SPACE}{F1}",
+        "bring two cups{HOME}",
+        '{"Q0": "bring two cu',
+        '["bring two',
     ],
 )
 def test_a_cell_whose_words_are_in_doubt_is_refused(cell):
@@ -120,8 +123,9 @@ def test_json_lines(record):
     assert counts(said, heard, "--alignments", "out.tsv") == (1, 3)
 
 
-def test_the_reference_in_json_lines_is_never_taken_for_the_response():
-    record = {"id": "s2", "text": "bring two cups", "whisper": "bring two caps"}
+@pytest.mark.parametrize("heard", ["bring two caps", "caps", "", "472", None, ["caps"]])
+def test_the_reference_in_json_lines_is_never_taken_for_the_response(heard):
+    record = {"id": "s2", "text": "bring two cups", "whisper": heard}
     with pytest.raises(InputError, match="line 1: there is no text under 'response'"):
         counts("said.csv", saved("heard.jsonl", json.dumps(record)))
 
@@ -135,6 +139,10 @@ def test_sphinx_hypotheses(name):
 OTHER_KINDS = {
     "stm": ";; made up\nrec1 1 ann 0.00 1.80 <o,f0,female> the kettle\nrec2 A 7 2 3.5 bring\n",
     "stm of whole seconds": "rec1 A ann 0 2 the kettle\n",
+    "stm of numbered talkers": "f1 1 101 0 3 the kettle\nf2 left ann 0 2 bring\n",
+    "ctm of whole seconds": "f1 1 0 3 the\nf2 1 3 2 kettle\n",
+    "sentences after hyphens": "Est-ce que tu viens\nPeut-être demain soir\n",
+    "sentences after numbers": "1984 was a year\n20 cats sat here\n2nd place\n",
     "ctm": "rec1 1 0.00 0.30 the 0.9\nrec2 1 0.30 0.50 kettle 0.8\n",
     "audacity": "0.000000\t1.800000\tthe kettle\n",
     "timit": "0 46797 The kettle is warm.\n",
@@ -186,3 +194,48 @@ def test_more_than_a_million_lines_are_refused(line):
     name = saved("long", "".join(map(line.format, range(1_000_001))))
     with pytest.raises(InputError, match="limit of 1,000,000 rows"):
         counts("said.csv", name)
+
+
+def rows(*arguments):
+    result = CliRunner().invoke(app, ["score", "said.csv", *arguments], catch_exceptions=False)
+    return list(csv.DictReader(io.StringIO(result.stdout), delimiter="\t"))
+
+
+def test_json_lines_are_a_table_like_any_other():
+    records = [
+        {"utterance": "s1", "listener": "ann", "recognizer": None, "snr": 0, "response": "the"},
+        *(
+            {"utterance": id, "listener": None, "recognizer": "A", "snr": -5, "response": "two"}
+            for id in ("s1", "s2")
+        ),
+    ]
+    table = "utterance,listener,recognizer,snr,response\ns1,ann,,0,the\ns1,,A,-5,two\ns2,,A,-5,two"
+    lines = "\n".join(map(json.dumps, records))
+    assert rows(saved("heard.jsonl", lines)) == rows(saved("heard.csv", table))
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        '"{}"'.format(json.dumps(json.dumps({"Q0": "bring two caps"})).replace('"', '""')),
+        json.dumps({"Q0": json.dumps({"text": "bring two caps"})}),
+        "bring two caps{ESCAPE}",
+        "bring two {COUGH} caps",
+        "<|0.00|> bring two caps<|1.20|>",
+        "[phone rings twice] bring two <overlap speech> caps",
+    ],
+)
+def test_what_surrounds_the_words_is_not_scored(cell):
+    assert counts("said.csv", saved("heard.tsv", f"utterance\tresponse\ns2\t{cell}\n")) == (1, 3)
+
+
+@pytest.mark.parametrize("column", ["panel", "Lab", "site"])
+def test_one_id_in_two_labs_is_two_people(column):
+    heard = saved("heard.csv", f"{column},listener,utterance,response\nx,1,s1,a\ny,1,s1,\ny,2,s1,")
+    assert [row["responder"] for row in rows(heard)] == ["x:1", "y:1", "2", "all"]
+
+
+def test_a_recognizer_that_lacks_a_condition_is_not_pooled():
+    lines = (f"{cell},{id},a" for cell in ("A,0", "A,10", "B,10") for id in ("s1", "s2"))
+    heard = saved("heard.csv", "\n".join(["recognizer,snr,utterance,response", *lines]))
+    assert [row["responder"] for row in rows(heard) if row["snr"] == "all"] == ["A", "all"]

@@ -11,17 +11,19 @@ _LETTERS = r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*"
 WORD = regex.compile(rf"{SPOKEN_NOISE}|{_LETTERS}(?:['·\u200c\u200d]{_LETTERS})*")
 
 _UNSPOKEN = regex.compile(
-    r"<(/?s|sil|eps|/?[biup]|/?em|/?strong|br ?/?)>|\[sil(ence)?\]|(?<!\S)!sil\b", regex.IGNORECASE
+    r"<(/?s|sil|eps|/?[biup]|/?em|/?strong|br ?/?)>|\[sil(ence)?\]|(?<!\S)!sil\b"
+    r"|<\|[\d.]+\|>",  # Whisper's times
+    regex.IGNORECASE,
 )
 _EVENT = (
     r"(?:applause|breath(?:s|es|ing)?|cough(?:s|ing)?|crosstalk|inaudible|laugh(?:s|ing|ter)?"
     r"|music|noises?|sigh(?:s|ing)?|unintelligible)"
 )
-# Parentheses, and brackets round a whole phrase, are punctuation unless they name a known event.
+# Parentheses and braces are punctuation unless they name a known event.
 _TAG = regex.compile(
-    rf"""<[|/]?\p{{L}}[^\s<>]*> | \+\+\w+\+\+
-    | (?<![\p{{Latin}}\d]) \[ (?:\p{{L}}+\ )? [/_*]?\p{{L}}[^\s\[\]]* \] (?![\p{{Latin}}\d])
-    | [\[<] \ ?(?:\w+\ )? {_EVENT} (?:\ [\w:]+)?\ ? [\]>] | [({{*] {_EVENT} [)}}*]""",
+    rf"""<[|/]?\p{{L}}[^<>]{{0,200}}> | \+\+\w+\+\+
+    | (?<![\p{{Latin}}\d]) \[\ ?[/_*]?\p{{L}}[^\[\],]*+ ,? [^\[\],]*+ \] (?![\p{{Latin}}\d])
+    | [\[<({{*] \ ?{_EVENT}\ ? [\]>)}}*]""",
     regex.IGNORECASE | regex.VERBOSE,
 )
 _OPTIONAL_MARKS = regex.compile(

@@ -7,14 +7,18 @@ from contextlib import suppress
 import pandas as pd
 
 from misheard.errors import InputError
+from misheard.files.text import STRUCTURE
+from misheard.language.spelling import tidied
 
-_STRUCTURE = re.compile(r"""[\[{][\s\[{]*["'].*[\]}]|\{\s*\w+\s*:.*\}""", re.DOTALL)
-"""JSON, or a list or dictionary as Python prints it."""
 _KEYS = {
     **dict.fromkeys(["SPACE", "ENTER", "RETURN", "TAB"], " "),
-    **dict.fromkeys(["SHIFT", "LEFTSHIFT", "RIGHTSHIFT", "CAPSLOCK"], ""),
+    **dict.fromkeys(
+        ["SHIFT", "LEFTSHIFT", "RIGHTSHIFT", "CAPSLOCK", "ESCAPE", "CONTROL", "ALT"], ""
+    ),
 }
-_KEY = re.compile(rf"\{{({'|'.join(_KEYS)}|BACKSPACE|DELETE|\w+ARROW|[^\w\s])\}}", re.IGNORECASE)
+_KEY = re.compile(
+    rf"\{{([A-Z][A-Z\d]+|(?i:{'|'.join(_KEYS)}|BACKSPACE|DELETE|\w+ARROW)|[^\w\s])\}}"
+)
 
 
 def trial_rows(table: pd.DataFrame, column: str) -> pd.DataFrame:
@@ -50,9 +54,9 @@ def as_typed(table: pd.DataFrame, column: str) -> pd.Series:
     texts = table[column].str.replace("\\n", " ", regex=False)
     wrapped = table[table[column].str.contains(r"[\[{]")]
     for line, place, cell in wrapped[["place", column]].itertuples():
-        if _STRUCTURE.fullmatch(cell):
+        if STRUCTURE.search(cell):
             texts[line] = _only_text(cell, f"{place}: the {column}")
-        elif _KEY.search(cell):
+        elif _KEY.search(tidied(cell, "")):  # {COUGH} is a tag.
             texts[line] = _replayed(cell, f"{place}: the {column}")
     return texts
 
@@ -60,9 +64,10 @@ def as_typed(table: pd.DataFrame, column: str) -> pd.Series:
 def _only_text(cell: str, subject: str) -> str:
     with suppress(ValueError, RecursionError):
         content = json.loads(cell, parse_int=str, parse_float=str)
-        (text,) = content.values() if isinstance(content, dict) else content
+        texts = content.values() if isinstance(content, dict) else content
+        (text,) = [content] if isinstance(content, str) else texts
         if isinstance(text, str):
-            return text
+            return _only_text(text, subject) if STRUCTURE.search(text) else text
     raise InputError(f"{subject} is a list or an object, and not of one text. Keep just the words.")
 
 

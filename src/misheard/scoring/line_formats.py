@@ -1,13 +1,15 @@
 """Texts that come one to a line: Kaldi `text`, `.trn` and JSON lines. Other kinds are refused."""
 
-import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
-from misheard.errors import InputError, some_of
+import pandas as pd
+
+from misheard.errors import InputError
+from misheard.tables.headers import Columns
+from misheard.tables.records import json_records, tabulate
 
 Lines = dict[int, str]
 Texts = dict[int, tuple[str, str]]
@@ -27,7 +29,7 @@ _MARKS_OF_OTHER_KINDS = {
 _LINES_OF_OTHER_KINDS = {
     "texts with times, as in STM or CTM": (
         r"(\S+\s+){0,4}(\d+\.\d+\s+\d+(\.\d+)?|\d+\s+\d+\.\d+)(\s|$)"
-        r"|\S+\s+[12AB]\s+[^\d\s]\S*\s+\d+\s+\d+\s|\d+\s+\d{4,}\s+[^\d\s]"
+        r"|(\S+ +){2,3}\d+ +\d+ +[^\d\s]|\S+ [12AB] [^\d\s]\S* \d+ \d+ |\d+\s+\d{4,}\s+[^\d\s]"
     ),
     "a table without a column `utterance`": r"[^\s,;|]+[,;|]\S|[^\t]+\t[^\t]+\t",
 }
@@ -36,13 +38,19 @@ _ID_NAMES = [
     *("audio", "file_name", "filename", "file", "path", "wav"),
 ]
 _TEXT_KEYS = {
-    "text": ["text", "reference", "sentence", "transcript", "transcription"],
-    "response": ["response", "pred_text", "hypothesis", "hyp", "prediction"],
+    "text": ["reference", "sentence", "transcript", "transcription"],
+    "response": ["pred_text", "hypothesis", "hyp", "prediction"],
 }
+_NO_ANSWER = re.compile(
+    r"(\w+_)?(id|duration|offset|start|end|time|rate|lang(uage)?|speaker|talker|confidence|score"
+    r"|segments|words|chunks|tokens|model|system|panel|lab|site|kind|condition|trial|repetition)"
+)
+"""Keys under which no responder's words stand."""
 _TRN_LINE = re.compile(r"(.*)\(\s*([^()\s]+)(?:\s+-?\d[\d.]*)*\s*\)")
 """Sphinx puts a score after the id."""
 _LIKE_AN_ID = re.compile(r"\d|\w[_./-]\w")
-_LIKE_A_HYPOTHESIS = re.compile("pred|hyp|asr|out|text|trans")
+_LIKE_A_WORD = re.compile(r"\W*([^\W\d_]+|[1-9]\d{0,3}([.,:]\d+)?[^\W\d_]*)([-.'’/]+[^\W\d_]+)*\W*")
+_FEWEST_TELLING_IDS = 10
 _COMMENT = re.compile(r";;|// |```")
 _TELLING_LINES = 1000
 _TELLING_CHARACTERS = 2000
@@ -54,18 +62,25 @@ def is_json_lines(text: str) -> bool:
     return bool(re.match(r"""\{\s*["']""", first))
 
 
-def split_lines(path: Path, text: str, column: str) -> Texts:
-    """Return the references or the responses, as `column` is `text` or `response`."""
+def read_lines(path: Path, text: str, column: str, known: Mapping[str, str]) -> pd.DataFrame:
+    """Return a table of `utterance` and `column`, which is `text` or `response`.
+
+    JSON lines have any further columns, of which `known` gives our names.
+    """
+    if path.suffix.lower() in (".stm", ".ctm"):
+        raise InputError(f"{path}, line 1: STM and CTM are not read. {_REMEDY}")
     for kind, mark in _MARKS_OF_OTHER_KINDS.items():
         if re.search(mark, text[:_TELLING_CHARACTERS].lstrip()):
             raise InputError(f"{path}, line 1: this looks like {kind}. {_REMEDY}")
     numbered = enumerate(map(str.strip, text.split("\n")), 1)
     lines = {number: line for number, line in numbered if line and not _COMMENT.match(line)}
     if is_json_lines(text):
-        return {n: _json_line(f"{path}, line {n}", line, column) for n, line in lines.items()}
+        return _json_lines(path, lines, column, known)
     if path.suffix.lower() == ".trn" or _most(lines, _TRN_LINE.fullmatch):
-        return {n: _trn_line(f"{path}, line {n}", line) for n, line in lines.items()}
-    return _kaldi_lines(path, lines, column)
+        texts = {n: _trn_line(f"{path}, line {n}", line) for n, line in lines.items()}
+    else:
+        texts = _kaldi_lines(path, lines, column)
+    return pd.DataFrame(list(texts.values()), list(texts), ["utterance", column], dtype=str)
 
 
 def _kaldi_lines(path: Path, lines: Lines, column: str) -> Texts:
@@ -93,13 +108,20 @@ def _most(lines: Lines, matches: Callable[[str], object]) -> int | None:
 
 
 def _refuse_words_as_ids(path: Path, lines: Lines, texts: Texts) -> None:
-    """An id has a digit or a joining mark, or a tab after it. In a digit string, it must count."""
-    ids = {name.lstrip("0") or "0" for name, _ in texts.values()}
-    is_count = len(ids) > 1 and ids <= set(map(str, range(len(ids) + 1)))
+    """An id has a digit or a joining mark, or a tab after it.
+
+    A few that could all be words, such as `1984` or `est-ce`, must count or begin alike.
+    """
+    names = [name for name, _ in texts.values()]
+    counts = {name.lstrip("0") or "0" for name in names} <= set(map(str, range(len(names) + 1)))
+    is_count = counts and len(set(names)) > 1
+    is_series = counts or (len(set(names)) > 1 and len({name[:3] for name in names}) == 1)
+    are_words = len(names) < _FEWEST_TELLING_IDS and all(map(_LIKE_A_WORD.fullmatch, names))
     for number, (name, words) in texts.items():
         following = words.partition(" ")[0]
         is_like_the_next = len(name) == len(following) and (name + following).isdecimal()
         is_word = not _LIKE_AN_ID.search(name) or (is_like_the_next and not is_count)
+        is_word |= are_words and not is_series
         if is_word and not lines[number].startswith(f"{name}\t"):
             raise InputError(
                 f"{path}, line {number}: {name[:80]!r} looks like a word, where an id is due. "
@@ -117,25 +139,12 @@ def _trn_line(place: str, line: str) -> tuple[str, str]:
     return match[2], re.sub(r"(?<=\w)\(\d\)", "", match[1])
 
 
-def _json_line(place: str, line: str, column: str) -> tuple[str, str]:
-    try:
-        record = dict(json.loads(line, parse_int=str, parse_float=str))
-    except (ValueError, TypeError, RecursionError):
-        raise InputError(f"{place}: this is no JSON object. {_REMEDY}") from None
-    keys = _TEXT_KEYS[column]
-    # Beside a recognizer's words under a key that we do not know, `text` is the reference.
-    others = {key: value for key, value in record.items() if key not in (*_ID_NAMES, "text")}
-    if not any(
-        _LIKE_A_HYPOTHESIS.search(key) or " " in str(value) for key, value in others.items()
-    ):
-        keys = [*keys, "text"]
-    return _first_of(place, record, _ID_NAMES), _first_of(place, record, keys)
-
-
-def _first_of(place: str, record: dict[str, Any], keys: list[str]) -> str:
-    for key in keys:
-        if isinstance(record.get(key), str):
-            return record[key].strip()
-    raise InputError(
-        f"{place}: there is no text under {keys[0]!r}. Its keys are {some_of(record)}."
-    )
+def _json_lines(path: Path, lines: Lines, column: str, known: Mapping[str, str]) -> pd.DataFrame:
+    records = json_records(path, lines)
+    aliases = dict.fromkeys(_ID_NAMES, "utterance") | dict.fromkeys(_TEXT_KEYS[column], column)
+    aliases |= known
+    # Beside a key that we do not know, which may hold the response, `text` is the reference.
+    others = set().union(*records.values()) - {"text", *aliases, *aliases.values()}
+    if all(map(_NO_ANSWER.fullmatch, others)):
+        aliases["text"] = column
+    return tabulate(path, records, Columns(["utterance", column], aliases))

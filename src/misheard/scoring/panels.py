@@ -12,7 +12,10 @@ PANEL_COLUMNS = ["panel", "file"]
 def with_panel(table: pd.DataFrame, source: Brought) -> pd.DataFrame:
     """Mark brought responses. A `responder` that the config gives to two files is one person."""
     file = "the config" if source.responder else str(source.path)
-    return table.assign(panel=source.panel or "", file=file)
+    panel = source.panel or ""
+    if "panel" in table and not source.responder and (not panel or table["panel"].nunique() > 1):
+        return table.assign(panel=(f"{panel}/" + table["panel"]).str.strip("/"), file=file)
+    return table.assign(panel=panel, file=file)
 
 
 def distinct_names(responses: pd.DataFrame) -> pd.Series:

@@ -1,5 +1,7 @@
 """Who answered: their names, and whether each is a listener or a recognizer."""
 
+import re
+
 import pandas as pd
 
 from misheard.errors import InputError
@@ -8,6 +10,11 @@ _RECOGNIZER = ["recognizer", "recogniser", "asr"]
 _PERHAPS_RECOGNIZER = ["system", "model", "engine"]
 """Beside a listener, these may be what made the speech."""
 _LISTENER = ["listener", "participant", "subject"]
+_PANEL = ["panel", "lab", "laboratory", "site", "centre", "center"]
+_SAYS_NO_KIND = re.compile(
+    r"utterance|text|respon(se|der)$|recognizer|system|model|engine|voice|spe[ea]|talker|stim|signal"
+)
+"""In these columns, `human` and `machine` are something other than the responder's kind."""
 _ABSENT = ["", "NA", "N/A", "NaN", "nan", "None", "none", "null", "-"]
 """What fills the other of two columns. Otherwise `NA` is a name like any other."""
 _KINDS = {
@@ -37,6 +44,8 @@ def with_responders(table: pd.DataFrame, *, is_named: bool = False) -> pd.DataFr
     columns = ["recognizer", *([] if is_named else _spellings(*_PERHAPS_RECOGNIZER))]
     names, machines = _names(table, columns)
     kinds = _stated_kinds(table, names + machines)
+    if panels := [name for name in _spellings(*_PANEL) if name in table]:
+        table = table.assign(panel=table[panels[0]])
     if kinds is None and (machines != "").any():
         for place in table.loc[(names != "") & (machines != "") & (names != machines), "place"]:
             raise InputError(
@@ -81,19 +90,28 @@ def _known_kinds(cells: pd.Series) -> pd.Series:
 
 
 def _stated_kinds(table: pd.DataFrame, names: pd.Series) -> pd.Series | None:
-    if "kind" not in table or not (table["kind"] != "").any():
-        return None
-    kinds = _known_kinds(table["kind"])
-    # What varies within one responder is the kind of something else, such as of sentence.
-    varies = table["kind"][names != ""].groupby(names).nunique().max() > 1
-    if varies and kinds.isna().all():
-        return None
-    for row in table[kinds.isna()].itertuples():
-        raise InputError(
-            f"{row.place}: the kind is listener or recognizer, not {row.kind!r}. "
-            "If the column says something else, rename it."
-        )
-    return kinds
+    """Read the column `kind`, or else any whose values are kinds of responder."""
+    others = [name for name in table if name != "kind" and not _SAYS_NO_KIND.match(name)]
+    for column in ["kind"] * ("kind" in table) + others:
+        cells = table[column]
+        seen = pd.Series(cells[cells != ""].unique(), dtype=str)
+        found = _known_kinds(seen).nunique()
+        has_recognizers = found > 1 or seen.str.lower().isin(_RECOGNIZER).any()
+        has_recognizers &= (names != "").any() or _known_kinds(seen).notna().all()
+        if not (len(seen) if column == "kind" else has_recognizers):
+            continue
+        # What varies within one responder is the kind of something else, such as of sentence.
+        varies = cells[names != ""].groupby(names).nunique().max() > 1
+        if varies and not (column == "kind" and found):
+            continue
+        kinds = _known_kinds(cells)
+        for place, cell in table.loc[kinds.isna(), ["place", column]].to_numpy():
+            raise InputError(
+                f"{place}: the {column} is listener or recognizer, not {cell!r}. If the column "
+                "says something else, say who answered in a column `kind` of its own."
+            )
+        return kinds
+    return None
 
 
 def refuse_shared_names(responses: pd.DataFrame, traits: list[str]) -> None:

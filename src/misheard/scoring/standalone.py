@@ -11,6 +11,7 @@ from misheard.language.pronunciation import Pronouncer
 from misheard.language.scripts import has_phrases_for_words, is_unspaced_cjk
 from misheard.scoring import transcripts
 from misheard.scoring.normalising import read_together, refuse_long_texts
+from misheard.scoring.panels import distinct_names
 from misheard.scoring.sentences import (
     ALIGNMENTS,
     COUNTS,
@@ -60,6 +61,9 @@ def score_files(
     table = responses.drop(columns="text", errors="ignore").merge(
         references[["utterance", "text", *wanted]], on="utterance", how="left"
     )
+    if "panel" in responses and "responder" in responses:
+        described = table.assign(kind=table.get("kind", "listener"), file=str(responses_path))
+        table["responder"] = distinct_names(described)
     stated = [name for name in (*transcripts.CONDITIONS, "condition") if name in responses]
     kinds = ["kind"] if "kind" in responses and responses["kind"].nunique() > 1 else []
     who = ["responder", *kinds]
@@ -86,7 +90,10 @@ def score_files(
 
     kept = list(dict.fromkeys([*who, *conditions, "utterance", "text", "response"]))
     scored = _score(table[kept], language, forgive_homophones, notes)
-    summary = _summary(scored, kinds, conditions)
+    partial = _lacking_conditions(table, stated) if "kind" in responses else []
+    if partial:
+        notes.append(f"There is no pooled row for {some_of(partial)}, as conditions are missing.")
+    summary = _summary(scored, kinds, conditions, partial)
     # Where no response's phones could be counted, a count of 0 would claim too much.
     summary.loc[(summary["phones"] == 0) & (summary["words"] > 0), _PHONE_COUNTS] = None
     return Scores(summary, scored, notes)
@@ -129,6 +136,13 @@ def _refuse_missing_rows(
             )
 
 
+def _lacking_conditions(table: pd.DataFrame, conditions: list[str]) -> list[str]:
+    """Return the recognizers that lack a condition. Pooled, they might look better for it."""
+    cells = table[table["kind"] == "recognizer"].drop_duplicates(["responder", *conditions])
+    counts = cells["responder"].value_counts(sort=False)
+    return list(counts.index[counts < len(cells.drop_duplicates(["kind", *conditions]))])
+
+
 def _score(
     table: pd.DataFrame, language: Language, forgive_homophones: bool, notes: list[str]
 ) -> pd.DataFrame:
@@ -153,7 +167,9 @@ def _score(
     return scored
 
 
-def _summary(scored: pd.DataFrame, kinds: list[str], conditions: list[str]) -> pd.DataFrame:
+def _summary(
+    scored: pd.DataFrame, kinds: list[str], conditions: list[str], partial: list[str]
+) -> pd.DataFrame:
     varying = [name for name in conditions if scored[name].nunique() > 1]
     responder = ["responder"] if scored["responder"].nunique() > 1 else []
     groupings = [[*responder, *varying], responder, varying] if responder and varying else []
@@ -163,6 +179,8 @@ def _summary(scored: pd.DataFrame, kinds: list[str], conditions: list[str]) -> p
     constant = {name: scored[name].iloc[0] for name in conditions if name not in varying}
     labels = dict.fromkeys(["responder", *kinds, *conditions], POOLED) | constant
     parts = [totals(scored, [*kinds, *by]) for by in (*groupings, [])]
+    if responder and varying:
+        parts[1] = parts[1][~parts[1]["responder"].isin(partial)]
     summary = pd.concat(parts, ignore_index=True).reindex(
         columns=[*labels, *parts[-1].drop(columns=kinds)]
     )

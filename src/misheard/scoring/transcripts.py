@@ -16,10 +16,11 @@ from misheard.files.text import leading_rows, read_text
 from misheard.scoring import exports, line_formats, responders
 from misheard.scoring.normalising import normalised
 from misheard.settings.base import snr_label
+from misheard.settings.conditions import CELL
 from misheard.settings.responses import Brought
 from misheard.tables import is_workbook, read_table
 
-CONDITIONS = ["vocabulary", "snr", "signal", "adaptation"]
+CONDITIONS = [name for name in CELL if name != "responder"]
 REPEATS = ["trial", "repetition"]
 """Columns that tell a second presentation from a row that was pasted twice."""
 
@@ -45,12 +46,12 @@ def read_references(path: Path, language_code: str) -> pd.DataFrame:
 def read_responses(path: Path, language_code: str, source: Brought | None = None) -> pd.DataFrame:
     """Return `utterance`, `response` as typed, any other columns, and `responder` and `kind`.
 
-    The last two are absent where the file does not say. A file that is no table is a recognizer's,
-    unless it is a study's `source`, whose config says whose it is.
+    The last two are absent where the file does not say. A file that is no table and names nobody
+    is a recognizer's, unless it is a study's `source`, whose config says whose it is.
     """
     table, is_table = _read(path, "response", language_code)
     table = responders.with_responders(table, is_named=bool(source and source.responder))
-    if not is_table and not source:
+    if not (is_table or source or {"responder", "kind"} & set(table)):
         table["kind"] = "recognizer"
     if "snr" in table:
         table["snr"] = table["snr"].map(_tidy_snr)
@@ -111,8 +112,8 @@ def _read(path: Path, column: str, language_code: str) -> tuple[pd.DataFrame, bo
             path, required=["utterance", column], aliases=_ALIASES, language_code=language_code
         )
     else:
-        rows = line_formats.split_lines(path, text, column)
-        table = pd.DataFrame(list(rows.values()), list(rows), ["utterance", column], dtype=str)
+        known = _ALIASES | {name: name for name in CONDITIONS}
+        table = line_formats.read_lines(path, text, column, known)
     table = with_places(exports.trial_rows(table, column), path)
     if table.empty:
         raise InputError(f"{path} has no rows.")
