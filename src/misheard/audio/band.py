@@ -2,8 +2,8 @@
 
 import numpy as np
 import soxr
+from numpy.lib.stride_tricks import sliding_window_view
 
-from misheard.audio.spectrogram import FFT_SIZE, power_spectrogram
 from misheard.settings.base import SAMPLE_RATE_HZ
 
 FULL_BAND_HZ = SAMPLE_RATE_HZ / 2
@@ -13,7 +13,11 @@ FULL_BAND_HZ = SAMPLE_RATE_HZ / 2
 # below the whole; the second figure tells an edge from a sound that is merely low.
 _EDGES = ((4000.0, 55, 20), (5512.5, 65, 35))
 _DITHER_DB = -93
-_FREQUENCIES_HZ = np.fft.rfftfreq(FFT_SIZE, 1 / SAMPLE_RATE_HZ)
+_FFT_SIZE = 512
+# Squared, the Hann window leaks so little that an empty band looks empty.
+_WINDOW = np.hanning(_FFT_SIZE).astype(np.float32) ** 2
+_WINDOW /= np.linalg.norm(_WINDOW)  # White noise then has its own power in every bin.
+_FREQUENCIES_HZ = np.fft.rfftfreq(_FFT_SIZE, 1 / SAMPLE_RATE_HZ)
 # Above this lie other resamplers' strongest images, and the cut-off of many 16 kHz recordings.
 _HIGHEST_HZ = 7000
 
@@ -21,7 +25,9 @@ _HIGHEST_HZ = 7000
 def speech_band_hz(speech: np.ndarray, *, source_rate_hz: float = SAMPLE_RATE_HZ) -> float:
     """Return the highest frequency of 16 kHz `(samples,)`, which may once have had a lower rate."""
     stored_hz = min(source_rate_hz / 2, FULL_BAND_HZ)
-    power = power_spectrogram(speech).mean(axis=0, dtype=np.float64) + 1e-30
+    speech = np.pad(speech - speech.mean(), (0, max(_FFT_SIZE - len(speech), 0)))
+    frames = sliding_window_view(speech, _FFT_SIZE)[:: _FFT_SIZE // 2]
+    power = (np.abs(np.fft.rfft(frames * _WINDOW)) ** 2).mean(axis=0, dtype=np.float64) + 1e-30
 
     def level_db(low_hz: float, high_hz: float) -> float:
         return 10 * np.log10(power[(low_hz < _FREQUENCIES_HZ) & (high_hz > _FREQUENCIES_HZ)].mean())

@@ -18,7 +18,6 @@ from misheard.errors import InputError
 from misheard.language import espeak_library
 from misheard.language.scripts import (
     cldr_language,
-    has_latin,
     has_phrases_for_words,
     has_unspaced_script,
     is_in_own_script,
@@ -92,7 +91,7 @@ def transcribe(word: str, language_code: str) -> list[str]:
         language in UNREADABLE_LANGUAGES
         or not is_in_own_script(word, language_code)
         or has_phrases_for_words([word])
-        or ("(en)" in ipa and not word.isascii() and not has_latin(word))
+        or ("(en)" in ipa and not word.isascii() and not regex.search(r"\p{Latin}", word))
         or (has_unspaced_script(word) and len(phones) > MAX_PHONES_PER_CHARACTER * len(word))
     ):
         return []

@@ -69,7 +69,7 @@ class Pronouncer:
 
     def pronounce(self, words: Iterable[str]) -> tuple[Lexicon, list[str]]:
         wanted = sorted(set(words) - {SPOKEN_NOISE})
-        standard = cmudict_entries(set(wanted)) if is_english(self.language) else {}
+        standard = without_stress(_stressed_cmudict(wanted)) if is_english(self.language) else {}
         lexicon, generated = {}, []
         for word in wanted:
             if listed := self.own.get(word) or list(filter(self._fits, standard.get(word, []))):
@@ -144,10 +144,6 @@ def cmudict_lines() -> dict[str, list[str]]:
     for line in cmudict.dict_string().splitlines():
         lines.setdefault(line.partition(" ")[0].partition("(")[0], []).append(line)
     return lines
-
-
-def cmudict_entries(words: Collection[str]) -> Lexicon:
-    return without_stress(_stressed_cmudict(words))
 
 
 def _stressed_cmudict(words: Collection[str]) -> Lexicon:

@@ -37,10 +37,6 @@ def is_in_own_script(word: str, language_code: str) -> bool:
     return word.isascii() or not _foreign_letter(cldr_language(language_code)).search(word)
 
 
-def has_latin(text: str) -> bool:
-    return bool(regex.search(r"\p{Latin}", text))
-
-
 def has_unspaced_script(text: str) -> bool:
     return not text.isascii() and bool(regex.search(_UNSPACED, text))
 

@@ -52,20 +52,18 @@ def read_together(
     else:
         heard = _heard(usual(said), response, language_code)
     if heard != usual(said) and any(len(stretch) > 1 for stretch in said):
-        own: dict[tuple[str, ...], list[tuple[str, ...]]] = {}
-        for stretch in said:
-            for words in stretch if len(stretch) > 1 else ():
-                own.setdefault(words, []).append(stretch[0])
-        has_digits = any(map(str.isdigit, reference))
-        options = _regrouped(heard, own, language_code if has_digits else "")
+        # A reference without digits has its numbers spelled as they were said.
+        options = _regrouped(heard, said, language_code if any(map(str.isdigit, reference)) else "")
         heard = _nearest(options, usual(said), language_code)
     return " ".join(usual(said)), " ".join(heard)
 
 
-def _regrouped(
-    heard: list[str], own: dict[tuple[str, ...], list[tuple[str, ...]]], language_code: str
-) -> Readings:
-    """Let the longest runs of words that are a number have that number's other readings."""
+def _regrouped(heard: list[str], said: Readings, language_code: str) -> Readings:
+    """Give the longest runs of words their other readings: the reference's, or a number's."""
+    own: dict[tuple[str, ...], list[tuple[str, ...]]] = {}
+    for counted, *others in said:
+        for words in others:
+            own.setdefault(words, []).append(counted)
     found: Readings = []
     start = 0
     while start < len(heard):
