@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from misheard.errors import InputError
-from misheard.language.espeak import Request, phonemize, speak, speak_all
+from misheard.language.espeak import Request, phonemize, speak_all
 from misheard.runtime.parallel import map_in_order
 
 PRONUNCIATIONS = {
@@ -13,6 +13,10 @@ PRONUNCIATIONS = {
     ("weekend", "nl"): "w iː k ɛ n d",
     ("", "en"): "",
 }
+
+
+def speak(text, **settings):
+    return speak_all([Request(text, **settings)])[0]
 
 
 def test_phones_are_ipa_without_stress_or_marks_whatever_other_threads_ask():

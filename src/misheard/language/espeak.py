@@ -123,11 +123,6 @@ def unread_marks(word: str, language_code: str) -> tuple[str, ...]:
     )
 
 
-def speak(text: str, *, voice: str, words_per_minute: int = 165, pitch: int = 50) -> np.ndarray:
-    """Return synthetic speech as float32 (samples,) at 16 kHz. For many texts use `speak_all`."""
-    return speak_all([Request(text, voice, words_per_minute, pitch)])[0]
-
-
 def speak_all(requests: Sequence[Request]) -> list[np.ndarray]:
     """Return float32 (samples,) at 16 kHz for each request.
 
