@@ -1,11 +1,13 @@
 """Small acoustic models with known parameters, and frames drawn from them."""
 
+from dataclasses import replace
+
 import numpy as np
 from scipy.special import logsumexp
 from scipy.stats import norm
 
 from misheard.acoustic.contexts import SILENCE, context_shape, word_positions
-from misheard.acoustic.mixtures import Mixtures, offsets
+from misheard.acoustic.mixtures import Mixtures, offsets, single_gaussians
 from misheard.acoustic.model import AcousticModel, monophone_tying
 
 PHONES = (SILENCE, "a", "b", "c")
@@ -35,6 +37,13 @@ def random_model(rng, *, triphone=True, **options):
     states = tying.max() + 1
     mixtures = random_mixtures(rng, states, **options)
     return AcousticModel(PHONES, tying, mixtures, rng.uniform(0.2, 0.8, states), np.ones(4, bool))
+
+
+def deaf_to_deltas(rng, model):
+    """Extend a model of statics, with one Gaussian to a state, to expect nothing of the deltas."""
+    means = np.hstack([model.mixtures.means, rng.normal(0, 0.1, (len(model.stay), 26))])
+    variances = np.pad(model.mixtures.variances, ((0, 0), (0, 26)), constant_values=100)
+    return replace(model, mixtures=single_gaussians(means, variances))
 
 
 def state_sequence(model, pronunciations):

@@ -1,11 +1,8 @@
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 import pytest
-from planted_models import LEXICON, random_model, say
+from planted_models import LEXICON, deaf_to_deltas, random_model, say
 
-from misheard.acoustic.mixtures import single_gaussians
 from misheard.acoustic.storage import Weights
 from misheard.corpora.wsj_transcripts import spoken_words
 from misheard.errors import InputError
@@ -30,9 +27,7 @@ def planted(spread, *, shift=0.0, sentences=30):
     model = random_model(rng, most=1, spread=spread)
     texts = [rng.choice(list(WORDS), 4).tolist() for _ in range(sentences)]
     statics = [say(rng, model, words)[0] + np.float32(shift) for words in texts]
-    means = np.hstack([model.mixtures.means, rng.normal(0, 0.1, (len(model.stay), 26))])
-    variances = np.pad(model.mixtures.variances, ((0, 0), (0, 26)), constant_values=100)
-    return replace(model, mixtures=single_gaussians(means, variances)), texts, statics
+    return deaf_to_deltas(rng, model), texts, statics
 
 
 def test_search_errors_are_blamed_on_pruning_and_only_on_it():

@@ -1,11 +1,10 @@
 """`misheard score`."""
 
+import warnings
 from pathlib import Path
 from typing import Annotated
 
 import typer
-
-from misheard.errors import InputError
 
 
 def score(
@@ -35,24 +34,20 @@ def score(
 
     A file with both listeners and recognizers ends in a row for each kind.
     """
-    from misheard.language.espeak import check_voice
-    from misheard.scoring.standalone import score_files, with_gaps
-    from misheard.settings.base import Language
-    from misheard.tables import format_tsv, write_tsv
+    from misheard.api import scoring
+    from misheard.api.notes import Note
+    from misheard.tables import format_tsv
 
-    inputs = [path.resolve() for path in (references, responses, lexicon) if path]
-    if alignments and alignments.resolve() in inputs:
-        raise InputError(f"{alignments} is an input. Give --alignments another file to write.")
-    check_voice(language)
-    scores = score_files(
-        references,
-        responses,
-        Language(code=language, lexicon=lexicon),
-        forgive_homophones=not strict,
-        by=[name.lower() for name in by or []],
-    )
-    if alignments:
-        write_tsv(with_gaps(scores.scored), alignments)
-    for note in scores.notes:
+    with warnings.catch_warnings(action="ignore", category=Note):
+        summary = scoring.score(
+            references,
+            responses,
+            strict=strict,
+            language=language,
+            lexicon=lexicon,
+            by=by or (),
+            alignments=alignments,
+        )
+    for note in summary.attrs["notes"]:
         typer.echo(f"Note: {note}", err=True)
-    typer.echo(format_tsv(scores.summary.round(2)).encode(), nl=False)
+    typer.echo(format_tsv(summary).encode(), nl=False)

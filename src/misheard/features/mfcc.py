@@ -6,10 +6,15 @@ from functools import cache
 
 import numpy as np
 
+from misheard.errors import InputError
 from misheard.features.dynamics import STATICS
 from misheard.features.spectra import PRE_EMPHASIS, filter_bank
 from misheard.settings.base import SAMPLE_RATE_HZ
 from misheard.settings.stimuli import Features
+
+MAX_FLOAT_PEAK = 3
+"""Tells the two scales apart: audio with full scale at 1 stays below it, even where it overshoots,
+and on the 16-bit scale only silence does."""
 
 _LIFTER = 22
 _ROUNDING_VARIANCE = 1 / 12
@@ -20,6 +25,7 @@ def mfcc(samples: np.ndarray, settings: Features) -> np.ndarray:
 
     There is a frame every 10 ms for as long as a whole window fits. No mean is subtracted.
     """
+    _check(samples)
     front = front_end(settings)
     bands, energies = filter_bank(
         samples, front.window, front.twiddles, front.filters, settings.spectrum == "power"
@@ -30,6 +36,21 @@ def mfcc(samples: np.ndarray, settings: Features) -> np.ndarray:
         # add that frame's share of the noise to all the others.
         statics[:, -1] = np.log(np.maximum(energies, _ROUNDING_VARIANCE * len(front.window)))
     return statics
+
+
+def _check(samples: np.ndarray) -> None:
+    """With full scale at 1, nearly every filter would lie at its floor."""
+    is_float = samples.dtype.kind == "f"
+    if samples.ndim != 1 or not (is_float or samples.dtype == np.int16):
+        raise InputError(
+            f"MFCCs need int16 or floats of shape (samples,), not {samples.dtype} {samples.shape}."
+        )
+    peak = np.abs(samples).max(initial=0) if is_float else 0
+    if not np.isfinite(peak) or 0 < peak <= MAX_FLOAT_PEAK:
+        raise InputError(
+            f"The samples peak at {peak:.2g}, so they are not sound on the 16-bit scale. "
+            "`misheard.mfcc` takes those with full scale at 1."
+        )
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""What `import misheard` offers: checked functions over the code that studies run."""

@@ -1,0 +1,38 @@
+"""Bringing audio to the level at which a model was trained."""
+
+import numpy as np
+
+from misheard.acoustic.mixtures import Mixtures
+from misheard.acoustic.storage import StoredModel
+from misheard.audio.mixing import LEVEL_DB, set_level
+from misheard.features.dynamics import STATICS
+from misheard.features.mfcc import mfcc
+
+_LEVELS_DB = LEVEL_DB + np.arange(0, 22, 1.5)
+"""From speech in quiet to the same speech at an SNR of -21 dB."""
+_ENOUGH_FRAMES = 200
+
+
+def at_trained_level(samples: np.ndarray, stored: StoredModel | None, system: str) -> np.ndarray:
+    """Return float32 `(samples,)` as int16 at the level of quiet stimuli, or of a model's own.
+
+    Only a GMM-HMM that subtracts no mean hears the level. If it was trained in noise, its stimuli
+    were louder by an amount that its file does not state, so it gets the level that it fits best.
+    """
+
+    def at(level_db: float) -> np.ndarray:
+        return set_level(samples, level_db, measure="p56")[0]
+
+    if not stored or stored.features.mean_subtraction != "none":
+        return at(LEVEL_DB)
+    mixtures = stored.systems[system].mixtures
+    return max(map(at, _LEVELS_DB), key=lambda one: _fit(mfcc(one, stored.features), mixtures))
+
+
+def _fit(statics: np.ndarray, mixtures: Mixtures) -> float:
+    """Return the log likelihood of `(frames, 13)`, up to a constant, each in its best Gaussian."""
+    statics = statics[:: len(statics) // _ENOUGH_FRAMES + 1]
+    means, variances = mixtures.means[:, :STATICS], mixtures.variances[:, :STATICS]
+    constants = (means**2 / variances + np.log(variances)).sum(axis=1)
+    distances = statics**2 @ (1 / variances).T - 2 * statics @ (means / variances).T + constants
+    return (np.log(mixtures.weights) - distances / 2).max(axis=1).sum()
