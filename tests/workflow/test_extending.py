@@ -1,0 +1,114 @@
+"""The step and the recognizer of docs/extending.md, added to a copy of the project."""
+
+import html
+import re
+import shutil
+import sys
+
+import numpy as np
+import pytest
+import soundfile
+import yaml
+from doc_examples import code_blocks
+from running import Workspace
+from spoken_words import CHOICES, CORPORA, speak_words
+
+from misheard.shipped import PROJECT
+
+pytestmark = pytest.mark.slow
+
+STEP = "src/misheard/stimuli/steps/interruption.py"
+
+
+def extended_project(folder):
+    for name in ("src", "workflow", "config", "envs", "profiles"):
+        shutil.copytree(PROJECT / name, folder / name)
+    shutil.copy(PROJECT / "Snakefile", folder)
+    page = (PROJECT / "docs/extending.md").read_text(encoding="utf-8")
+    paths = re.findall(r"`(src/\S+\.py)`:", page)
+    for path, code in zip(paths[::2], code_blocks("extending.md", "python"), strict=True):
+        (folder / path).write_text(code, encoding="utf-8")
+    for path, line in zip(paths[1::2], code_blocks("extending.md", "text"), strict=True):
+        listed = (folder / path).read_text(encoding="utf-8")
+        (folder / path).write_text(listed.replace("\n)", f"\n{line})"), encoding="utf-8")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def study(tmp_path_factory):
+    """The page's study, with a GMM-HMM beside the new recognizer, and the words as sentences."""
+    (config,) = map(yaml.safe_load, code_blocks("extending.md", "yaml"))
+    config |= {"study": "extended", "corpora": CORPORA}
+    config["recognizers"]["monophone"] = {"corpus": "words-train"}
+    config["experiments"]["words"]["recognizers"].append("monophone")
+    config["experiments"]["open"] = {
+        "type": "sentences",
+        "corpus": "words",
+        "snrs": ["quiet"],
+        "vocabularies": [8],
+        "recognizers": ["matcher"],
+    }
+    project = extended_project(tmp_path_factory.mktemp("project"))
+    study = Workspace(tmp_path_factory.mktemp("study"), config, project=project)
+    speak_words(study.folder / "words")
+    status, output = study.check()
+    assert status == 0, output
+    study.run()
+    return study
+
+
+@pytest.mark.parametrize(("experiment", "signal"), [("words", "steady"), ("open", "original")])
+def test_the_recognizer_is_right_in_quiet(study, experiment, signal):
+    answers = study.table(f"{experiment}/responses.tsv").query("responder == 'matcher'")
+    answers = answers[(answers["snr"] == "quiet") & (answers["signal"] == signal)]
+    assert len(answers) == 3 * len(CHOICES)
+    assert answers["response"].tolist() == answers["utterance"].str.split("-").str[1].tolist()
+
+
+def test_the_step_silences_half_of_each_cycle_and_costs_accuracy(study):
+    paths = [f"words/stimuli/{one}/snr10/m3-garden-165.wav" for one in ("steady", "interrupted")]
+    study.run(*(f"results/extended/{path}" for path in paths))
+    steady, interrupted = (soundfile.read(study.results / path)[0][:8000] for path in paths)
+    is_on = interrupted != 0
+    np.testing.assert_array_equal(interrupted[is_on], steady[is_on])
+    assert is_on.mean() == pytest.approx(0.5, abs=0.01)
+    assert (is_on[:4000] == is_on[4000:]).mean() > 0.99
+    for responder in ("matcher", "monophone"):
+        accuracy = study.rates("words", responder, "accuracy").sort_index()["quiet", "none"]
+        assert accuracy["interrupted"] < accuracy["steady"]
+
+
+def test_the_report_describes_both(study):
+    report = html.unescape((study.results / "report.html").read_text(encoding="utf-8"))
+    assert "the sound was switched on and off 4 times a second" in report
+    assert "“matcher” was a matcher of templates in the synthetic voice m4." in report
+    assert "matcher takes each stimulus for one word" in report
+
+
+def test_the_api_knows_both(study):
+    program = """
+import misheard
+path = "words/m3/m3-cheese-165.wav"
+assert (misheard.apply_steps(path, ["interruption"]) == 0).mean() > 0.4
+assert misheard.load_model(type="templates").choose(path, ["boy", "cheese"]) == "cheese"
+"""
+    assert study.attempt([sys.executable, "-c", program]) == (0, "")
+
+
+def test_an_edit_to_the_step_reruns_only_what_it_made(study):
+    assert not study.planned()
+    step = study.project / STEP
+    code = step.read_text(encoding="utf-8")
+    step.write_text(code.replace("< 0.5", "< 0.25"), encoding="utf-8")
+    try:
+        status, output = study.attempt(study.command("--dry-run"))
+    finally:
+        step.write_text(code, encoding="utf-8")
+    assert status == 0, output
+    outputs = " ".join(re.findall(r"^ +output: (.*)", output, re.MULTILINE))
+    assert set(re.findall(r"features/([\w-]+/\w+-[a-z]+)-\w+\.ark", outputs)) == {
+        "words/snrquiet-interrupted",
+        "words/snr10-interrupted",
+    }
+    assert "words/matcher/answers" in outputs
+    assert not re.search("/training/|/corpora/|/open/|/words-train/", outputs)
