@@ -19,7 +19,7 @@ from spoken_words import CHOICES, CORPORA, speak_words
 
 import misheard
 import misheard.api
-from misheard.language.espeak import speak
+from misheard.language.espeak import Request, speak_all
 from misheard.language.lexicon import read_lexicon
 from misheard.recognizers.gmm_hmm.recognizer import GmmHmm
 from misheard.recognizers.protocol import Alternatives
@@ -54,7 +54,7 @@ def finished(tmp_path_factory):
     shutil.copy(study.folder / network, study.folder / "network.npz")
     shutil.copy(study.folder / SENTENCES, study.folder / "model.npz")
     shutil.copy(next(study.results.glob("features/test/*.ark")), study.folder / "FEATURES.ark")
-    spoken = np.pad(speak("small yellow house", voice="en+m3"), 2400)
+    spoken = np.pad(speak_all([Request("small yellow house", "en+m3")])[0], 2400)
     soundfile.write(study.folder / "speech.wav", with_hiss(spoken), 16_000)
     return study
 
@@ -134,7 +134,7 @@ def test_a_version_1_file_another_rate_and_a_word_list_give_the_same_answer(tmp_
 def test_words_are_aligned_where_they_were_put(model, tmp_path):
     words, samples, planted = ["measure", "house", "house", "yellow"], np.zeros(8000), []
     for word, pause in zip(words, (3000, 9000, 5000, 4000), strict=True):
-        spoken = speak(word, voice="en+m4")
+        (spoken,) = speak_all([Request(word, "en+m4")])
         first, last = np.flatnonzero(abs(spoken) > 0.001)[[0, -1]]
         planted.append(np.array([first, last]) + len(samples))
         samples = np.r_[samples, spoken, np.zeros(pause)]
