@@ -14,6 +14,7 @@ from misheard.language.lexicon import write_lexicon
 from misheard.language.pronunciation import pronounce
 from misheard.listening.server import create_app
 from misheard.listening.store import read_answers
+from misheard.settings import paradigms
 from misheard.stimuli.identity import identity
 from misheard.stimuli.rendering import Renderer, Stimulus
 from misheard.stimuli.trials import build_trials
@@ -84,7 +85,10 @@ def query(activity, sql):
 
 
 def stored_answers(path=Path("collected/tiny/listening/test/answers.sqlite")):
-    return read_answers(path, read_tsv(Path("results/tiny/test/trials.tsv")))
+    trials = read_tsv(Path("results/tiny/test/trials.tsv"))
+    return read_answers(
+        path, trials, paradigms.CLOSED_SET if "target" in trials else paradigms.SENTENCES
+    )
 
 
 def checksum_of(wav):

@@ -9,6 +9,7 @@ from misheard.analysis.confusions.phonetics import category
 from misheard.analysis.confusions.presentations import Presentations, from_choices
 from misheard.analysis.grouping.observations import observations
 from misheard.scoring.closed_set import score_choices
+from misheard.settings.paradigms import CLOSED_SET
 
 IPA = {"E": "ɛ", "S": "ʃ", "a:": "aː", "I": "ɪ"}
 VOWELS = ("a", "a:", "E", "e", "I", "i")
@@ -58,4 +59,4 @@ def answer(
 
 
 def presentations(trials: pd.DataFrame, *answers: pd.DataFrame) -> Presentations:
-    return from_choices(observations(pd.concat(answers), trials), trials)
+    return from_choices(observations(pd.concat(answers), trials, CLOSED_SET), trials)

@@ -7,11 +7,15 @@ import pandas as pd
 from planted_choices import VOWELS, answer, tokens
 
 from misheard.audio.reading import write_wav
-from misheard.jobs import analysis, confusions, diagnostics
+from misheard.jobs import analysis, confusions
 from misheard.language.lexicon import write_lexicon
 from misheard.scoring.sentences import score_sentences
+from misheard.settings.analysis import Basis
+from misheard.settings.tables import CONFUSION_TABLES, PROPAGATION_TABLES, SCORE_TABLES
+from misheard.settings.trial_tables import DIAGNOSTIC_TABLES
 from misheard.study.definition import Study
 from misheard.tables import write_tsv
+from misheard.tables.declared import as_table
 
 SNRS = {"quiet": 0.1, "10": 0.3, "0": 0.8}
 """How often the simulated machine guesses at each SNR."""
@@ -21,15 +25,6 @@ LEXICON = {
     for vowel in ("IY", "AA", "UH")
     for end in "TD"
 }
-_SCORE_TABLES = ("scores", "breakdown", "contrasts", "psychometric", "gaps")
-_PROPAGATION_TABLES = ("propagation", "carryover", "carryover_contrasts", "distance")
-_CONFUSION_TABLES = (
-    "confusions",
-    "confusion_differences",
-    "attribution",
-    "information",
-    "agreement",
-)
 
 
 def study(kind: str, machine: dict | None = None, **experiment: object) -> Study:
@@ -109,38 +104,28 @@ def analyse(
         audio=folder / "tone.wav", start_s="", end_s="", channel="", duration_s=0.5
     )
     write_tsv(manifest, folder / "speech" / "manifest.tsv")
-    write_lexicon(LEXICON, here / "vocabulary.txt")
-    columns = {
-        "search_errors": diagnostics.SEARCH,
-        "adaptation": diagnostics.TRANSFORMS,
-        "tuning": diagnostics.TUNING,
-        "generated_words": ["word", "phones", "in_references", "in_responses"],
+    write_lexicon(LEXICON, here / f"{len(LEXICON)}.txt")
+    given = {
+        name: as_table(name, tables.get(name, []))
+        for name in (*DIAGNOSTIC_TABLES, "generated_words")
     }
-    given = {name: pd.DataFrame(tables.get(name, []), columns=columns[name]) for name in columns}
     trials = manifest.merge(pd.DataFrame({"snr": experiment.snrs}), how="cross")
     for name, table in (given | {"scored": scored, "trials": trials}).items():
         write_tsv(table, here / f"{name}.tsv")
 
-    common = paths("scored", "trials") | {"seed": settings.seed}
-    named = experiment.analysis
-    analysis.write_scores(
-        **common | paths(*_SCORE_TABLES),
-        analysis=named,
-        sentences=is_sentences,
-        awaiting_recognizers=False,
+    basis = Basis(
+        type=experiment.type,
+        reference_signal=experiment.reference_signal,
+        analysis=experiment.analysis,
+        seed=settings.seed,
     )
+    common = paths("scored", "trials") | {"basis": basis}
+    analysis.write_scores(**common | paths(*SCORE_TABLES), awaiting_recognizers=False)
     if is_sentences:
         analysis.write_propagation(
-            **common | paths(*_PROPAGATION_TABLES),
-            vocabularies=[here / "vocabulary.txt"],
-            sizes=[len(LEXICON)],
-            contrasts=named.contrasts,
+            **common | paths(*PROPAGATION_TABLES), vocabularies=[here / f"{len(LEXICON)}.txt"]
         )
     confusions.write_confusions(
-        **common | paths(*_CONFUSION_TABLES),
-        sentences=is_sentences,
-        contrasts=named.contrasts,
-        attributions=named.attributions,
-        language=settings.language_settings,
+        **common | paths(*CONFUSION_TABLES), language=settings.language_settings
     )
     return {"tables": sorted(here.glob("*.tsv")), "manifests": [folder / "speech" / "manifest.tsv"]}

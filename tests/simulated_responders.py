@@ -14,6 +14,7 @@ from misheard.analysis.grouping.observations import observations
 from misheard.analysis.propagation.adjacency import with_adjacency
 from misheard.analysis.statistics.bootstrap import HANDFUL
 from misheard.scoring.sentences import score_sentences
+from misheard.settings.paradigms import SENTENCES
 
 PHONES = list("ptkbdgmnslaeiou")
 CONDITION = {"vocabulary": "", "snr": "0", "signal": "original", "adaptation": "none"}
@@ -89,7 +90,7 @@ def scored_sentences(
 
 def counted(scored: pd.DataFrame, *, seed: int = 1) -> pd.DataFrame:
     words = [tuple(word) for word in vocabulary()]
-    return with_adjacency(observations(scored, scored), {"400": words}, seed=seed)
+    return with_adjacency(observations(scored, scored, SENTENCES), {"400": words}, seed=seed)
 
 
 @dataclass(frozen=True)
@@ -156,6 +157,7 @@ class Panel:
                 "deletions": 0,
                 "insertions": 0,
                 "chance": 0.0,
+                "reference_signal": pd.Categorical(["original"] * len(utterance)),
                 **(who | CONDITION | labels),
             }
         )

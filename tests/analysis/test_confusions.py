@@ -14,6 +14,7 @@ from misheard.analysis.grouping.observations import observations
 from misheard.analysis.statistics.matching import match
 from misheard.scoring.sentences import score_sentences
 from misheard.settings.analysis import Contrast
+from misheard.settings.paradigms import SENTENCES
 
 CONTRAST = {"gap": Contrast(of="machine", against="listeners")}
 
@@ -56,7 +57,9 @@ def test_sentences_count_deletions_and_leave_out_insertions():
     )
     table = table.assign(vocabulary="3", snr="0", signal="original", adaptation="none")
     scored = score_sentences(table, lexicon, forgive_homophones=True)
-    found = confusion_table(from_sentences(observations(scored, table), str.lower), seed=1)
+    found = confusion_table(
+        from_sentences(observations(scored, table, SENTENCES), str.lower), seed=1
+    )
     assert {(row.presented, row.answered): row.count for row in found.itertuples()} == {
         ("P", "B"): 1,
         ("P", ""): 3,

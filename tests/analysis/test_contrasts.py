@@ -12,6 +12,7 @@ from misheard.analysis.accuracy.psychometric import psychometric_table
 from misheard.analysis.grouping.observations import observations
 from misheard.analysis.published import logatome_accuracy
 from misheard.settings.analysis import Contrast
+from misheard.settings.paradigms import CLOSED_SET
 from misheard.study.experiments import ClosedSet
 from misheard.study.selections import analysis_problems
 
@@ -37,11 +38,13 @@ def choices(responder, snr, accuracy, *, utterances=range(1000), **labels):
 
 def study(*parts):
     scored = pd.concat(parts)
-    return observations(scored, scored)
+    return observations(scored, scored, CLOSED_SET)
 
 
 def compare(rows, of, against):
-    return contrast_table(rows, {"named": Contrast(of=of, against=against)}, seed=1)
+    return contrast_table(
+        rows, {"named": Contrast(of=of, against=against)}, paradigm=CLOSED_SET, seed=1
+    )
 
 
 @pytest.fixture(scope="module")
@@ -120,7 +123,9 @@ def test_default_contrasts_match_conditions_and_a_blank_vocabulary_matches_all()
         for size in ("500", "1000")
         for adaptation in ("none", "mllr")
     ]
-    found = contrast_table(study(*machine, choices("L1", "quiet", 90)), {}, seed=1)
+    found = contrast_table(
+        study(*machine, choices("L1", "quiet", 90)), {}, paradigm=CLOSED_SET, seed=1
+    )
     assert found["contrast"].value_counts().to_dict() == {
         "m after MLLR against m": 4,
         "m against listeners": 2,

@@ -15,6 +15,7 @@ from misheard.analysis.grouping.observations import observations
 from misheard.analysis.propagation.adjacency import with_adjacency
 from misheard.analysis.propagation.carryover import carryover_contrast_table, carryover_table
 from misheard.settings.analysis import Contrast
+from misheard.settings.paradigms import CLOSED_SET, SENTENCES
 
 TRIALS = tokens([("p", "b")], talkers=6, repeats=10)
 THIRDS = [TRIALS[TRIALS.index // 2 % 3 == third] for third in range(3)]
@@ -29,7 +30,9 @@ def heard(name, trials, **condition):
 
 
 def contrast(*answers, contrasts=SIGNALS):
-    return contrast_table(presentations(TRIALS, *answers).rows, contrasts, seed=1).iloc[0]
+    return contrast_table(
+        presentations(TRIALS, *answers).rows, contrasts, paradigm=CLOSED_SET, seed=1
+    ).iloc[0]
 
 
 @pytest.fixture
@@ -107,7 +110,7 @@ def test_an_interval_takes_six_utterances(utterances, has_interval):
     few = TRIALS.query("target == 'p'")[:utterances]
     everyone = presentations(TRIALS, heard("machine-poor", TRIALS), heard("good", few))
     for table in (
-        contrast_table(everyone.rows, {}, seed=1),
+        contrast_table(everyone.rows, {}, paradigm=CLOSED_SET, seed=1),
         difference_table(everyone, {}, seed=1).query("answered == 'b'"),
     ):
         found = table.iloc[0]
@@ -119,7 +122,9 @@ def test_an_interval_takes_six_utterances(utterances, has_interval):
 
 def test_five_sentences_give_no_verdict_on_carry_over():
     manifest, scored = sentences(["ann"])
-    rows = observations(scored[scored["utterance"].isin(manifest["utterance"][:5])], manifest)
+    rows = observations(
+        scored[scored["utterance"].isin(manifest["utterance"][:5])], manifest, SENTENCES
+    )
     counted = with_adjacency(rows, {"24": [word for (word,) in LEXICON.values()]}, seed=1)
     alone, pairs = carryover_table(counted, seed=1), carryover_contrast_table(counted, {}, seed=1)
     assert {*alone["carries_over"], *pairs["verdict"]} == {"undefined"}
@@ -129,6 +134,6 @@ def test_five_sentences_give_no_verdict_on_carry_over():
 
 def test_listeners_are_not_counted_if_any_has_no_name():
     rows = presentations(TRIALS, heard("listeners", TRIALS), heard("good", THIRDS[0])).rows
-    pooled, named = score_table(rows, sentences=False, seed=1).to_dict("records")
+    pooled, named = score_table(rows, paradigm=CLOSED_SET, seed=1).to_dict("records")
     assert (pooled["listeners"], named["listeners"]) == ("", 1)
     assert pooled["scope"] == "talkers like these; these listeners only"

@@ -5,39 +5,25 @@ from simulated_responders import scored_sentences
 from misheard.errors import InputError
 from misheard.jobs.analysis import write_propagation, write_scores
 from misheard.language.lexicon import write_lexicon
-from misheard.settings.analysis import Analysis
+from misheard.settings.analysis import Analysis, Basis
+from misheard.settings.tables import PROPAGATION_TABLES, SCORE_TABLES
 from misheard.tables import read_tsv, write_tsv
 
-SCORES = ("scores", "breakdown", "contrasts", "psychometric", "gaps")
-PROPAGATION = ("propagation", "carryover", "carryover_contrasts", "distance")
 NAMED = {"contrasts": {"named": {"of": "machine", "against": "listeners"}}}
 
 
 def analyse(folder, scored, trials, *, sentences=True, **settings):
-    analysis = Analysis(**settings)
+    kind = "sentences" if sentences else "closed-set"
+    basis = Basis(type=kind, reference_signal="original", analysis=Analysis(**settings), seed=1)
     given = {"scored": folder / "scored.tsv", "trials": folder / "trials.tsv"}
     write_tsv(scored, given["scored"])
     write_tsv(trials, given["trials"])
-    outputs = {name: folder / f"{name}.tsv" for name in SCORES}
-    write_scores(
-        **given,
-        **outputs,
-        analysis=analysis,
-        sentences=sentences,
-        awaiting_recognizers=False,
-        seed=1,
-    )
+    outputs = {name: folder / f"{name}.tsv" for name in SCORE_TABLES}
+    write_scores(**given, **outputs, basis=basis, awaiting_recognizers=False)
     if sentences:
         write_lexicon({"bad": [tuple("bad")]}, folder / "1.txt")
-        more = {name: folder / f"{name}.tsv" for name in PROPAGATION}
-        write_propagation(
-            **given,
-            **more,
-            vocabularies=[folder / "1.txt"],
-            sizes=[1],
-            contrasts=analysis.contrasts,
-            seed=1,
-        )
+        more = {name: folder / f"{name}.tsv" for name in PROPAGATION_TABLES}
+        write_propagation(**given, **more, vocabularies=[folder / "1.txt"], basis=basis)
         outputs |= more
     return {name: read_tsv(path) for name, path in outputs.items()}
 

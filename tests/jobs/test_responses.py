@@ -4,12 +4,12 @@ import pandas as pd
 import pytest
 
 from misheard.errors import InputError
-from misheard.files.layout import RESPONSE_COLUMNS
 from misheard.jobs import responses as job
 from misheard.language.lexicon import read_lexicon
 from misheard.settings.base import Language
 from misheard.settings.responses import Brought
 from misheard.settings.stimuli import Design
+from misheard.settings.trial_tables import RESPONSES
 from misheard.stimuli.trials import build_trials
 from misheard.tables import read_tsv, write_tsv
 
@@ -43,7 +43,7 @@ def trials_of(manifest=SENTENCES, **design):
 def answers(trials, responder="triphone", kind="recognizer"):
     right = trials.get("target", trials["text"])
     table = trials.assign(responder=responder, kind=kind, adaptation="none", response=right)
-    return table[RESPONSE_COLUMNS]
+    return table[list(RESPONSES.columns())]
 
 
 def collect(trials, text=None, *, decoded=None, forgive=True, others=(), **source):
@@ -61,6 +61,8 @@ def collect(trials, text=None, *, decoded=None, forgive=True, others=(), **sourc
         brought=[Brought(**{"path": "theirs.csv", **source}), *others] if text or source else [],
         store="answers.sqlite",
         language=Language(),
+        experiment_type="closed-set" if "target" in trials else "sentences",
+        reference_signal=trials["signal"].iloc[0],
         forgive_homophones=forgive,
     )
     return read_tsv(Path("scored"))
@@ -74,7 +76,7 @@ def test_listeners_and_recognizers_share_one_table():
     trials = trials_of()
     text = "Listener,utterance,response\n007,u1,Read PLUMB!\n007,u2,blorf\nNA,u2,\n"
     scored = collect(trials, text, decoded=answers(trials), snr="quiet")
-    assert list(read_tsv(Path("responses"))) == RESPONSE_COLUMNS
+    assert list(read_tsv(Path("responses"))) == list(RESPONSES.columns())
     assert cells(scored[:8], "trial", "errors") == [[trial, "0"] for trial in trials["trial"]]
     assert cells(scored[8:], "responder", "snr", "vocabulary", "trial", "response", "word_ops") == [
         ["007", "quiet", "", "", "read plumb", "CC"],
@@ -127,7 +129,7 @@ def test_ways_to_state_a_condition(text, source):
     ("text", "message"),
     [
         ("utterance,response\nu33,a\n", "line 2: .*'u33'"),
-        ("utterance,response,vocabulary\nu1,a,30\n", "vocabulary 30, which is not a trial"),
+        ("utterance,response,vocabulary\nu1,a,30\n", "vocabulary 30, snr 0, .*not a trial"),
         ("utterance,response,checksum\nu1,a,stale\n", "stimuli have changed"),
         ("trial,utterance,response\nu1/snr0/vocab20,u2,a\n", "with this utterance"),
         ("utterance,response\nu1,a\nu1,b\n", "line 2 and line 3: .*answered twice"),

@@ -6,6 +6,7 @@ import pytest
 
 from misheard.errors import InputError
 from misheard.listening.plan import Plan, latin_square_row
+from misheard.settings.paradigms import CLOSED_SET, SENTENCES
 from misheard.stimuli.trials import build_trials
 from misheard.study.experiments import ClosedSet, Sentences
 
@@ -29,7 +30,8 @@ def sentences(manifest=MANIFEST, **listening):
     return Plan(
         build_trials(manifest, experiment.trial_design()),
         experiment.listening,
-        closed_set=False,
+        SENTENCES,
+        reference_signal=experiment.reference_signal,
         seed=1,
     )
 
@@ -42,7 +44,8 @@ def logatomes(**listening):
     return Plan(
         build_trials(MANIFEST, experiment.trial_design()),
         experiment.listening,
-        closed_set=True,
+        CLOSED_SET,
+        reference_signal=experiment.reference_signal,
         seed=1,
     )
 
@@ -92,6 +95,7 @@ def test_the_logatome_papers_test():
     plan = logatomes(where={"repetition": 1}, conditions=conditions)
     first, second = plan.presentations(0), plan.presentations(1)
     assert blocks(first, "signal", "snr") == [("resynthesized", "0"), ("original", "-10")]
+    first = first.merge(MANIFEST[["utterance", "repetition"]])
     assert Counter(zip(first["block"], first["repetition"], first["signal"], strict=True)) == {
         (0, "2", "resynthesized"): 10,
         (1, "1", "resynthesized"): 12,

@@ -89,7 +89,7 @@ def test_a_clip_holds_the_very_samples(tmp_path):
 
 
 def test_the_largest_block_gives_way_to_the_size_limit(tmp_path):
-    large = Table("Large", [{"Word": "x" * 500}] * 100, source="test/large.tsv")
+    large = Table("Large", [{"Word": "x" * 500}] * 100, source="large")
     small = Table("Small", [{"Word": "kept"}])
     html = render(report_of(large, small), tmp_path, max_bytes=30_000)
     assert len(html.encode()) <= 30_000

@@ -1,5 +1,7 @@
 # From scored responses to the tables of statistics, and to the report that shows them.
 
+from misheard.settings.tables import CONFUSION_TABLES, PROPAGATION_TABLES, SCORE_TABLES
+from misheard.settings.trial_tables import DIAGNOSTIC_TABLES
 from misheard.wiring import analysis
 
 
@@ -7,7 +9,7 @@ use rule job as scores with:
     input:
         PLAN.inputs(analysis.scores),
     output:
-        **tables(*analysis.SCORE_TABLES),
+        **tables(*SCORE_TABLES),
     log:
         LOGS / "scores/{experiment}.log",
     resources:
@@ -17,18 +19,15 @@ use rule job as scores with:
         job=PLAN.params(analysis.scores),
 
 
-use rule job as propagation with:
+use rule scores as propagation with:
     input:
         PLAN.inputs(analysis.propagation),
     output:
-        **tables(*analysis.PROPAGATION_TABLES),
+        **tables(*PROPAGATION_TABLES),
     log:
         LOGS / "propagation/{experiment}.log",
     wildcard_constraints:
         experiment=experiments_of("sentences"),
-    resources:
-        mem_mb=growing(1500, per_input_gb=20_000),
-        runtime=growing(10, per_input_gb=200),
     params:
         job=PLAN.params(analysis.propagation),
 
@@ -37,7 +36,7 @@ use rule job as confusions with:
     input:
         PLAN.inputs(analysis.confusions),
     output:
-        **tables(*analysis.CONFUSION_TABLES),
+        **tables(*CONFUSION_TABLES),
     log:
         LOGS / "confusions/{experiment}.log",
     resources:
@@ -51,7 +50,7 @@ use rule job as diagnostics with:
     input:
         PLAN.inputs(analysis.diagnostics),
     output:
-        **tables(*analysis.DIAGNOSTIC_TABLES),
+        **tables(*DIAGNOSTIC_TABLES),
     log:
         LOGS / "diagnostics/{experiment}.log",
     params:

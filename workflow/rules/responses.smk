@@ -1,5 +1,6 @@
 # Vocabularies, and everyone's responses in one scored table.
 
+from misheard.settings.trial_tables import RESPONSE_TABLES
 from misheard.wiring import responses
 
 
@@ -18,7 +19,7 @@ use rule job as collect with:
     input:
         PLAN.inputs(responses.collect),
     output:
-        **tables("responses", "scored", "generated_words"),
+        **tables(*RESPONSE_TABLES),
         lexicon=ROOT / "{experiment}/lexicon.txt",
     log:
         LOGS / "collect/{experiment}.log",

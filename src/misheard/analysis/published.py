@@ -1,6 +1,12 @@
 """The figures that the two papers print, to be shown beside a run's own and marked as theirs."""
 
+from collections.abc import Mapping, Sequence
+from itertools import chain
+from typing import Any
+
 import pandas as pd
+
+from misheard.settings.conditions import ADAPTED, ORIGINAL, RESYNTHESIZED, UNADAPTED
 
 LOGATOME_PAPER = (
     "Meyer, Wächter, Brand and Kollmeier, “Phoneme Confusions in Human and Automatic Speech "
@@ -10,6 +16,7 @@ NULL_GRAMMAR_PAPER = (
     "Juneja and Hasegawa-Johnson, “Experiments on context awareness and phone error propagation "
     "in human and machine speech recognition”"
 )
+_SNRS = ("quiet", "20", "10", "0")
 
 
 def logatome_accuracy() -> pd.DataFrame:
@@ -18,9 +25,9 @@ def logatome_accuracy() -> pd.DataFrame:
     The responders are `listeners` and `machine`; the groups are the table's rows, `Total` first.
     """
     conditions = [
-        ("listeners", "original", "-10"),
-        ("listeners", "resynthesized", "0"),
-        *(("machine", "original", snr) for snr in ("quiet", "10", "0", "-10")),
+        ("listeners", ORIGINAL, "-10"),
+        ("listeners", RESYNTHESIZED, "0"),
+        *(("machine", ORIGINAL, snr) for snr in ("quiet", "10", "0", "-10")),
     ]
     groups = {
         "Total": (74.0, 73.8, 82.1, 79.3, 68.5, 34.0),
@@ -32,27 +39,13 @@ def logatome_accuracy() -> pd.DataFrame:
         "East Phalian": (70.2, 71.3, 84.1, 78.5, 68.0, 30.8),
         "French": (59.7, 65.7, 74.2, 73.2, 59.8, 26.3),
     }
-    return pd.DataFrame(
-        [
-            (group, *condition, accuracy)
-            for group, row in groups.items()
-            for condition, accuracy in zip(conditions, row, strict=True)
-        ],
-        columns=["group", "responder", "signal", "snr", "accuracy"],
-    )
+    return _long(groups, conditions, "group responder signal snr accuracy")
 
 
 def null_grammar_adaptation() -> pd.DataFrame:
     """The null-grammar paper's Table 1, at 1,000 words: `adaptation`, `snr`, `wer` in percent."""
-    rows = {"none": (23.9, 38.1, 76.8, 98.3), "mllr": (17.2, 26.1, 56.1, 87.5)}
-    return pd.DataFrame(
-        [
-            (adaptation, snr, wer)
-            for adaptation, row in rows.items()
-            for snr, wer in zip(("quiet", "20", "10", "0"), row, strict=True)
-        ],
-        columns=["adaptation", "snr", "wer"],
-    )
+    rows = {UNADAPTED: (23.9, 38.1, 76.8, 98.3), ADAPTED: (17.2, 26.1, 56.1, 87.5)}
+    return _long(rows, _SNRS, "adaptation snr wer")
 
 
 def null_grammar_propagation() -> pd.DataFrame:
@@ -67,24 +60,20 @@ def null_grammar_propagation() -> pd.DataFrame:
         (2, "machine"): ((0.32, 0.29), (0.24, 0.21), (0.26, 0.14), (0.04, 0.09)),
         (2, "listeners"): ((0.29, 0.65), (0.39, 0.70), (0.14, 0.40), (0.30, 0.17)),
     }
-    return pd.DataFrame(
-        [
-            (*key, snr, *test)
-            for key, row in rows.items()
-            for snr, test in zip(("quiet", "20", "10", "0"), row, strict=True)
-        ],
-        columns=["previous_errors", "responder", "snr", "excess", "threshold"],
-    )
+    return _long(rows, _SNRS, "previous_errors responder snr excess threshold")
 
 
 def nov92_control() -> pd.DataFrame:
     """The null-grammar paper's section 3.1, on Nov'92 5K: `grammar`, `adaptation`, `wer`."""
-    return pd.DataFrame(
-        [
-            ("bigram", "none", 5.5),
-            ("bigram", "mllr", 4.7),
-            ("null", "none", 23.5),
-            ("null", "mllr", 20.0),
-        ],
-        columns=["grammar", "adaptation", "wer"],
+    rows = {"bigram": (5.5, 4.7), "null": (23.5, 20.0)}
+    return _long(rows, (UNADAPTED, ADAPTED), "grammar adaptation wer")
+
+
+def _long(rows: Mapping[Any, Sequence[Any]], headings: Sequence[Any], names: str) -> pd.DataFrame:
+    """Give each cell of a printed table a row: its row's label, its heading and its figures."""
+    cells = (
+        [part if isinstance(part, tuple) else (part,) for part in (label, heading, figures)]
+        for label, row in rows.items()
+        for heading, figures in zip(headings, row, strict=True)
     )
+    return pd.DataFrame([[*chain(*cell)] for cell in cells], columns=names.split())

@@ -75,19 +75,19 @@ def open_test(study: "Study", name: str, *, set_aside: bool = False) -> "Listeni
     from misheard.listening.playback import FrozenAudio
     from misheard.listening.sitting import Listening
     from misheard.listening.tasks import Choice, Transcription
-    from misheard.scoring.presented import with_alternatives
+    from misheard.scoring.presented import offered, with_alternatives
+    from misheard.settings.paradigms import PARADIGMS
     from misheard.stimuli.rendering import Renderer
     from misheard.tables import read_tsv
 
-    experiment, layout = study.experiments[name], study.layout
-    lexicons = {
-        size: read_lexicon(layout.vocabulary(name, size)) for size in experiment.vocabularies
-    }
-    word_lists = {str(size): list(lexicon) for size, lexicon in lexicons.items()}
-    trials = with_alternatives(read_tsv(layout.trials(name)), word_lists)
-    closed_set = experiment.type == "closed-set"
+    experiment, layout, language = study.experiments[name], study.layout, study.language_settings
+    paradigm, reference = PARADIGMS[experiment.type], experiment.reference_signal
+    lexicons = {str(n): read_lexicon(layout.vocabulary(name, n)) for n in experiment.vocabularies}
+    trials = with_alternatives(read_tsv(layout.trials(name)), lexicons, paradigm)
     try:
-        plan = Plan(trials, experiment.listening, closed_set=closed_set, seed=study.seed)
+        plan = Plan(
+            trials, experiment.listening, paradigm, reference_signal=reference, seed=study.seed
+        )
     except InputError as error:
         raise InputError(f"experiment {name}: {error}") from None
     path = store.store_path(layout, name)
@@ -96,9 +96,10 @@ def open_test(study: "Study", name: str, *, set_aside: bool = False) -> "Listeni
         name,
         open_or_create(path, store.FORMAT),
         experiment.listening,
+        paradigm,
         trials=trials,
         plan=plan,
-        task=Choice(trials) if closed_set else Transcription(lexicons, study.language_settings),
+        task=Choice(trials) if paradigm.is_closed_set else Transcription(lexicons, language),
         audio=FrozenAudio(path.parent, renderer, experiment.listening.equalisation),
     )
     outdated = test.outdated()
@@ -115,8 +116,8 @@ def open_test(study: "Study", name: str, *, set_aside: bool = False) -> "Listeni
         print(f"Set aside {pseudonym} of {name}. Nothing was deleted.")
     with test.database.writing() as connection:
         version_1.fill_in(connection, trials)
-    for offered in word_lists.values() or trials.groupby("closed_set")["target"].unique():
-        freeze_alternatives(path.parent, offered)
+    for alternatives in offered(trials, lexicons, paradigm).values():
+        freeze_alternatives(path.parent, alternatives)
     return test
 
 

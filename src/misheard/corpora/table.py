@@ -12,13 +12,14 @@ from misheard.errors import InputError, some_of
 from misheard.settings.base import snr_label
 from misheard.settings.channels import parse_channel
 from misheard.settings.corpora import TableCorpus
+from misheard.settings.trial_tables import SCORED, TRIALS, unused_names
 
 _REQUIRED = ("audio", "text", "speaker")
 _NEVER_BLANK = ("audio", "speaker", "utterance", "snr", "vocabulary", "closed_set", "target")
-# Later tables add these columns to the manifest's, and would overwrite the user's.
-_TAKEN = """trial signal checksum achieved_snr_db frames responder kind adaptation response
-    response_ms replays flag errors tokens words rate_hz band_hz fingerprint alternatives
-    typed_text"""
+_UNDERSTOOD = {*_REQUIRED, *_NEVER_BLANK, *TRIALS.by_type["closed-set"]}
+_UNDERSTOOD |= {"start_s", "end_s", "duration_s", "channel"}
+# Later tables add these to the manifest's columns, as the table of features adds `frames`.
+_TAKEN = {*TRIALS.types, *SCORED.types, "frames"} - _UNDERSTOOD
 
 
 def read(corpus: TableCorpus, language_code: str | None = None) -> list[Entry]:
@@ -31,7 +32,7 @@ def read(corpus: TableCorpus, language_code: str | None = None) -> list[Entry]:
             f"{path} has no column 'speaker'. Its columns are {some_of(table, most=30)}. Add one, "
             "or set `speaker_from: folder` or `speaker_from: name` if the audio's path tells"
         )
-    table = table.rename(columns={name: f"corpus_{name}" for name in _TAKEN.split()})
+    table = table.rename(columns=unused_names(table, _TAKEN, "corpus_"))
     # A template's unused column says nothing, whereas one blank cell is a mistake.
     unused = [name for name in table if name not in _REQUIRED and not any(table[name])]
     table = table.drop(columns=unused)

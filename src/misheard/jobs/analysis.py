@@ -1,80 +1,81 @@
 """Jobs that turn scored responses into tables of statistics."""
 
 import logging
+from collections.abc import Mapping
 from pathlib import Path
+
+import pandas as pd
 
 from misheard.analysis.accuracy.contrasts import contrast_table
 from misheard.analysis.accuracy.gaps import gap_table
 from misheard.analysis.accuracy.psychometric import psychometric_table
 from misheard.analysis.accuracy.scores import breakdown_table, score_table
 from misheard.analysis.grouping.observations import observations
+from misheard.analysis.propagation import carryover
 from misheard.analysis.propagation.adjacency import with_adjacency
-from misheard.analysis.propagation.carryover import (
-    carryover_contrast_table,
-    carryover_table,
-    distance_table,
-)
 from misheard.analysis.propagation.literal import propagation_table
 from misheard.errors import InputError
 from misheard.language.lexicon import read_lexicon
-from misheard.settings.analysis import Analysis, Contrast
+from misheard.settings.analysis import Basis
 from misheard.study.selections import misspelt_responders
-from misheard.tables import read_tsv, write_tsv
+from misheard.tables import read_tsv
+from misheard.tables.declared import read_declared, write_declared
 
 log = logging.getLogger(__name__)
 
 
 def write_scores(
-    *,
-    scored: Path,
-    trials: Path,
-    scores: Path,
-    breakdown: Path,
-    contrasts: Path,
-    psychometric: Path,
-    gaps: Path,
-    analysis: Analysis,
-    sentences: bool,
-    awaiting_recognizers: bool,
-    seed: int,
+    *, scored: Path, trials: Path, basis: Basis, awaiting_recognizers: bool, **outputs: Path
 ) -> None:
     """Write the tables that every experiment has."""
-    by = analysis.by
-    rows = observations(read_tsv(scored), read_tsv(trials), by)
+    rows = read_observations(scored, trials, basis)
+    analysis, paradigm, seed = basis.analysis, basis.paradigm, basis.seed
     if not awaiting_recognizers:
         recognizers = set(rows["responder"][rows["kind"] == "recognizer"])
         if problem := next(misspelt_responders(analysis, recognizers), None):
             raise InputError(problem)
-    log.info("Analysing %d responses.", len(rows))
-    write_tsv(score_table(rows, sentences=sentences, seed=seed), scores)
-    write_tsv(breakdown_table(rows, by, sentences=sentences, seed=seed), breakdown)
-    write_tsv(contrast_table(rows, analysis.contrasts, seed=seed), contrasts)
-    write_tsv(psychometric_table(rows, seed=seed), psychometric)
-    write_tsv(gap_table(rows, analysis.contrasts, seed=seed), gaps)
+    write_tables(
+        outputs,
+        basis,
+        scores=score_table(rows, paradigm=paradigm, seed=seed),
+        breakdown=breakdown_table(rows, analysis.by, paradigm=paradigm, seed=seed),
+        contrasts=contrast_table(rows, analysis.contrasts, paradigm=paradigm, seed=seed),
+        psychometric=psychometric_table(rows, seed=seed),
+        gaps=gap_table(rows, analysis.contrasts, seed=seed),
+    )
 
 
 def write_propagation(
-    *,
-    scored: Path,
-    trials: Path,
-    vocabularies: list[Path],
-    propagation: Path,
-    carryover: Path,
-    carryover_contrasts: Path,
-    distance: Path,
-    sizes: list[int],
-    contrasts: dict[str, Contrast],
-    seed: int,
+    *, scored: Path, trials: Path, vocabularies: list[Path], basis: Basis, **outputs: Path
 ) -> None:
-    """Write the paper's propagation test and the sound ones."""
-    rows = observations(read_tsv(scored), read_tsv(trials))
-    log.info("Testing propagation in %d responses.", len(rows))
-    write_tsv(propagation_table(rows), propagation)
+    """Write the paper's propagation test and the tests of carry-over.
+
+    A vocabulary's file is named after its size.
+    """
+    rows = read_observations(scored, trials, basis)
+    contrasts, seed = basis.analysis.contrasts, basis.seed
     words = {
-        str(size): [variants[0] for variants in read_lexicon(path).values()]
-        for size, path in zip(sizes, vocabularies, strict=True)
+        path.stem: [first for first, *_ in read_lexicon(path).values()] for path in vocabularies
     }
     counted = with_adjacency(rows, words, seed=seed)
-    write_tsv(carryover_table(counted, seed=seed), carryover)
-    write_tsv(carryover_contrast_table(counted, contrasts, seed=seed), carryover_contrasts)
-    write_tsv(distance_table(counted, seed=seed), distance)
+    write_tables(
+        outputs,
+        basis,
+        propagation=propagation_table(rows),
+        carryover=carryover.carryover_table(counted, seed=seed),
+        carryover_contrasts=carryover.carryover_contrast_table(counted, contrasts, seed=seed),
+        distance=carryover.distance_table(counted, seed=seed),
+    )
+
+
+def read_observations(scored: Path, trials: Path, basis: Basis) -> pd.DataFrame:
+    responses = read_declared(scored)
+    log.info("Analysing %d responses.", len(responses))
+    # The trials stay text, since any of their columns may give the levels of a breakdown.
+    by = basis.analysis.by
+    return observations(responses, read_tsv(trials), basis.paradigm, basis.reference_signal, by)
+
+
+def write_tables(outputs: Mapping[str, Path], basis: Basis, /, **tables: pd.DataFrame) -> None:
+    for name, path in outputs.items():
+        write_declared(tables[name], path, basis.type)

@@ -1,6 +1,5 @@
 """The job that turns scored responses into the tables of confusions."""
 
-import logging
 from functools import partial
 from pathlib import Path
 
@@ -9,40 +8,28 @@ from misheard.analysis.confusions.attribution import attribution_table
 from misheard.analysis.confusions.information import information_table
 from misheard.analysis.confusions.matrices import confusion_table, difference_table
 from misheard.analysis.confusions.presentations import from_choices, from_sentences
-from misheard.analysis.grouping.observations import observations
+from misheard.jobs.analysis import read_observations, write_tables
 from misheard.language.phones import ipa
-from misheard.settings.analysis import Attribution, Contrast
+from misheard.settings.analysis import Basis
 from misheard.settings.base import Language
-from misheard.tables import read_tsv, write_tsv
-
-log = logging.getLogger(__name__)
+from misheard.tables.declared import read_declared
 
 
 def write_confusions(
-    *,
-    scored: Path,
-    trials: Path,
-    confusions: Path,
-    confusion_differences: Path,
-    attribution: Path,
-    information: Path,
-    agreement: Path,
-    sentences: bool,
-    contrasts: dict[str, Contrast],
-    attributions: dict[str, Attribution],
-    language: Language,
-    seed: int,
+    *, scored: Path, trials: Path, basis: Basis, language: Language, **outputs: Path
 ) -> None:
     """Write an experiment's confusion matrices, and all that is computed from them."""
-    trial_table = read_tsv(trials)
-    rows = observations(read_tsv(scored), trial_table)
-    if sentences:
-        heard = from_sentences(rows, partial(ipa, language=language))
+    rows, analysis, seed = read_observations(scored, trials, basis), basis.analysis, basis.seed
+    if basis.paradigm.is_closed_set:
+        heard = from_choices(rows, read_declared(trials))
     else:
-        heard = from_choices(rows, trial_table)
-    log.info("Counting confusions in %d responses.", len(heard.rows))
-    write_tsv(confusion_table(heard, seed=seed), confusions)
-    write_tsv(difference_table(heard, contrasts, seed=seed), confusion_differences)
-    write_tsv(attribution_table(heard, attributions, seed=seed), attribution)
-    write_tsv(information_table(heard, seed=seed), information)
-    write_tsv(agreement_table(heard, contrasts, seed=seed), agreement)
+        heard = from_sentences(rows, partial(ipa, language=language))
+    write_tables(
+        outputs,
+        basis,
+        confusions=confusion_table(heard, seed=seed),
+        confusion_differences=difference_table(heard, analysis.contrasts, seed=seed),
+        attribution=attribution_table(heard, analysis.attributions, seed=seed),
+        information=information_table(heard, seed=seed),
+        agreement=agreement_table(heard, analysis.contrasts, seed=seed),
+    )

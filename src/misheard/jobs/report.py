@@ -4,14 +4,18 @@ import logging
 from functools import partial
 from pathlib import Path
 
+import pandas as pd
+
 from misheard.files.writing import whole_file
 from misheard.report.blocks import Report
 from misheard.report.contents import compose
 from misheard.report.page import render
-from misheard.report.results import Results, Setup, with_numbers
+from misheard.report.results import Results, Setup
+from misheard.settings.trial_tables import SCORED
 from misheard.stimuli.rendering import Renderer
 from misheard.study.definition import Study
 from misheard.tables import read_tsv
+from misheard.tables.declared import read_declared
 
 log = logging.getLogger(__name__)
 
@@ -50,11 +54,7 @@ def read_report(
             settings=settings,
             setup=setup,
             recognizers={role.name: (one, role) for one, role in study.recognizers_in(name)},
-            tables={
-                path.stem: with_numbers(path.stem, read_tsv(path))
-                for path in tables
-                if path.parent.name == name
-            },
+            tables={path.stem: _read(path) for path in tables if path.parent.name == name},
             revisions={
                 row["responder"]: row["revision"]
                 for path in provenances
@@ -66,3 +66,9 @@ def read_report(
         for name, settings in study.experiments.items()
     ]
     return compose(setup, experiments)
+
+
+def _read(path: Path) -> pd.DataFrame:
+    """Only the trials keep users' columns, which a step may need in order to make a stimulus."""
+    table = read_declared(path)
+    return table.filter(items=list(SCORED.types)) if path.stem == "scored" else table

@@ -10,19 +10,20 @@ from misheard.language.lexicon import Lexicon, read_lexicon, write_lexicon
 from misheard.language.pronunciation import Pronouncer, require_pronounced
 from misheard.listening.store import read_answers
 from misheard.scoring.answers import score_answers, with_nearest_readings
-from misheard.scoring.brought import read_brought
+from misheard.scoring.brought import THEIRS, read_brought
 from misheard.scoring.closed_set import score_choices
 from misheard.scoring.pairing import pair_with_trials
 from misheard.scoring.presented import with_alternatives
 from misheard.scoring.sentences import has_unknown_phones, words_in
 from misheard.settings.analysis import LISTENERS
 from misheard.settings.base import Language
+from misheard.settings.paradigms import PARADIGMS
 from misheard.settings.responses import Brought
-from misheard.tables import read_tsv, write_tsv
+from misheard.settings.trial_tables import SCORED, TRIALS, unused_names
+from misheard.tables import read_tsv
+from misheard.tables.declared import as_table, write_declared
 
 log = logging.getLogger(__name__)
-
-_GENERATED_COLUMNS = ["word", "phones", "in_references", "in_responses"]
 
 
 def collect(
@@ -30,51 +31,65 @@ def collect(
     trials: Path,
     decoded: list[Path],
     vocabularies: list[Path],
-    responses: Path,
-    scored: Path,
     lexicon: Path,
-    generated_words: Path,
+    experiment_type: str,
+    reference_signal: str,
     brought: list[Brought],
     store: str,
     language: Language,
     forgive_homophones: bool,
+    **outputs: Path,
 ) -> None:
-    """Write the responses table and its scores. A closed set is an experiment with no vocabularies.
+    """Write the responses table and its scores.
 
     `store` is text, since a path among a job's settings would rerun it at every write to the file.
     """
+    paradigm = PARADIGMS[experiment_type]
     word_lists = {path.stem: read_lexicon(path) for path in vocabularies}
-    trial_table = with_alternatives(read_tsv(trials), word_lists)
-    table = pair_with_trials(
-        [read_tsv(path).assign(place=str(path)) for path in decoded],
-        [
-            *(read_brought(source, trial_table, language.code) for source in brought),
-            read_answers(Path(store), trial_table).assign(place=store),
-        ],
-        trial_table,
-    )
+    trial_table = with_alternatives(read_tsv(trials), word_lists, paradigm)
+    others = [
+        *(
+            read_brought(one, trial_table, language.code, paradigm, reference_signal)
+            for one in brought
+        ),
+        read_answers(Path(store), trial_table, paradigm).assign(place=store),
+    ]
+    own = [read_tsv(path).assign(place=str(path)) for path in decoded]
+    table = pair_with_trials(own, others, trial_table)
+    theirs = {
+        name.removeprefix(THEIRS): table.pop(name)
+        for name in list(table)
+        if name.startswith(THEIRS)
+    }
     log.info("%d responses from %d responders.", len(table), table["responder"].nunique())
     utterances = trial_table.drop_duplicates("utterance")
-    described = ["speaker", "text", *([] if vocabularies else ["closed_set", "target", "category"])]
-    described += ["typed_text"] if vocabularies and "typed_text" in utterances else []
-    joined = table.merge(utterances[["utterance", *described]], on="utterance", how="left")
+    spoken = table[["utterance"]].merge(utterances, how="left")
+    ours = [name for name in spoken if name in TRIALS.columns(paradigm.type) | TRIALS.optional]
+    described = [name for name in SCORED.columns(paradigm.type) if name in ours]
+    joined = table.assign(**spoken[described].drop(columns=list(table), errors="ignore"))
 
-    if vocabularies:
+    if paradigm.is_closed_set:
+        words, generated = _item_lexicon(utterances), as_table("generated_words", [])
+        scores = score_choices(joined)
+    else:
         # A pretrained recognizer writes as it likes: "It cost $5."
-        joined = with_nearest_readings(joined, language.code)
+        joined = with_nearest_readings(joined.join(spoken.filter(["typed_text"])), language.code)
         table["response"] = joined["response"]
         pronouncer = Pronouncer(language)
         known = {word for words in word_lists.values() for word in words}
         words, generated = _pronounce_all(known, utterances["text"], table["response"], pronouncer)
         scores = score_answers(joined, pronouncer, forgive_homophones=forgive_homophones)
         _leave_out_unknown_phones(scores)
-    else:
-        words, generated = _item_lexicon(utterances), pd.DataFrame(columns=_GENERATED_COLUMNS)
-        scores = score_choices(joined)
-    write_tsv(table, responses)
-    write_tsv(scores, scored)
+    scores = _with_users_columns(scores, spoken.drop(columns=ours), "corpus_")
+    scores = _with_users_columns(scores, pd.DataFrame(theirs), "brought_")
+    for name, made in {"responses": table, "scored": scores, "generated_words": generated}.items():
+        write_declared(made, outputs[name], paradigm.type)
     write_lexicon(words, lexicon)
-    write_tsv(generated, generated_words)
+
+
+def _with_users_columns(scores: pd.DataFrame, columns: pd.DataFrame, prefix: str) -> pd.DataFrame:
+    names = unused_names(columns, [*SCORED.types, *scores], prefix)
+    return scores.join(columns.rename(columns=names))
 
 
 def _pronounce_all(
@@ -91,7 +106,7 @@ def _pronounce_all(
         (word, " ".join(lexicon.get(word, [()])[0]), said[word], heard[word])
         for word in sorted({*generated, *(set(heard) - set(lexicon))})
     ]
-    return lexicon, pd.DataFrame(rows, columns=_GENERATED_COLUMNS)
+    return lexicon, pd.DataFrame(rows, columns=as_table("generated_words", []).columns)
 
 
 def _leave_out_unknown_phones(scores: pd.DataFrame) -> None:

@@ -6,34 +6,35 @@ import pandas as pd
 from misheard.errors import InputError
 from misheard.runtime.seeds import generator
 from misheard.settings.base import snr_db
+from misheard.settings.conditions import CONDITION, TRIAL
 from misheard.settings.listening import ListeningTest
-
-CLOSED_SET_PRACTICE = 10
-_CONDITION = ["signal", "vocabulary", "snr"]
+from misheard.settings.paradigms import Paradigm
+from misheard.settings.trial_tables import TRIALS
 
 
 class Plan:
     """A listening test laid over an experiment's trials table."""
 
     def __init__(
-        self, trials: pd.DataFrame, test: ListeningTest, *, closed_set: bool, seed: int
+        self,
+        trials: pd.DataFrame,
+        test: ListeningTest,
+        paradigm: Paradigm,
+        *,
+        reference_signal: str,
+        seed: int,
     ) -> None:
-        self._seed = seed
-        self._counterbalanced = test.order == "counterbalanced"
-        self._once = not (closed_set or test.repeat_sentences)
-
+        self._trials, self._test, self._seed = trials, test.as_run_in(paradigm), seed
         wanted = _matching(trials, test.where)
-        conditions = _conditions(trials[wanted], test)
+        conditions = _conditions(trials[wanted], test, reference_signal)
         self._condition_count = len(conditions)
-        trials = trials.assign(wanted=wanted).merge(conditions, on=_CONDITION)
-        trials = trials.sort_values(["utterance", "condition"])
+        # The user's columns stay behind, as they may have the names that are used here.
+        trials = trials.filter(items=list(TRIALS.types)).assign(wanted=wanted)
+        trials = trials.merge(conditions, on=CONDITION).sort_values(["utterance", "condition"])
 
-        default = CLOSED_SET_PRACTICE if closed_set else 0
-        self._practice = _practice(
-            trials, default if test.practice is None else test.practice, seed
-        )
+        self._practice = _practice(trials, self._test.practice or 0, seed)
         self._scored = trials[trials["wanted"]]
-        if not closed_set:
+        if not paradigm.is_closed_set:
             self._scored = self._scored[~self._scored["text"].isin(self._practice["text"])]
         if self._scored.empty:
             raise InputError("listening.practice leaves no sentence for the test itself.")
@@ -41,17 +42,17 @@ class Plan:
     @property
     def stimuli(self) -> pd.DataFrame:
         """The trials that any listener may hear."""
-        return pd.concat([self._practice, self._scored])
+        return pd.concat([self._practice, self._scored])[TRIAL].merge(self._trials)
 
     def presentations(self, rotation: int) -> pd.DataFrame:
         """Return one listener's trials in order, with `position` and `block` (0 is practice).
 
         Listeners with consecutive rotations from 0 balance the design.
         """
-        heard = self._each_sentence_once(rotation) if self._once else self._scored
+        heard = self._scored if self._test.repeat_sentences else self._each_sentence_once(rotation)
         heard = heard.sample(frac=1, random_state=generator(self._seed, "order", str(rotation)))
         count = self._condition_count
-        order = latin_square_row(count, rotation) if self._counterbalanced else range(count)
+        order = range(count) if self._test.order == "fixed" else latin_square_row(count, rotation)
         blocks = [heard[heard["condition"] == condition] for condition in order]
         blocks = [self._practice, *(block for block in blocks if len(block))]
         table = pd.concat(block.assign(block=number) for number, block in enumerate(blocks))
@@ -102,15 +103,12 @@ def _matching(trials: pd.DataFrame, where: dict[str, tuple[str, ...]]) -> pd.Ser
     return wanted
 
 
-def _conditions(trials: pd.DataFrame, test: ListeningTest) -> pd.DataFrame:
+def _conditions(trials: pd.DataFrame, test: ListeningTest, reference_signal: str) -> pd.DataFrame:
     """Return the test's conditions, numbered in order in the column `condition`."""
+    signals = sorted(trials["signal"].unique(), key=reference_signal.__eq__)
     present = sorted(
-        trials[_CONDITION].drop_duplicates().to_dict("records"),
-        key=lambda one: (
-            one["signal"] == "original",
-            int(one["vocabulary"] or 0),
-            -snr_db(one["snr"]),
-        ),
+        trials[CONDITION].drop_duplicates().to_dict("records"),
+        key=lambda c: (signals.index(c["signal"]), int(c["vocabulary"] or 0), -snr_db(c["snr"])),
     )
     chosen = []
     for condition in test.conditions:

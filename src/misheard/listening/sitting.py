@@ -17,6 +17,7 @@ from misheard.listening.tasks import Choice, Reply, Transcription
 from misheard.scoring.presented import PRESENTED, had_other_alternatives, heard_other_audio, look_up
 from misheard.settings.conditions import TRIAL
 from misheard.settings.listening import ListeningTest
+from misheard.settings.paradigms import Paradigm
 
 _DEALT = ["position", "block", "trial", *TRIAL, *PRESENTED]
 _NEXT = """
@@ -50,6 +51,7 @@ class Listening(Activity):
         name: str,
         database: Database,
         test: ListeningTest,
+        paradigm: Paradigm,
         *,
         trials: pd.DataFrame,
         plan: Plan,
@@ -57,13 +59,11 @@ class Listening(Activity):
         audio: FrozenAudio,
     ) -> None:
         super().__init__(name, database, test)
-        self.task = task
-        self.audio = audio
-        self._test = test
-        self._plan = plan
-        self._trials = trials
-        replays = task.default_replays if test.replays is None else test.replays
-        self._plays_allowed = math.inf if replays == "unlimited" else 1 + int(replays)
+        self.task, self.audio = task, audio
+        self._test, self._paradigm = test.as_run_in(paradigm), paradigm
+        self._plan, self._trials = plan, trials
+        replays = self._test.replays
+        self._plays_allowed = 1 + replays if isinstance(replays, int) else math.inf
 
     def state(self, pseudonym: str) -> dict[str, Any]:
         with self.database.reading() as connection:
@@ -121,7 +121,7 @@ class Listening(Activity):
 
     def outdated(self, *, aside: bool = False) -> list[str]:
         """List who began with other stimuli or alternatives, among those (not) set aside."""
-        dealt = read_presentations(self.database.path, self._trials)
+        dealt = read_presentations(self.database.path, self._trials, self._paradigm)
         dealt = dealt[dealt["set_aside"] == str(int(aside))]
         changed = (
             look_up(dealt, self._trials, TRIAL, ["trial"])["trial"].isna()
@@ -148,7 +148,7 @@ class Listening(Activity):
         connection.execute("INSERT INTO rotations VALUES (?, ?)", (pseudonym, rotation))
         table = self._plan.presentations(rotation)
         table["checksum"] = self.audio.frozen_checksums(table["checksum"])
-        rows = table[[*_DEALT, self.task.reference_column]].itertuples(index=False)
+        rows = table[[*_DEALT, self._paradigm.reference]].itertuples(index=False)
         connection.executemany(
             f"INSERT INTO presentations (listener, {', '.join(_DEALT)}, reference)"
             f" VALUES (?, {'?, ' * len(_DEALT)}?)",

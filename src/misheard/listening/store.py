@@ -4,9 +4,12 @@ import hashlib
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from misheard.files.layout import RESPONSE_COLUMNS, Layout
+from misheard.files.layout import Layout
 from misheard.listening import roster
 from misheard.listening.database import Database, Format
+from misheard.settings.conditions import UNADAPTED
+from misheard.settings.paradigms import Paradigm
+from misheard.settings.trial_tables import RESPONSES
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -63,9 +66,9 @@ FORMAT = Format(
     (_TO_VERSION_2,),
 )
 
-_PRESENTATIONS = """
-SELECT presentations.*, listener AS responder, 'listener' AS kind, 'none' AS adaptation, response,
-    response_ms, count(started_at) - 1 AS replays, set_aside, settings,
+_PRESENTATIONS = f"""
+SELECT presentations.*, listener AS responder, 'listener' AS kind, '{UNADAPTED}' AS adaptation,
+    response, response_ms, count(started_at) - 1 AS replays, set_aside, settings,
     block > 0 AND answered_at IS NOT NULL AND NOT set_aside AS is_scored
 FROM presentations
 LEFT JOIN answers USING (listener, position)
@@ -74,20 +77,20 @@ JOIN people ON pseudonym = listener
 GROUP BY listener, position
 ORDER BY number, position
 """
-_ANSWER = [*RESPONSE_COLUMNS, "alternatives", "response_ms", "replays"]
+_ANSWER = [*RESPONSES.leading, "alternatives", "response_ms", "replays"]
 
 
 def store_path(layout: Layout, experiment: str) -> Path:
     return layout.collected / "listening" / experiment / "answers.sqlite"
 
 
-def read_answers(path: Path, trials: "pd.DataFrame") -> "pd.DataFrame":
+def read_answers(path: Path, trials: "pd.DataFrame", paradigm: Paradigm) -> "pd.DataFrame":
     """Return a responses table, without practice trials and listeners who were set aside."""
-    table = read_presentations(path, trials)
+    table = read_presentations(path, trials, paradigm)
     return table.loc[table["is_scored"] == "1", _ANSWER].reset_index(drop=True)
 
 
-def read_presentations(path: Path, trials: "pd.DataFrame") -> "pd.DataFrame":
+def read_presentations(path: Path, trials: "pd.DataFrame", paradigm: Paradigm) -> "pd.DataFrame":
     """Return every trial that was dealt to a listener, from a store of any version."""
     import pandas as pd  # The Snakefile loads this module, and should start quickly.
 
@@ -95,7 +98,7 @@ def read_presentations(path: Path, trials: "pd.DataFrame") -> "pd.DataFrame":
 
     columns = [*_ANSWER, "reference", "set_aside", "settings", "is_scored"]
     table = pd.DataFrame(_rows(path), columns=columns, dtype=object).fillna("").astype(str)
-    return with_what_was_presented(table, path.parent, trials)
+    return with_what_was_presented(table, path.parent, trials, paradigm)
 
 
 def answers_stamp(path: Path) -> str:

@@ -29,8 +29,6 @@ class Reply(BaseModel):
 
 
 class Transcription:
-    reference_column = "text"
-    default_replays = "unlimited"
     default_instructions = (
         "You will hear sentences, some of them in noise. They may not make sense. Type the words "
         "you hear. If you are unsure, guess.\n\n"
@@ -38,12 +36,10 @@ class Transcription:
         "it, you are offered similar ones."
     )
 
-    def __init__(self, lexicons: dict[int, Lexicon], language: Language) -> None:
+    def __init__(self, lexicons: dict[str, Lexicon], language: Language) -> None:
         self._language = language
         pronouncer = Pronouncer(language)
-        self._vocabularies = {
-            str(size): Vocabulary(lexicon, pronouncer) for size, lexicon in lexicons.items()
-        }
+        self._vocabularies = {size: Vocabulary(one, pronouncer) for size, one in lexicons.items()}
 
     def question(self, presentation: Row) -> dict[str, Any]:
         return {"vocabulary": presentation["vocabulary"]}
@@ -81,8 +77,6 @@ class Transcription:
 
 
 class Choice:
-    reference_column = "target"
-    default_replays = 0
     default_instructions = (
         "You will hear short words or syllables, some of them in noise. After each one, choose "
         "what you heard. If you are unsure, guess.\n\n"

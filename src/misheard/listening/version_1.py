@@ -9,10 +9,11 @@ import pandas as pd
 from misheard.listening.frozen import frozen_fingerprint
 from misheard.scoring.presented import digest
 from misheard.settings.conditions import TRIAL
+from misheard.settings.paradigms import Paradigm
 
 
 def with_what_was_presented(
-    presentations: pd.DataFrame, folder: Path, trials: pd.DataFrame
+    presentations: pd.DataFrame, folder: Path, trials: pd.DataFrame, paradigm: Paradigm
 ) -> pd.DataFrame:
     """Fill blanks as far as the frozen audio in `folder` and the listeners' own trials tell."""
     table = presentations.copy()
@@ -21,7 +22,7 @@ def with_what_was_presented(
     found = {one: known.get(one) or frozen_fingerprint(folder, one) for one in set(unknown)}
     table.loc[unknown.index, "fingerprint"] = [found[one] for one in unknown]
 
-    if not trials["vocabulary"].any():
+    if paradigm.is_closed_set:
         sets = table["utterance"].map(trials.groupby("utterance")["closed_set"].first())
         dealt = table.assign(closed_set=sets).groupby(["responder", "settings", "closed_set"])
         for (_, settings, name), rows in dealt:

@@ -1,15 +1,12 @@
 """The parts that a report is built of. They hold plain text, which only the page makes HTML."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
-
-from misheard.report.results import Row, easiest_first, records
-from misheard.report.wording import ABSENT, limits, number, snr_name, who
 
 
 @dataclass(frozen=True)
@@ -44,6 +41,7 @@ class Table:
     rows: list[Cells]
     caption: str = ""
     source: str = ""
+    """The name of the experiment's table that has all the rows."""
     folded: bool = False
 
 
@@ -111,39 +109,3 @@ class Report:
     warnings: list[str]
     chapters: list[Chapter]
     methods: list[str]
-
-
-def figure(row: Row, column: str, digits: int = 1) -> Value:
-    """A column's value, above its interval if it has one."""
-    interval = limits(row, column, digits) if f"{column}_low" in row else ""
-    return Value(number(row[column], digits), interval)
-
-
-def condition(row: Row) -> Cells:
-    """The leading cells of a row about one responder at one SNR."""
-    return {"Responder": who(row), "SNR": snr_name(row["snr"])}
-
-
-def listing(rows: pd.DataFrame, cells: Callable[[Row], Cells]) -> list[Cells]:
-    """Make a table's row of each row. Columns that are blank throughout are dropped."""
-    made = [cells(row) for row in records(rows)]
-    filled = {column for row in made for column, cell in row.items() if cell}
-    return [{column: cell for column, cell in row.items() if column in filled} for row in made]
-
-
-def spread(parts: Iterable[tuple[Mapping[str, str], Cells]]) -> list[Cells]:
-    """Gather into one row all cells that have the same leading labels."""
-    rows: dict[tuple[str, ...], dict] = {}
-    for labels, cells in parts:
-        rows.setdefault(tuple(labels.values()), dict(labels)).update(cells)
-    return list(rows.values())
-
-
-def across_snrs(
-    rows: pd.DataFrame, labels: Callable[[Row], Mapping[str, str]], cell: Callable[[Row], Value]
-) -> list[Cells]:
-    """Make a table with a column for each SNR, easiest first."""
-    blank: Cells = {snr_name(snr): Value(ABSENT) for snr in easiest_first(rows)["snr"]}
-    made: list[tuple[Mapping[str, str], Cells]]
-    made = [(labels(row), {snr_name(row["snr"]): cell(row)}) for row in records(rows)]
-    return spread([*((leading, blank) for leading, _ in made), *made])

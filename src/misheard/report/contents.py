@@ -16,7 +16,6 @@ from misheard.report.sections import (
     thresholds,
 )
 from misheard.settings.phrases import counted, listed
-from misheard.study.experiments import Sentences
 
 SOUND_S = 160
 """How much sound a report may hold. As text in the page, noise takes up to 40 kB a second."""
@@ -36,9 +35,9 @@ def compose(setup: Setup, experiments: Sequence[Results]) -> Report:
 
 def _chapter(results: Results, sound_s: float) -> Chapter:
     trials = results.tables["trials"]
-    task = "Sentences" if results.sentences else "Closed set"
     utterances = counted(trials["utterance"].nunique(), "utterance")
-    summary = f"{task}: {utterances} from {counted(trials['speaker'].nunique(), 'talker')}."
+    talkers = counted(trials["speaker"].nunique(), "talker")
+    summary = f"{results.paradigm.title}: {utterances} from {talkers}."
     stimuli = examples.stimuli_section(results, seconds=sound_s)
     if results.tables["scores"].empty:
         findings = {"Results": ["There are no responses yet."]}
@@ -84,7 +83,7 @@ def _warnings(setup: Setup, experiments: Sequence[Results]) -> Iterator[str]:
 
 def _context(results: Results) -> Iterator[str]:
     """Say where listeners and recognizers did not have the same help from the language."""
-    if not isinstance(results.settings, Sentences) or results.listeners.empty:
+    if not results.sentences or results.listeners.empty:
         return
     answers, free = len(results.listeners), (results.listeners["vocabulary"] == "").sum()
     if free:

@@ -11,7 +11,6 @@ from misheard.analysis import published
 from misheard.analysis.propagation.shuffling import SHUFFLES
 from misheard.analysis.statistics.bootstrap import HANDFUL, REPLICATES
 from misheard.audio.band import FULL_BAND_HZ
-from misheard.listening.plan import CLOSED_SET_PRACTICE
 from misheard.report.results import Results, Setup
 from misheard.settings.analysis import LISTENERS
 from misheard.settings.base import QUIET, SAMPLE_RATE_HZ
@@ -120,7 +119,7 @@ def _band(results: Results) -> str:
 
 
 def _numbers(table: pd.DataFrame, column: str) -> set[float]:
-    return {float(cell) for cell in set(table.get(column, ())) if cell != ""}
+    return set(table.get(column, pd.Series()).dropna())
 
 
 def _kilohertz(frequencies_hz: Iterable[float]) -> str:
@@ -158,16 +157,11 @@ def _listeners(results: Results) -> str:
 
 def _browser_test(results: Results) -> str:
     """Only answers that were given in the browser have `replays`."""
-    given = (results.listeners.get("replays", pd.Series()) != "").sum()
+    given = results.listeners.get("replays", pd.Series()).count()
     if not given:
         return ""
-    test = results.settings.listening
-    usual_practice, usual_replays = (
-        (0, "unlimited") if results.sentences else (CLOSED_SET_PRACTICE, 0)
-    )
-    practice = usual_practice if test.practice is None else test.practice
-    replays = usual_replays if test.replays is None else test.replays
-    once = results.sentences and not test.repeat_sentences
+    test = results.settings.listening.as_run_in(results.paradigm)
+    practice, replays, once = test.practice, test.replays, not test.repeat_sentences
     heard = "each sentence in just one condition" if once else "each utterance in every condition"
     if results.settings.design == "assigned" and not once:
         heard = "each utterance in its condition"

@@ -38,16 +38,18 @@ def render(report: Report, figures: Path, *, max_bytes: int = MAX_BYTES) -> str:
     used: Counter[str] = Counter()
     for chapter in report.chapters:
         for block in (block for section in chapter.sections for block in section.blocks):
-            stem = ""
+            stem, source = "", ""
+            if isinstance(block, Table) and block.source:
+                source = f"{chapter.name}/{block.source}.tsv"
             if isinstance(block, Picture):
                 stem = f"{chapter.name}-{block.name}"
                 used[stem.casefold()] += 1
                 if (count := used[stem.casefold()]) > 1:
                     stem += f"-{count}"
+                source = f"{figures.name}/{stem}.pdf"
             macro = macros[type(block).__name__.lower()]
-            html[id(block)] = macro(block, **_details(block, figures / stem))
+            html[id(block)] = macro(block, **_details(block, figures / stem, source))
             if not isinstance(block, Text | Missing):
-                source = f"{figures.name}/{stem}.pdf" if stem else getattr(block, "source", "")
                 stand_ins[id(block)] = macros["left_out"](block, source)
 
     def page() -> str:
@@ -63,14 +65,14 @@ def render(report: Report, figures: Path, *, max_bytes: int = MAX_BYTES) -> str:
     return page()
 
 
-def _details(block: Block, stem: Path) -> dict[str, object]:
+def _details(block: Block, stem: Path, source: str) -> dict[str, object]:
     """Return what a block's macro needs besides the block."""
     if isinstance(block, Picture):
         png, width_px = save(block, stem)
         link = f"{stem.parent.name}/{stem.name}"
         return {"png": _data_url("image/png", png), "width_px": width_px, "link": link}
     if isinstance(block, Table):
-        return _laid_out(block)
+        return _laid_out(block) | {"source": source}
     if isinstance(block, Clips):
         snrs = [list(clips) for _, clips in groupby(block.clips, lambda clip: clip.snr)]
         return {"snrs": snrs, "sound": _sound}

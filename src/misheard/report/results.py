@@ -1,32 +1,25 @@
 """What a report is made from, and which rows of it a reader sees first."""
 
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import pandas as pd
 
-from misheard.analysis.grouping.selection import CELL, CONDITION, SHOWN_EACH
+from misheard.analysis.grouping.selection import SHOWN_EACH
 from misheard.recognizers.protocol import Recognizer, Role
 from misheard.settings.analysis import LISTENERS
 from misheard.settings.base import Language, snr_db
+from misheard.settings.conditions import ADAPTED, CELL
 from misheard.settings.corpora import Corpus
+from misheard.settings.paradigms import PARADIGMS, Paradigm
 from misheard.stimuli.rendering import Renderer
 from misheard.study.experiments import ClosedSet, Sentences
 
 Row = Mapping[str, Any]
-SERIES = ["responder", "vocabulary", "signal", "adaptation"]
+SERIES = [column for column in CELL if column != "snr"]
 """The columns that name one responder across SNRs."""
-
-_TEXT = {
-    *(*CELL, *(f"against_{column}" for column in CELL), "original_snr", "resynthesized_snr"),
-    *("original_vocabulary", "resynthesized_vocabulary"),
-    *("contrast", "attribution", "by", "level", "speaker", "condition", "word", "phones"),
-    *("category", "presented", "answered", "presented_ipa", "answered_ipa"),
-    *("scope", "note", "reason", "cause", "chosen"),
-}
 
 
 @dataclass(frozen=True)
@@ -58,13 +51,12 @@ class Results:
     renderer: Callable[[], Renderer]
 
     @property
-    def sentences(self) -> bool:
-        return isinstance(self.settings, Sentences)
+    def paradigm(self) -> Paradigm:
+        return PARADIGMS[self.settings.type]
 
     @property
-    def rate(self) -> str:
-        """The column of the main measure."""
-        return "wer" if self.sentences else "accuracy"
+    def sentences(self) -> bool:
+        return not self.paradigm.is_closed_set
 
     @cached_property
     def listeners(self) -> pd.DataFrame:
@@ -88,10 +80,6 @@ class Results:
         order = dict.fromkeys([*self.recognizers, *present])
         return sorted((name for name in order if name in present), key=LISTENERS.__eq__)
 
-    def source(self, table: str) -> str:
-        """Where a table's file is, seen from the report."""
-        return f"{self.name}/{table}.tsv"
-
     def pooled(self, table: str) -> pd.DataFrame:
         """A table without the rows of single listeners."""
         rows = self.tables[table]
@@ -103,7 +91,7 @@ class Results:
         """A table with the rows of single listeners, in the conditions that no crowd heard."""
         rows = self.tables[table]
         alone = rows.drop(self.pooled(table).index)
-        conditions = alone.groupby([column for column in CONDITION if column in rows])
+        conditions = alone.groupby([column for column in CELL[1:] if column in rows])
         return rows.drop(alone.index[conditions["responder"].transform("size") > SHOWN_EACH])
 
     def main(self, table: str, *, largest: bool = False) -> pd.DataFrame:
@@ -111,8 +99,8 @@ class Results:
         largest vocabulary. Responses that had no vocabulary are kept beside those."""
         series = self.pooled("scores")[SERIES].drop_duplicates()
         by_responder = series.groupby(["responder", "signal"])
-        adapts = by_responder["adaptation"].transform(lambda kinds: "mllr" in set(kinds))
-        series = series[(series["adaptation"] == "mllr") == adapts]
+        adapts = by_responder["adaptation"].transform(lambda kinds: ADAPTED in set(kinds))
+        series = series[(series["adaptation"] == ADAPTED) == adapts]
         rows = self.pooled(table)
         if "against_responder" in rows:
             final = series.drop(columns="vocabulary").drop_duplicates()
@@ -127,16 +115,6 @@ class Results:
         """Put rows in the order of `responders`, and otherwise leave them be."""
         place = {name: index for index, name in enumerate(self.responders)}
         return rows.sort_values("responder", key=lambda names: names.map(place), kind="stable")
-
-
-def with_numbers(name: str, table: pd.DataFrame) -> pd.DataFrame:
-    """Turn a table's figures from text into numbers. Labels stay text, even `007`."""
-    if name in ("trials", "scored"):
-        return table.astype({column: int for column in ("errors", "tokens") if column in table})
-    for column in table.columns.difference(list(_TEXT)):
-        with suppress(ValueError):
-            table[column] = pd.to_numeric(table[column])
-    return table
 
 
 def at_smallest_vocabulary(pairs: pd.DataFrame) -> pd.DataFrame:

@@ -3,7 +3,9 @@
 import math
 
 from misheard.report.results import Row
+from misheard.settings.analysis import ADAPTATION_NAME
 from misheard.settings.base import QUIET
+from misheard.settings.conditions import ADAPTED, ORIGINAL
 from misheard.settings.phrases import listed
 
 ABSENT = "–"
@@ -49,10 +51,11 @@ def vocabulary_name(size: str) -> str:
 
 
 def who(row: Row, prefix: str = "", *, vocabulary: bool = True) -> str:
-    """Name a series, such as `triphone (MLLR, 1,000 words)`; with a prefix, a contrast's other."""
+    """Name a series, such as `triphone (dips, 1,000 words)`; with a prefix, a contrast's other."""
     size = row.get(f"{prefix}vocabulary") if vocabulary else ""
+    signal = row.get(f"{prefix}signal", "")
     details = [
-        "resynthesized" if row.get(f"{prefix}signal") == "resynthesized" else "",
+        "" if signal == ORIGINAL else signal,
         _stage(row, prefix),
         vocabulary_name(size) if size else "",
     ]
@@ -61,12 +64,12 @@ def who(row: Row, prefix: str = "", *, vocabulary: bool = True) -> str:
 
 
 def _stage(row: Row, prefix: str) -> str:
-    """Say `before MLLR` only where a recognizer is set against its adapted self."""
-    if row.get(f"{prefix}adaptation") == "mllr":
-        return "MLLR"
+    """Say `before` only where a recognizer is set against its adapted self."""
+    if row.get(f"{prefix}adaptation") == ADAPTED:
+        return ADAPTATION_NAME
     against_itself = row.get("against_responder") == row["responder"]
-    adapted = "mllr" in (row.get("adaptation"), row.get("against_adaptation"))
-    return "before MLLR" if against_itself and adapted else ""
+    adapted = ADAPTED in (row.get("adaptation"), row.get("against_adaptation"))
+    return f"before {ADAPTATION_NAME}" if against_itself and adapted else ""
 
 
 def who_at(row: Row, prefix: str = "") -> str:

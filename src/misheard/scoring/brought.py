@@ -15,39 +15,57 @@ from misheard.scoring.sources import response_files
 from misheard.scoring.transcripts import read_responses, refuse_unknown
 from misheard.settings.analysis import LISTENERS
 from misheard.settings.base import QUIET
-from misheard.settings.conditions import ORIGINAL, TRIAL, trial_id
+from misheard.settings.conditions import (
+    ADAPTED,
+    CONDITION,
+    ORIGINAL,
+    STIMULUS,
+    TRIAL,
+    UNADAPTED,
+    trial_id,
+)
+from misheard.settings.paradigms import CLOSED_SET, SENTENCES, Paradigm
 from misheard.settings.responses import Brought
+from misheard.settings.trial_tables import RESPONSES
 
 log = logging.getLogger(__name__)
+
+THEIRS = "theirs:"
+"""Goes before a file's own columns until they are scored, to keep them apart from ours."""
 
 _TELLING_ANSWERS = 8
 _HINTS = {"snr": r"snr|s/n|nois|condition|\bdb\b|_db|level", "signal": r"synth|signal|condition"}
 """For each condition, the column names under which a file may be stating it."""
 
 
-def read_brought(source: Brought, trials: pd.DataFrame, language_code: str) -> pd.DataFrame:
+def read_brought(
+    source: Brought,
+    trials: pd.DataFrame,
+    language_code: str,
+    paradigm: Paradigm | None = None,
+    reference_signal: str = ORIGINAL,
+) -> pd.DataFrame:
     """Return a source's responses with their conditions filled in, and each row's `place`."""
+    paradigm = paradigm or (SENTENCES if trials["vocabulary"].any() else CLOSED_SET)
     if not response_files(source):
         log.info("%s is absent, and optional.", source.path)
         return pd.DataFrame()
     if source.format == "table":
-        table = _read_own(source, trials, language_code)
+        table = _read_own(source, trials, language_code, paradigm)
     else:
-        table = _read_published(source, trials)
-    if not _is_closed_set(trials):
+        table = _read_published(source, trials, paradigm, source.signal or reference_signal)
+    if not paradigm.is_closed_set:
         table["text"] = table["utterance"].map(trials.groupby("utterance")["text"].first())
         table["response"] = normalised(table, "response", language_code)
     log.info("%s: %d responses.", source.path, len(table))
     return with_panel(table, source)
 
 
-def _is_closed_set(trials: pd.DataFrame) -> bool:
-    return not trials["vocabulary"].any()
-
-
-def _read_published(source: Brought, trials: pd.DataFrame) -> pd.DataFrame:
+def _read_published(
+    source: Brought, trials: pd.DataFrame, paradigm: Paradigm, signal: str
+) -> pd.DataFrame:
     is_hillenbrand = source.format == "hillenbrand"
-    if is_hillenbrand != _is_closed_set(trials):
+    if is_hillenbrand != paradigm.is_closed_set:
         raise InputError(f"{source.path}: {source.format} is for the other type of experiment.")
     read = read_hillenbrand if is_hillenbrand else read_crowdspeech
     table = pd.concat([read(path, trials) for path in response_files(source)])
@@ -58,19 +76,23 @@ def _read_published(source: Brought, trials: pd.DataFrame) -> pd.DataFrame:
             f"{source.path}: these listeners could also choose {some_of(sorted(others))}, which "
             "the experiment's closed set lacks. Test all twelve vowels, or leave the listeners out."
         )
-    table = table.assign(
-        snr=QUIET, signal="original", vocabulary="", kind="listener", adaptation="none"
-    )
-    return table.merge(trials[["utterance", "snr", "signal"]].drop_duplicates())
+    table = table.assign(snr=QUIET, vocabulary="", kind="listener", adaptation=UNADAPTED)
+    table["signal"] = _signal_names(pd.Series(signal, table.index, str), trials)
+    return table.merge(trials[STIMULUS].drop_duplicates())
 
 
-def _read_own(source: Brought, trials: pd.DataFrame, language_code: str) -> pd.DataFrame:
+def _read_own(
+    source: Brought, trials: pd.DataFrame, language_code: str, paradigm: Paradigm
+) -> pd.DataFrame:
     table = read_responses(source.path, language_code, source)
     refuse_unknown(table, trials["utterance"], "the experiment")
-    table = _with_trial_conditions(_with_settings(table, source), trials)
-    for column in ("snr", "signal"):
-        table[column] = _condition(table, trials, column)
-    if _is_closed_set(trials):
+    theirs = table.drop(columns=[*RESPONSES.types, "place"], errors="ignore").add_prefix(THEIRS)
+    table = _with_trial_conditions(_with_settings(table, source, trials), trials)
+    for column, other in (("snr", "signal"), ("signal", "snr")):
+        table[column] = _condition(table, trials, column, other)
+    understood = [*RESPONSES.types, "place", "repetition", "alternatives", f"{THEIRS}trial"]
+    table = table.filter(items=understood).assign(**theirs)
+    if paradigm.is_closed_set:
         table = table.assign(vocabulary="", response=_choices(table, trials, language_code))
         if "alternatives" not in table and not source.all_alternatives:
             _refuse_unoffered_targets(table, trials)
@@ -94,7 +116,8 @@ def _with_trial_conditions(table: pd.DataFrame, trials: pd.DataFrame) -> pd.Data
         named = pd.concat([named, named.set_axis(short).assign(signal=None)])
         named = named[~named.index.duplicated(keep="last")]
     if not table["trial"].isin(named.index).any():
-        return table.assign(repetition=table.get("repetition", "") + table.pop("trial"))
+        table["repetition"] = table.get("repetition", "") + table["trial"]
+        return table.rename(columns={"trial": f"{THEIRS}trial"})
     named = named.reindex(table["trial"]).set_axis(table.index)
     named["signal"] = named["signal"].fillna(table.get("signal", ""))
     for column in TRIAL:
@@ -105,13 +128,25 @@ def _with_trial_conditions(table: pd.DataFrame, trials: pd.DataFrame) -> pd.Data
     return table.drop(columns="trial")
 
 
-def _with_settings(table: pd.DataFrame, source: Brought) -> pd.DataFrame:
+def _signal_names(cells: pd.Series, trials: pd.DataFrame) -> pd.Series:
+    """Spell signals as the experiment does, whatever their case."""
+    signals = trials["signal"].unique()
+    names = {name.lower(): name for name in signals}
+    if len(names) < len(signals):
+        raise InputError(f"Some of the signals {some_of(signals)} differ only in case. Rename one.")
+    return cells.map(lambda cell: names.get(cell.lower(), cell)).astype(str)
+
+
+def _with_settings(table: pd.DataFrame, source: Brought, trials: pd.DataFrame) -> pd.DataFrame:
     """Add what the config says of the whole file, and who responded."""
-    for column in ("responder", "snr", "signal", "vocabulary"):
+    for column in ("responder", *CONDITION):
         if (value := getattr(source, column)) is not None:
+            value = value.lower() if column == "signal" else value  # as the file's cells are
             table[column] = table.get(column, str(value))
             for place in table.loc[table[column] != str(value), "place"]:
                 raise InputError(f"{place}: the {column} is not {value}, as the config says.")
+    if "signal" in table:
+        table["signal"] = _signal_names(table["signal"], trials)
     table["kind"] = table.get("kind", source.kind)
     if "responder" not in table:
         unnamed = {"listener": LISTENERS, "recognizer": source.path.stem}
@@ -119,23 +154,26 @@ def _with_settings(table: pd.DataFrame, source: Brought) -> pd.DataFrame:
     else:
         for place in table.loc[table["responder"] == LISTENERS, "place"]:
             raise InputError(f"{place}: {LISTENERS!r} names all listeners pooled, and no one else.")
-    table["adaptation"] = table.get("adaptation", "none")
-    table["adaptation"] = table["adaptation"].replace("", "none")
-    for row in table[~table["adaptation"].isin(["none", "mllr"])].itertuples():
-        raise InputError(f"{row.place}: the adaptation is none or mllr, not {row.adaptation!r}.")
+    table["adaptation"] = table.get("adaptation", UNADAPTED)
+    table["adaptation"] = table["adaptation"].replace("", UNADAPTED)
+    for row in table[~table["adaptation"].isin([UNADAPTED, ADAPTED])].itertuples():
+        known = f"{UNADAPTED} or {ADAPTED}"
+        raise InputError(f"{row.place}: the adaptation is {known}, not {row.adaptation!r}.")
     return table
 
 
-def _condition(table: pd.DataFrame, trials: pd.DataFrame, column: str) -> list[str]:
-    """Return a condition column, filling its blanks where there is no doubt what was heard."""
+def _condition(table: pd.DataFrame, trials: pd.DataFrame, column: str, other: str) -> list[str]:
+    """Return a condition column, filling its blanks where only one stimulus fits the row."""
     offered = trials.groupby("utterance")[column].agg(set).to_dict()
+    fitting = trials.groupby(["utterance", other])[column].agg(set).to_dict()
     hints = [name for name in table if name not in _HINTS and re.search(_HINTS[column], name)]
     remedy = f"Say so in a column {column!r}, or with `{column}` beside its `path` in the config."
     if hints:
         remedy = f"If the column {hints[0]!r} holds it, call that {column!r}."
     values = []
     for row in table.to_dict("records"):
-        options, value = offered[row["utterance"]], row.get(column, "")
+        options = fitting.get((row["utterance"], row.get(other)), offered[row["utterance"]])
+        value = row.get(column, "")
         if not value and len(options) == 1:
             (value,) = options
         if value not in options:
@@ -167,13 +205,8 @@ def _choices(table: pd.DataFrame, trials: pd.DataFrame, language_code: str) -> l
     """Return the target label that each answer means: by label, else IPA, else spelling."""
     items = trials.drop_duplicates(["closed_set", "target", "text"])
     sets = dict(list(items.groupby("closed_set")))
-    answers = list(
-        zip(
-            table["utterance"].map(trials.groupby("utterance")["closed_set"].first()),
-            table["response"],
-            strict=True,
-        )
-    )
+    set_of = dict(zip(trials["utterance"], trials["closed_set"], strict=True))
+    answers = list(zip(table["utterance"].map(set_of), table["response"], strict=True))
     labels: dict[tuple[str, str], str] = {}
     for place, (name, answer) in zip(table["place"], answers, strict=True):
         if (name, answer) not in labels:

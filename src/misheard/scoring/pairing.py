@@ -5,17 +5,14 @@ from collections.abc import Collection
 import pandas as pd
 
 from misheard.errors import InputError, some_of
-from misheard.files.layout import RESPONSE_COLUMNS
+from misheard.scoring.brought import THEIRS
 from misheard.scoring.panels import PANEL_COLUMNS, distinct_names
 from misheard.scoring.presented import had_other_alternatives, heard_other_audio, look_up
 from misheard.scoring.responders import refuse_shared_names
-from misheard.scoring.transcripts import CONDITIONS, refuse_double_answers
+from misheard.scoring.transcripts import refuse_double_answers
 from misheard.settings.analysis import LISTENERS
-
-OPTIONAL_COLUMNS = ["response_ms", "replays", "flag"]
-
-_STIMULUS = ["utterance", "snr", "signal"]
-_TRIAL = [*_STIMULUS, "vocabulary"]
+from misheard.settings.conditions import CELL, CONDITION, STIMULUS, TRIAL
+from misheard.settings.trial_tables import RESPONSES
 
 
 def pair_with_trials(
@@ -23,11 +20,12 @@ def pair_with_trials(
 ) -> pd.DataFrame:
     """Return one responses table from the study's recognizers' tables and everyone else's.
 
-    Every row has a `place` for messages.
+    Every row has a `place` for messages. Columns that begin with `THEIRS` are passed on.
     """
     tables = [table.assign(decoded="yes") for table in decoded] + others
-    given = {name for table in tables if len(table) for name in table}
-    columns = [*RESPONSE_COLUMNS, *(name for name in OPTIONAL_COLUMNS if name in given)]
+    given = dict.fromkeys(name for table in tables if len(table) for name in table)
+    columns = [*RESPONSES.leading, *(name for name in RESPONSES.optional if name in given)]
+    columns += [name for name in given if name.startswith(THEIRS)]
     working = [*columns, "place", "decoded", "repetition", "alternatives", *PANEL_COLUMNS]
     responses = pd.concat([pd.DataFrame(columns=working, dtype=str), *tables], ignore_index=True)
     responses = responses[working].fillna("").astype(str)
@@ -35,9 +33,9 @@ def pair_with_trials(
     responses["responder"] = distinct_names(responses)
     _check_names(responses)
     _check_stimuli(responses, trials)
-    refuse_double_answers(responses.drop(columns="trial"), CONDITIONS)
+    refuse_double_answers(responses.drop(columns="trial"), CELL[1:])
     _check_complete(responses[responses["kind"] == "recognizer"], trials)
-    responses["trial"] = look_up(responses, trials, _TRIAL, ["trial"])["trial"].fillna("")
+    responses["trial"] = look_up(responses, trials, TRIAL, ["trial"])["trial"].fillna("")
     return responses[columns]
 
 
@@ -47,12 +45,12 @@ def _check_names(responses: pd.DataFrame) -> None:
 
 
 def _check_stimuli(responses: pd.DataFrame, trials: pd.DataFrame) -> None:
-    checksums = look_up(responses, trials, _STIMULUS, ["checksum"])["checksum"]
-    has_no_trial = look_up(responses, trials, _TRIAL, ["trial"])["trial"].isna()
+    checksums = look_up(responses, trials, STIMULUS, ["checksum"])["checksum"]
+    has_no_trial = look_up(responses, trials, TRIAL, ["trial"])["trial"].isna()
     strays = responses[checksums.isna() | (has_no_trial & (responses["vocabulary"] != ""))]
     for _, row in strays.iterrows():
         raise InputError(
-            f"{row['place']}: {row['responder']!r} answered {_describe(row, _TRIAL)}, "
+            f"{row['place']}: {row['responder']!r} answered {_describe(row, TRIAL)}, "
             "which is not a trial of the experiment. Put it in the config."
         )
     changed = responses[heard_other_audio(responses, trials)]
@@ -60,7 +58,7 @@ def _check_stimuli(responses: pd.DataFrame, trials: pd.DataFrame) -> None:
         elsewhere = " If another computer made them, add their `fingerprint` column."
         raise InputError(
             f"{row['place']}: the stimuli have changed since {len(changed):,} of the responses. "
-            f"For {_describe(row, _STIMULUS)}, {row['responder']!r} heard audio with the checksum "
+            f"For {_describe(row, STIMULUS)}, {row['responder']!r} heard audio with the checksum "
             f"{row['checksum']}, and the study now makes {checksums[index]}. Restore the seed, "
             "noise and corpus that were used then, or give the changed experiment a new name."
             + ("" if row["fingerprint"] else elsewhere)
@@ -69,7 +67,7 @@ def _check_stimuli(responses: pd.DataFrame, trials: pd.DataFrame) -> None:
     for _, row in changed.iterrows():
         raise InputError(
             f"{row['place']}: the alternatives have changed since {len(changed):,} of the "
-            f"responses. For {_describe(row, _TRIAL)}, {row['responder']!r} chose from another "
+            f"responses. For {_describe(row, TRIAL)}, {row['responder']!r} chose from another "
             f"word list or closed set ({row['alternatives']}). Restore that, or give the changed "
             "experiment a new name."
         )
@@ -81,13 +79,13 @@ def _check_complete(responses: pd.DataFrame, trials: pd.DataFrame) -> None:
     The study's own must answer every trial of a vocabulary, and an outside one of a condition.
     """
     for decoded, answers in responses.groupby("decoded"):
-        scope = ["vocabulary"] if decoded else ["vocabulary", "snr", "signal"]
+        scope = ["vocabulary"] if decoded else CONDITION
         for _, rows in answers.groupby(["responder", "adaptation", *scope]):
             first = rows.iloc[0]
             stated = [column for column in scope if first[column]]
             due = trials[(trials[stated] == first[stated]).all(axis=1)] if stated else trials
-            answered = set(rows[_STIMULUS].itertuples(index=False))
-            missing = due[[one not in answered for one in due[_STIMULUS].itertuples(index=False)]]
+            answered = set(rows[STIMULUS].itertuples(index=False))
+            missing = due[[one not in answered for one in due[STIMULUS].itertuples(index=False)]]
             if len(missing):
                 raise InputError(
                     f"{first['place'].partition(', line ')[0]}: the recognizer "
@@ -96,7 +94,7 @@ def _check_complete(responses: pd.DataFrame, trials: pd.DataFrame) -> None:
                     f"{_describe(missing.iloc[0], ['snr', 'signal'])}. It must answer every trial; "
                     "where it heard no words, give a blank response."
                 )
-            repeats = rows.groupby(_STIMULUS)["place"].transform("size")
+            repeats = rows.groupby(STIMULUS)["place"].transform("size")
             for row in rows[repeats > repeats.min()].itertuples():
                 raise InputError(
                     f"{row.place}: the recognizer {row.responder!r} answers {row.utterance!r} more "

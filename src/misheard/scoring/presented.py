@@ -6,12 +6,13 @@ from itertools import compress
 
 import pandas as pd
 
+from misheard.settings.conditions import STIMULUS, TRIAL
+from misheard.settings.paradigms import CLOSED_SET, Paradigm
 from misheard.stimuli.identity import IDENTITY, are_alike
 
+Lists = Mapping[str, Collection[str]]
 PRESENTED = [*IDENTITY, "alternatives"]
 """What a table of answers may say of what was presented. A blank cell says nothing."""
-
-_STIMULUS = ["utterance", "snr", "signal"]
 
 
 def listing(alternatives: Collection[str]) -> str:
@@ -23,19 +24,24 @@ def digest(alternatives: Collection[str]) -> str:
     return "a" + hashlib.sha256(listing(alternatives).encode()).hexdigest()[:15]
 
 
+def offered(trials: pd.DataFrame, word_lists: Lists, paradigm: Paradigm) -> Lists:
+    """Return the targets by closed set, or the word lists by size."""
+    return (
+        dict(list(trials.groupby("closed_set")["target"])) if paradigm.is_closed_set else word_lists
+    )
+
+
 def with_alternatives(
-    trials: pd.DataFrame, word_lists: Mapping[str, Collection[str]]
+    trials: pd.DataFrame, word_lists: Lists, paradigm: Paradigm = CLOSED_SET
 ) -> pd.DataFrame:
-    """Add the digest of each trial's word list, from those by size, or else of its closed set."""
-    if word_lists:
-        digests = {size: digest(words) for size, words in word_lists.items()}
-        return trials.assign(alternatives=trials["vocabulary"].map(digests))
-    return trials.assign(alternatives=trials.groupby("closed_set")["target"].transform(digest))
+    """Add the digest of each trial's word list or closed set."""
+    digests = {name: digest(one) for name, one in offered(trials, word_lists, paradigm).items()}
+    return trials.assign(alternatives=trials[paradigm.offered_by].map(digests))
 
 
 def heard_other_audio(answers: pd.DataFrame, trials: pd.DataFrame) -> pd.Series:
     """Say of each answer whether its stimulus has changed by more than rounding, or is gone."""
-    now = look_up(answers, trials, _STIMULUS, IDENTITY).fillna("")
+    now = look_up(answers, trials, STIMULUS, IDENTITY).fillna("")
     differs = (answers["checksum"] != now["checksum"]) & (answers[IDENTITY] != "").any(axis=1)
     pairs = list(zip(answers["fingerprint"], now["fingerprint"], strict=True))
     alike = {pair for pair in set(compress(pairs, differs)) if are_alike(*pair)}
@@ -44,7 +50,7 @@ def heard_other_audio(answers: pd.DataFrame, trials: pd.DataFrame) -> pd.Series:
 
 def had_other_alternatives(answers: pd.DataFrame, trials: pd.DataFrame) -> pd.Series:
     """Say of each answer whether its word list or closed set has changed, or is gone."""
-    now = look_up(answers, trials, [*_STIMULUS, "vocabulary"], ["alternatives"])["alternatives"]
+    now = look_up(answers, trials, TRIAL, ["alternatives"])["alternatives"]
     # A user's own column of this name holds no digests.
     is_stated = answers["alternatives"].str.fullmatch("a[0-9a-f]{15}")
     return is_stated & (answers["alternatives"] != now)

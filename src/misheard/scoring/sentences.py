@@ -8,23 +8,15 @@ import pandas as pd
 from misheard.language.lexicon import SPOKEN_NOISE, Lexicon
 from misheard.language.prosody import Sounds
 from misheard.scoring.alignment import align
+from misheard.settings import trial_tables
 
 UNKNOWN_PHONE = "<unk>"
 """Stands for the whole of a word that has no pronunciation."""
 
 MAX_UNPRONOUNCED_SHARE = 0.02
 
-COUNTS = [
-    "errors",
-    "tokens",
-    "words",
-    "substitutions",
-    "deletions",
-    "insertions",
-    "phones",
-    "phone_errors",
-]
-ALIGNMENTS = ["word_ops", "phone_ops", "reference_phones", "response_phones"]
+COUNTS = ["errors", "tokens", *trial_tables.WORD_EDITS, *trial_tables.PHONE_COUNTS]
+ALIGNMENTS = list(trial_tables.ALIGNMENTS)
 
 
 def score_sentences(

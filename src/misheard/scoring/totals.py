@@ -6,21 +6,13 @@ _WORD_COUNTS = ["words", "errors", "substitutions", "deletions", "insertions"]
 
 
 def totals(scored: pd.DataFrame, by: list[str]) -> pd.DataFrame:
-    """Return a row for each value of the `by` columns, in order of appearance; one if none.
+    """Pool sentences for each value of the `by` columns, in order of appearance; all if none.
 
     Rates are in percent and pooled over tokens. A rate over no tokens is NaN.
     """
-    is_sentences = "words" in scored
-    counts = [*_WORD_COUNTS, "phones", "phone_errors"] if is_sentences else ["errors"]
-    table = scored[counts].astype(int).assign(rows=1)
-    if by:
-        table = table.assign(**scored[by]).groupby(by, sort=False, dropna=False).sum().reset_index()
-    else:
-        table = table.sum().to_frame().T
-
-    if not is_sentences:
-        accuracy = _percent(table["rows"] - table["errors"], table["rows"])
-        return table[by].assign(trials=table["rows"], errors=table["errors"], accuracy=accuracy)
+    if "words" not in scored:
+        return choice_totals(scored, by)
+    table = _sums(scored, by, [*_WORD_COUNTS, "phones", "phone_errors"])
     return table[by].assign(
         utterances=table["rows"],
         **table[_WORD_COUNTS],
@@ -28,6 +20,20 @@ def totals(scored: pd.DataFrame, by: list[str]) -> pd.DataFrame:
         **table[["phones", "phone_errors"]],
         per=_percent(table["phone_errors"], table["phones"]),
     )
+
+
+def choice_totals(scored: pd.DataFrame, by: list[str]) -> pd.DataFrame:
+    """Pool the choices in closed sets likewise."""
+    table = _sums(scored, by, ["errors"])
+    accuracy = _percent(table["rows"] - table["errors"], table["rows"])
+    return table[by].assign(trials=table["rows"], errors=table["errors"], accuracy=accuracy)
+
+
+def _sums(scored: pd.DataFrame, by: list[str], counts: list[str]) -> pd.DataFrame:
+    table = scored[counts].astype(int).assign(rows=1)
+    if not by:
+        return table.sum().to_frame().T
+    return table.assign(**scored[by]).groupby(by, sort=False, dropna=False).sum().reset_index()
 
 
 def _percent(part: pd.Series, whole: pd.Series) -> pd.Series:

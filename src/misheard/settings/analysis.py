@@ -5,9 +5,13 @@ from typing import Any, Literal
 from pydantic import Field, PositiveInt, field_validator, model_validator
 
 from misheard.settings.base import Settings, Signal, Snr
+from misheard.settings.conditions import UNADAPTED, AdaptationLabel
+from misheard.settings.paradigms import PARADIGMS, Paradigm
 
 LISTENERS = "listeners"
 """The responder that stands for all listeners, pooled."""
+ADAPTATION_NAME = "MLLR"
+"""What tables and the report call the adaptation of a recognizer."""
 
 
 class Selection(Settings):
@@ -19,9 +23,9 @@ class Selection(Settings):
     """By default, each SNR in turn, the same on both sides of a contrast."""
     vocabulary: PositiveInt | None = None
     """By default, each vocabulary in turn, the same on both sides of a contrast."""
-    signal: Signal = "original"
-    """The stimuli as mixed, or resynthesized from their features."""
-    adaptation: Literal["none", "mllr"] = "none"
+    signal: Signal | None = None
+    """By default `original` or, if the experiment has none of that name, its first signal."""
+    adaptation: AdaptationLabel = UNADAPTED
     """Before or after adaptation."""
 
     @model_validator(mode="before")
@@ -56,8 +60,8 @@ class Analysis(Settings):
     by: tuple[str, ...] = ()
     """Manifest columns, such as `dialect`, that each get rows of their own."""
     contrasts: dict[str, Contrast] = Field(default_factory=dict)
-    """Named comparisons. Without any, recognizers are set against listeners, resynthesized
-    against original signals, and adapted against unadapted models."""
+    """Named comparisons. Without any, recognizers are set against listeners, adapted against
+    unadapted models, and each other signal against `original` or else the first."""
     attributions: dict[str, Attribution] = Field(default_factory=dict)
     """Named triples whose confusions are attributed to the features or to the classifier."""
     published: Literal["null-grammar", "nov92", "logatomes"] | None = None
@@ -70,3 +74,16 @@ class Analysis(Settings):
         names = [value] if isinstance(value, str) else value
         is_list = isinstance(names, list | tuple)
         return [" ".join(str(name).lower().split()) for name in names] if is_list else value
+
+
+class Basis(Settings):
+    """What an analysis must know of its experiment. Derived from a study."""
+
+    type: str
+    reference_signal: Signal
+    analysis: Analysis
+    seed: int
+
+    @property
+    def paradigm(self) -> Paradigm:
+        return PARADIGMS[self.type]

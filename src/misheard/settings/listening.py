@@ -6,6 +6,7 @@ from pydantic import Field, NonNegativeInt, PositiveInt, field_validator
 
 from misheard.settings.base import QUIET, Settings, Signal, Snr
 from misheard.settings.corpora import Values
+from misheard.settings.paradigms import Paradigm
 
 FrequencyHz = Annotated[float, Field(gt=0)]
 GainDb = Annotated[float, Field(ge=-40, le=40)]
@@ -15,7 +16,7 @@ class Condition(Settings):
     """Some of an experiment's conditions. A key that is left out stands for all its values."""
 
     signal: Signal | None = None
-    """`original` or `resynthesized`."""
+    """One of the experiment's signals."""
     snr: Snr | None = None
     """One of the experiment's SNRs."""
     vocabulary: PositiveInt | None = None
@@ -28,8 +29,8 @@ class ListeningTest(Settings):
     where: dict[str, Values] = Field(default_factory=dict)
     """Only utterances with this value, or one of these values, in each named manifest column."""
     conditions: tuple[Condition, ...] = Field(default=(Condition(),), min_length=1)
-    """The blocks, in order. By default all conditions: resynthesized before original, small
-    vocabularies before large ones, and within those from quiet down to the lowest SNR."""
+    """The blocks, in order. By default all conditions: signal by signal with `original` (or else
+    the first) last, small vocabularies before large ones, and from quiet to the lowest SNR."""
     order: Literal["fixed", "counterbalanced"] = "fixed"
     """Whether all listeners take the blocks in that order, or each by a row of a Latin square."""
     repeat_sentences: bool = False
@@ -54,6 +55,13 @@ class ListeningTest(Settings):
     """What listeners agree to before they start. Replace it with your approved text."""
     instructions: str | None = None
     """What listeners read before the first trial, in place of the standard text."""
+
+    def as_run_in(self, paradigm: Paradigm) -> "ListeningTest":
+        """Return the test as it is run in one type of experiment."""
+        usual = {"practice": paradigm.practice, "replays": paradigm.replays}
+        unset = {key: value for key, value in usual.items() if getattr(self, key) is None}
+        repeats = self.repeat_sentences or paradigm.is_closed_set
+        return self.model_copy(update=unset | {"repeat_sentences": repeats})
 
 
 class Recording(Settings):

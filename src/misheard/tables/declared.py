@@ -40,3 +40,9 @@ def as_table(
     """Lay out rows under a table's columns. What a row leaves out is blank."""
     table = pd.DataFrame(list(rows))
     return table.reindex(columns=list({**TABLES[name].columns(experiment_type), **table}))
+
+
+def stacked(name: str, parts: list[pd.DataFrame]) -> pd.DataFrame:
+    """Put parts of a table under one another, and keep the declared columns."""
+    empty = as_table(name, [])
+    return pd.concat(parts, ignore_index=True)[empty.columns] if parts else empty

@@ -4,64 +4,31 @@ from pathlib import Path
 
 from misheard.files.writing import stamp
 from misheard.runtime.code_digest import PACKAGE
+from misheard.settings.analysis import Analysis, Basis
+from misheard.settings.tables import PROPAGATION_TABLES, TABLES
 from misheard.study.definition import Study
 from misheard.wiring.job import Job
 from misheard.wiring.responses import vocabulary_files
 from misheard.wiring.stimuli import needs
 
-SCORE_TABLES = ("scores", "breakdown", "contrasts", "psychometric", "gaps")
-PROPAGATION_TABLES = ("propagation", "carryover", "carryover_contrasts", "distance")
-CONFUSION_TABLES = (
-    "confusions",
-    "confusion_differences",
-    "attribution",
-    "information",
-    "agreement",
-)
-DIAGNOSTIC_TABLES = ("search_errors", "adaptation", "tuning")
-
 
 def scores(study: Study, *, experiment: str) -> Job:
-    settings = study.experiments[experiment]
-    awaited = [one for one in settings.responses if not one.path.exists()]
-    return Job(
-        "analysis.write_scores",
-        _scored(study, experiment),
-        {
-            "analysis": settings.analysis,
-            "sentences": settings.type == "sentences",
-            "awaiting_recognizers": any(one.kind == "recognizer" for one in awaited),
-            "seed": study.seed,
-        },
-    )
+    brought = study.experiments[experiment].responses
+    awaiting = any(one.kind == "recognizer" and not one.path.exists() for one in brought)
+    settings = {"basis": _basis(study, experiment), "awaiting_recognizers": awaiting}
+    return Job("analysis.write_scores", _scored(study, experiment), settings)
 
 
 def propagation(study: Study, *, experiment: str) -> Job:
-    settings = study.experiments[experiment]
-    return Job(
-        "analysis.write_propagation",
-        {**_scored(study, experiment), "vocabularies": vocabulary_files(study, experiment)},
-        {
-            "sizes": settings.vocabularies,
-            "contrasts": settings.analysis.contrasts,
-            "seed": study.seed,
-        },
-    )
+    inputs = {**_scored(study, experiment), "vocabularies": vocabulary_files(study, experiment)}
+    settings = {"basis": _basis(study, experiment, "contrasts")}
+    return Job("analysis.write_propagation", inputs, settings)
 
 
 def confusions(study: Study, *, experiment: str) -> Job:
-    settings = study.experiments[experiment]
-    return Job(
-        "confusions.write_confusions",
-        _scored(study, experiment),
-        {
-            "sentences": settings.type == "sentences",
-            "contrasts": settings.analysis.contrasts,
-            "attributions": settings.analysis.attributions,
-            "language": study.language_settings,
-            "seed": study.seed,
-        },
-    )
+    basis = _basis(study, experiment, "contrasts", "attributions")
+    settings = {"basis": basis, "language": study.language_settings}
+    return Job("confusions.write_confusions", _scored(study, experiment), settings)
 
 
 def diagnostics(study: Study, *, experiment: str) -> Job:
@@ -72,12 +39,12 @@ def diagnostics(study: Study, *, experiment: str) -> Job:
 
 
 def report(study: Study) -> Job:
-    tables = []
-    for experiment, settings in study.experiments.items():
-        names = ["trials", "scored", "generated_words", *DIAGNOSTIC_TABLES]
-        names += [*SCORE_TABLES, *CONFUSION_TABLES]
-        names += PROPAGATION_TABLES if settings.type == "sentences" else ()
-        tables += [study.layout.table(experiment, name) for name in names]
+    tables = [
+        study.layout.table(experiment, name)
+        for experiment, settings in study.experiments.items()
+        for name in TABLES
+        if name != "responses" and (settings.type == "sentences" or name not in PROPAGATION_TABLES)
+    ]
     return Job(
         "report.write_report",
         {
@@ -92,6 +59,15 @@ def report(study: Study) -> Job:
         },
         {"study": study},
         watch=stamp(PACKAGE.glob("report/templates/*")),
+    )
+
+
+def _basis(study: Study, experiment: str, *only: str) -> Basis:
+    """With `only` some of the analysis settings, a change to the others reruns nothing."""
+    one = study.experiments[experiment]
+    used = Analysis(**{key: value for key, value in one.analysis if key in only or not only})
+    return Basis(
+        type=one.type, reference_signal=one.reference_signal, analysis=used, seed=study.seed
     )
 
 

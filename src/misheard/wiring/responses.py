@@ -39,6 +39,8 @@ def collect(study: Study, *, experiment: str) -> Job:
             "vocabularies": vocabulary_files(study, experiment),
         },
         {
+            "experiment_type": settings.type,
+            "reference_signal": settings.reference_signal,
             "brought": settings.responses,
             "store": str(store),
             "language": study.language_settings,

@@ -6,32 +6,28 @@ from typing import Any
 
 import pandas as pd
 
-from misheard.analysis.grouping.pairing import PAIR, Pair, condition_pairs
+from misheard.analysis.grouping.pairing import Pair, condition_pairs
 from misheard.analysis.statistics.intervals import (
     Interval,
     difference_interval,
     ratio_interval,
-    with_limits,
     without_limits,
 )
 from misheard.analysis.statistics.matching import match
 from misheard.settings.analysis import Contrast
-
-COLUMNS = [
-    *(*PAIR, "paired", "utterances", "error", "against_error"),
-    *(*with_limits("difference", "relative_increase"), "scope", "note"),
-]
+from misheard.settings.paradigms import Paradigm
+from misheard.tables.declared import as_table
 
 
 def contrast_table(
-    pooled: pd.DataFrame, contrasts: Mapping[str, Contrast], *, seed: int
+    pooled: pd.DataFrame, contrasts: Mapping[str, Contrast], *, paradigm: Paradigm, seed: int
 ) -> pd.DataFrame:
     """Compare word error rates, or shares of wrong choices, in each contrast and condition."""
-    found = [pair.labels | _compare(pair, seed) for pair in condition_pairs(pooled, contrasts)]
-    return pd.DataFrame(found, columns=COLUMNS)
+    pairs = condition_pairs(pooled, contrasts)
+    return as_table("contrasts", (pair.labels | _compare(pair, paradigm, seed) for pair in pairs))
 
 
-def _compare(pair: Pair, seed: int) -> dict[str, Any]:
+def _compare(pair: Pair, paradigm: Paradigm, seed: int) -> dict[str, Any]:
     if pair.missing:
         return {"note": pair.missing}
     matched = match(pair.of, pair.against)
@@ -44,9 +40,7 @@ def _compare(pair: Pair, seed: int) -> dict[str, Any]:
     difference = bootstrap.estimate(lambda sums: sums[0] / sums[1] - sums[2] / sums[3])
     ratio = ratio_interval(error, against_error, difference, events=tokens)
     increase = Interval(*(part - 1 for part in ratio))
-    # Only where there are no alternatives to choose from can insertions take a rate past 100%.
-    bound = 1 if pair.of["chance"].any() else math.inf
-    points = difference_interval(difference, events=tokens, bound=bound)
+    points = difference_interval(difference, events=tokens, bound=paradigm.highest_error_rate)
     result = {
         **matched.columns(),
         "error": 100 * float(error.value),

@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 
 from misheard.analysis.accuracy.psychometric import GRID_POINTS
-from misheard.analysis.grouping.pairing import PAIR, Pair, curve_pairs
-from misheard.analysis.statistics.intervals import Interval, crossing_interval, with_limits
+from misheard.analysis.grouping.pairing import Pair, curve_pairs
+from misheard.analysis.statistics.intervals import Interval, crossing_interval
 from misheard.analysis.statistics.matching import match
 from misheard.settings.analysis import Contrast
 from misheard.settings.base import QUIET, snr_db, snr_label
+from misheard.tables.declared import as_table
 
-COLUMNS = [*PAIR, "accuracy", *with_limits("gap_db"), "scope", "note"]
 ABOVE_CHANCE = 0.05
 """Nearer to chance a curve is so flat that a few lucky answers would shift it by many dB."""
 
@@ -28,7 +28,7 @@ def gap_table(
         for pair in curve_pairs(pooled[pooled["tokens"] > 0], contrasts)
         for gap in _gaps(pair, seed)
     ]
-    return pd.DataFrame(found, columns=COLUMNS)
+    return as_table("gaps", found)
 
 
 def snr_at(accuracy: float, snrs_db: Sequence[float], accuracies: Sequence[float]) -> float:

@@ -6,25 +6,21 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, logit
 
-from misheard.analysis.grouping.selection import LABELS, cells
+from misheard.analysis.grouping.selection import cells
 from misheard.analysis.statistics.bootstrap import Bootstrap, Estimate
 from misheard.analysis.statistics.intervals import (
     FEWEST_UTTERANCES,
     TOO_FEW,
     Interval,
     crossing_interval,
-    with_limits,
     without_limits,
 )
 from misheard.settings.base import snr_db
+from misheard.settings.tables import CURVE
+from misheard.tables.declared import as_table
 
 THRESHOLD = 0.5
 """The accuracy that defines the speech reception threshold."""
-CURVE = [column for column in LABELS if column != "snr"]
-COLUMNS = [
-    *(*CURVE, "lowest_snr_db", "highest_snr_db", "chance", "ceiling"),
-    *(*with_limits("midpoint_db"), "spread_db", *with_limits("srt_db", "slope"), "scope", "note"),
-]
 GRID_POINTS = 601
 _STEPS = 30
 _STEP = 1e-5
@@ -33,7 +29,7 @@ _STEP = 1e-5
 def psychometric_table(pooled: pd.DataFrame, *, seed: int) -> pd.DataFrame:
     """Fit each responder's accuracy across SNRs. `chance` holds each trial's guessing rate."""
     found = [labels | _describe(rows, seed) for labels, rows in cells(pooled, by=CURVE)]
-    return pd.DataFrame(found, columns=COLUMNS)
+    return as_table("psychometric", found)
 
 
 def logistic(snrs_db: np.ndarray, parameters: np.ndarray, chance: float) -> np.ndarray:

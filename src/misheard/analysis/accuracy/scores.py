@@ -6,51 +6,48 @@ from typing import Any
 
 import pandas as pd
 
-from misheard.analysis.grouping.selection import LABELS, SHOWN_EACH, cells
+from misheard.analysis.grouping.selection import BY, SHOWN_EACH, cells
 from misheard.analysis.statistics.bootstrap import Bootstrap
-from misheard.analysis.statistics.intervals import Interval, rate_interval, with_limits
+from misheard.analysis.statistics.intervals import rate_interval
+from misheard.settings.paradigms import Paradigm
+from misheard.settings.trial_tables import PHONE_COUNTS, WORD_EDITS, unused_names
+from misheard.tables.declared import as_table
 
-SENTENCE_COUNTS = [
-    *("words", "substitutions", "deletions", "insertions", "errors"),
-    *("phones", "phone_errors"),
-]
-_PEOPLE = ["listeners", "talkers", "utterances"]
-_SENTENCES = [
-    *(*_PEOPLE, "responses", "words", "substitutions", "deletions", "insertions", "errors"),
-    *(*with_limits("wer"), "phones", "phone_errors", *with_limits("per"), "scope"),
-]
-_CLOSED_SET = [*_PEOPLE, "trials", "errors", *with_limits("accuracy"), "scope"]
+SENTENCE_COUNTS = [*WORD_EDITS, "errors", *PHONE_COUNTS]
 
 
-def score_table(pooled: pd.DataFrame, *, sentences: bool, seed: int) -> pd.DataFrame:
+def score_table(pooled: pd.DataFrame, *, paradigm: Paradigm, seed: int) -> pd.DataFrame:
     """Score each recognizer, the pooled listeners and each listener, in each condition."""
-    measure, columns = (_error_rates, _SENTENCES) if sentences else (_accuracy, _CLOSED_SET)
+    measure = _accuracy if paradigm.is_closed_set else _error_rates
     found = [labels | measure(rows, seed) for labels, rows in cells(pooled, each_up_to=math.inf)]
-    table = pd.DataFrame(found, columns=[*LABELS, *columns])
+    table = as_table("scores", found, paradigm.type)
     alone = ~table["responder"].isin(pooled["responder"])
     return pd.concat([table[~alone], table[alone].sort_values("responder", kind="stable")])
 
 
 def breakdown_table(
-    pooled: pd.DataFrame, by: Sequence[str], *, sentences: bool, seed: int
+    pooled: pd.DataFrame, by: Sequence[str], *, paradigm: Paradigm, seed: int
 ) -> pd.DataFrame:
     """Score the parts of each cell: by the given columns, and by person where there are few."""
-    measure, columns = (_error_rates, _SENTENCES) if sentences else (_accuracy, _CLOSED_SET)
+    measure = _accuracy if paradigm.is_closed_set else _error_rates
+    labelled = unused_names(by, ["total", "listener"], "corpus_")
+    columns = {name: name for name in paradigm.broken_down_by}
+    columns |= {label: BY + name for name, label in labelled.items()}
     found = [
-        labels | {"by": column, "level": level} | measure(part, seed)
+        labels | {"by": name, "level": level} | measure(part, seed)
         for labels, rows in cells(pooled, each_up_to=0)
-        for column, level, part in _parts(rows, by if sentences else ["category", *by])
+        for name, level, part in _parts(rows, columns)
     ]
-    return pd.DataFrame(found, columns=[*LABELS, "by", "level", *columns])
+    return as_table("breakdown", found, paradigm.type)
 
 
-def _parts(rows: pd.DataFrame, by: Sequence[str]) -> Iterator[tuple[str, str, pd.DataFrame]]:
+def _parts(rows: pd.DataFrame, columns: dict[str, str]) -> Iterator[tuple[str, str, pd.DataFrame]]:
     yield "total", "all", rows
-    people = [column for column in ("speaker", "listener") if rows[column].nunique() <= SHOWN_EACH]
-    for column in dict.fromkeys([*by, *people]):
+    people = {name: name for name in ("speaker", "listener") if rows[name].nunique() <= SHOWN_EACH}
+    for name, column in (columns | people).items():
         if (rows[column] != "").any():
             for level, part in rows.groupby(column):
-                yield column, level, part
+                yield name, level, part
 
 
 def _error_rates(rows: pd.DataFrame, seed: int) -> dict[str, Any]:
@@ -71,12 +68,13 @@ def _error_rates(rows: pd.DataFrame, seed: int) -> dict[str, Any]:
 def _accuracy(rows: pd.DataFrame, seed: int) -> dict[str, Any]:
     bootstrap = Bootstrap(rows, rows[["errors", "tokens"]], seed=seed)
     right = bootstrap.estimate(lambda sums: 1 - sums[0] / sums[1])
-    value, low, high = rate_interval(right, utterances=bootstrap.utterances)
     return {
         **_people(rows, bootstrap),
         "trials": len(rows),
         "errors": rows["errors"].sum(),
-        **Interval(value, low, min(high, 1)).columns("accuracy", scale=100),
+        **rate_interval(right, utterances=bootstrap.utterances, bound=1).columns(
+            "accuracy", scale=100
+        ),
     }
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from misheard.analysis.confusions.presentations import Presentations
-from misheard.analysis.grouping.pairing import PAIR, condition_pairs, default_contrasts
+from misheard.analysis.grouping.pairing import condition_pairs, default_contrasts
 from misheard.analysis.statistics.bootstrap import Bootstrap, Estimate
 from misheard.analysis.statistics.intervals import (
     FEWEST_UTTERANCES,
@@ -15,15 +15,12 @@ from misheard.analysis.statistics.intervals import (
     Interval,
     difference_interval,
     rate_interval,
-    with_limits,
     without_limits,
 )
 from misheard.settings.analysis import LISTENERS, Contrast
+from misheard.settings.tables import PAIR
+from misheard.tables.declared import as_table
 
-COLUMNS = [
-    *(*PAIR, "measure", "utterances", *with_limits("with_listeners", "among_listeners")),
-    *(*with_limits("difference"), "scope", "note"),
-]
 PHONES, SAME, SAME_ERROR, BOTH_WRONG, FIRST_WRONG, SECOND_WRONG = range(6)
 """What is counted for two responders to the same phones."""
 
@@ -41,7 +38,7 @@ def agreement_table(
             sides = tuple(pair.labels[column] for column in PAIR[1:])
             if sides not in found and set(pair.of["kind"]) == {"recognizer"}:
                 found[sides] = [pair.labels | row for row in _compare(pair.of, pair.against, seed)]
-    return pd.DataFrame([row for rows in found.values() for row in rows], columns=COLUMNS)
+    return as_table("agreement", (row for rows in found.values() for row in rows))
 
 
 def _against_listeners(
@@ -133,10 +130,8 @@ def _measure(measure: str, counts: np.ndarray, bootstrap: Bootstrap) -> dict[str
 
     def interval(estimate: Estimate, utterances: int) -> Interval:
         if measure == "error_consistency":
-            value, low, high = difference_interval(estimate, events=utterances, bound=1)
-        else:
-            value, low, high = rate_interval(estimate, utterances=utterances)
-        return Interval(value, low, min(high, 1))
+            return difference_interval(estimate, events=utterances, bound=1)
+        return rate_interval(estimate, utterances=utterances, bound=1)
 
     mine, theirs = np.count_nonzero(
         counts[..., BOTH_WRONG if measure == "same_error" else PHONES], axis=0

@@ -10,23 +10,15 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from misheard.analysis.confusions.matrices import CONFUSION, difference_matrix, stacked
+from misheard.analysis.confusions.matrices import difference_matrix
 from misheard.analysis.confusions.presentations import Phone, Presentations
 from misheard.analysis.grouping.pairing import Pair, condition_pairs
-from misheard.analysis.grouping.selection import CELL
-from misheard.analysis.statistics.intervals import with_limits
 from misheard.analysis.statistics.matching import Matched, match
 from misheard.settings.analysis import LISTENERS, Attribution, Contrast, Selection
-
-TRIPLE = [
-    *("attribution", *CELL, "original_snr", "resynthesized_snr"),
-    *("original_vocabulary", "resynthesized_vocabulary"),
-]
-COLUMNS = [
-    *(*TRIPLE, *CONFUSION, "original", "resynthesized", "machine"),
-    *(*with_limits("features", "classifier"), "features_lose", "classifier_loses"),
-    *("machine_better", "cause", "note"),
-]
+from misheard.settings.conditions import CELL, ORIGINAL, RESYNTHESIZED
+from misheard.settings.tables import CONFUSION
+from misheard.settings.trial_tables import with_limits
+from misheard.tables.declared import stacked
 
 
 def attribution_table(
@@ -46,15 +38,16 @@ def attribution_table(
             # The steps add up to the whole only if all three sides are matched at once.
             matched = match(features.against, features.of, classifier.of)
             found.append(_attribute(matched, heard.phones, seed).assign(**labels))
-    return stacked(found, COLUMNS)
+    return stacked("attribution", found)
 
 
 def _at_equal_snrs(rows: pd.DataFrame) -> dict[str, Attribution]:
+    """Only the two built-in signals are known to differ by resynthesis and nothing else."""
     return {
         name: Attribution(
-            machine=Selection(responder=name),
-            original=Selection(responder=LISTENERS),
-            resynthesized=Selection(responder=LISTENERS, signal="resynthesized"),
+            machine=Selection(responder=name, signal=ORIGINAL),
+            original=Selection(responder=LISTENERS, signal=ORIGINAL),
+            resynthesized=Selection(responder=LISTENERS, signal=RESYNTHESIZED),
         )
         for name in rows["responder"][rows["kind"] == "recognizer"].unique()
     }

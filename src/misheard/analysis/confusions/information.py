@@ -9,14 +9,10 @@ from scipy.special import gammaln, xlogy
 
 from misheard.analysis.confusions.phonetics import FEATURES, features
 from misheard.analysis.confusions.presentations import Presentations, flattened, merged, tally
-from misheard.analysis.grouping.selection import LABELS, cells
+from misheard.analysis.grouping.selection import cells
 from misheard.analysis.statistics.bootstrap import Bootstrap
-from misheard.analysis.statistics.intervals import Interval, rate_interval, with_limits
-
-COLUMNS = [
-    *(*LABELS, "feature", "presentations", "available_bits", "uncorrected"),
-    *(*with_limits("transmitted"), "scope", "note"),
-]
+from misheard.analysis.statistics.intervals import rate_interval
+from misheard.tables.declared import as_table
 
 
 def information_table(heard: Presentations, *, seed: int) -> pd.DataFrame:
@@ -43,7 +39,7 @@ def information_table(heard: Presentations, *, seed: int) -> pd.DataFrame:
                 trials = closed_set[has], value[presented[has]], value[answered[has]] + 1
                 result = _transmitted(rows, row[has], np.array(trials), seed)
                 found.append(labels | {"feature": feature} | note | result)
-    return pd.DataFrame(found, columns=COLUMNS)
+    return as_table("information", found)
 
 
 def chance_information(said: np.ndarray, heard: np.ndarray) -> float:
@@ -103,6 +99,5 @@ def _transmitted(
         return result | {"note": "too few trials to tell information from chance"}
     share = bootstrap.estimate(lambda sums: 1 - lost(sums) / (available(sums) - by_chance))
     share = replace(share, value=np.clip(share.value, 0, 1))
-    value, low, high = rate_interval(share, utterances=bootstrap.utterances)
-    limits = Interval(value, low, min(high, 1)).columns("transmitted", scale=100)
-    return result | limits | {"scope": bootstrap.scope}
+    limits = rate_interval(share, utterances=bootstrap.utterances, bound=1)
+    return result | limits.columns("transmitted", scale=100) | {"scope": bootstrap.scope}

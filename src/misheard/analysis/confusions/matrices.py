@@ -14,12 +14,15 @@ from misheard.analysis.confusions.presentations import (
     merged,
     tally,
 )
-from misheard.analysis.grouping.pairing import PAIR, condition_pairs
-from misheard.analysis.grouping.selection import LABELS, cells
+from misheard.analysis.grouping.pairing import condition_pairs
+from misheard.analysis.grouping.selection import cells
 from misheard.analysis.statistics.bootstrap import CONFIDENCE, Bootstrap, Estimate
-from misheard.analysis.statistics.intervals import difference_interval, rate_interval, with_limits
+from misheard.analysis.statistics.intervals import difference_interval, rate_interval
 from misheard.analysis.statistics.matching import Matched, match
 from misheard.settings.analysis import Contrast
+from misheard.settings.tables import CONFUSION
+from misheard.settings.trial_tables import with_limits
+from misheard.tables.declared import stacked
 
 MARKED_POINTS = 5
 FALSE_DISCOVERY_RATE = 0.05
@@ -29,14 +32,6 @@ CRITERION = (
     "the bootstrap and by a Cochran–Mantel–Haenszel test within utterances."
 )
 
-CONFUSION = ["category", "presented", "answered", "presented_ipa", "answered_ipa"]
-"""The columns that name a cell of a matrix."""
-MATRIX = [*LABELS, *CONFUSION, "count", "presentations", *with_limits("percent"), "scope"]
-DIFFERENCE = [
-    *(*CONFUSION, "presentations", "percent", "against_percent"),
-    *(*with_limits("difference"), "q_value", "marked"),
-]
-
 
 def confusion_table(heard: Presentations, *, seed: int) -> pd.DataFrame:
     """Give each responder's answers to each phone in each condition, in percent of that phone."""
@@ -44,7 +39,7 @@ def confusion_table(heard: Presentations, *, seed: int) -> pd.DataFrame:
         _matrix(rows, heard.phones, seed).assign(**labels)
         for labels, rows in cells(heard.rows, each_up_to=0)
     ]
-    return stacked(found, MATRIX)
+    return stacked("confusions", found)
 
 
 def difference_table(
@@ -52,13 +47,11 @@ def difference_table(
 ) -> pd.DataFrame:
     """Subtract one side's matrix from the other's, for each contrast in each condition."""
     found = [
-        difference_matrix(match(pair.of, pair.against), heard.phones, seed=seed).assign(
-            **pair.labels
-        )
-        for pair in condition_pairs(heard.rows, contrasts)
-        if not pair.missing
+        difference_matrix(match(one.of, one.against), heard.phones, seed=seed).assign(**one.labels)
+        for one in condition_pairs(heard.rows, contrasts)
+        if not one.missing
     ]
-    return stacked(found, [*PAIR, "paired", *DIFFERENCE, "scope", "note"])
+    return stacked("confusion_differences", found)
 
 
 def difference_matrix(matched: Matched, phones: list[Phone], *, seed: int) -> pd.DataFrame:
@@ -100,15 +93,7 @@ def difference_matrix(matched: Matched, phones: list[Phone], *, seed: int) -> pd
         q_value = np.nan
     large = table["difference"].abs().round(9) >= MARKED_POINTS
     marked = np.where(large & (q_value <= FALSE_DISCOVERY_RATE), "yes", "no")
-    return table.assign(q_value=q_value, marked=marked)[DIFFERENCE].assign(
-        **matched.columns(), scope=bootstrap.scope
-    )
-
-
-def stacked(tables: list[pd.DataFrame], columns: list[str]) -> pd.DataFrame:
-    return (
-        pd.concat(tables, ignore_index=True)[columns] if tables else pd.DataFrame(columns=columns)
-    )
+    return table.assign(q_value=q_value, marked=marked, scope=bootstrap.scope, **matched.columns())
 
 
 def _matrix(rows: pd.DataFrame, phones: list[Phone], seed: int) -> pd.DataFrame:

@@ -4,26 +4,36 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from misheard.analysis.accuracy.scores import SENTENCE_COUNTS
-from misheard.analysis.grouping.selection import in_reading_order, pool_listeners
+from misheard.analysis.grouping.selection import BY, in_reading_order, pool_listeners
+from misheard.settings.conditions import ORIGINAL
+from misheard.settings.paradigms import Paradigm
+from misheard.settings.trial_tables import RESPONSES, SCORED
 from misheard.stimuli.trials import refuse_unknown_columns
 
 
 def observations(
-    scored: pd.DataFrame, trials: pd.DataFrame, by: Sequence[str] = ()
+    scored: pd.DataFrame,
+    trials: pd.DataFrame,
+    paradigm: Paradigm,
+    reference_signal: str = ORIGINAL,
+    by: Sequence[str] = (),
 ) -> pd.DataFrame:
-    """Pool and sort responses, make their counts numbers, and add `chance` and the `by` columns."""
-    utterances = trials.drop_duplicates("utterance").set_index("utterance", drop=False)
+    """Pool and sort responses, and add `chance` and `reference_signal`.
+
+    Users' columns are left out, so an analysis may name its own as it likes. Those of `by` come
+    back with the prefix `BY`.
+    """
     refuse_unknown_columns(trials, by)
-    added = {column: utterances[column] for column in by if column not in scored}
-    counts = [column for column in ("tokens", *SENTENCE_COUNTS) if column in scored]
-    rows = scored.reset_index(drop=True).astype(dict.fromkeys(counts, int))
-    rows = rows.assign(
-        **{column: rows["utterance"].map(values) for column, values in added.items()},
-        chance=0.0,
-    )
-    # Guessing words from a vocabulary gains next to nothing.
-    if "word_ops" not in scored:
-        alternatives = trials.groupby("closed_set")["target"].nunique()
-        rows["chance"] = 1 / rows["closed_set"].map(alternatives)
+    rows = scored.filter(items=list(SCORED.types)).reset_index(drop=True)
+    utterances = trials.drop_duplicates("utterance").set_index("utterance", drop=False)
+    for name in by:
+        is_of_trial = name in RESPONSES.leading
+        rows[BY + name] = rows[name] if is_of_trial else rows["utterance"].map(utterances[name])
+    rows["chance"] = 0.0  # Guessing words from a vocabulary gains next to nothing.
+    if paradigm.is_closed_set:
+        rows["chance"] = 1 / rows["closed_set"].map(
+            trials.groupby("closed_set")["target"].nunique()
+        )
+    # As a category, it is known even if there are no rows.
+    rows["reference_signal"] = pd.Categorical([reference_signal] * len(rows), [reference_signal])
     return in_reading_order(pool_listeners(rows))

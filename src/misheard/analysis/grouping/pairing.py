@@ -2,15 +2,14 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from itertools import product
+from itertools import permutations, product
 
 import pandas as pd
 
-from misheard.analysis.grouping.selection import CELL, describe, select
+from misheard.analysis.grouping.selection import describe, reference_signal, select
 from misheard.settings.analysis import LISTENERS, Contrast, Selection
-
-PAIR = ["contrast", *CELL, *(f"against_{column}" for column in CELL)]
-"""The first columns of a table of contrasts."""
+from misheard.settings.conditions import CELL, UNADAPTED
+from misheard.settings.tables import PAIR
 
 
 @dataclass(frozen=True)
@@ -24,14 +23,14 @@ class Pair:
 
 
 def default_contrasts(pooled: pd.DataFrame) -> dict[str, Contrast]:
-    """Set recognizers against listeners, adapted against unadapted, and resynthesis against
-    originals, wherever both have responses."""
+    """Set recognizers against listeners, adapted against unadapted, and other signals against
+    the reference, wherever both have responses."""
     columns = ["responder", "signal", "adaptation"]
     present = [Selection(**row) for row in pooled[columns].drop_duplicates().to_dict("records")]
     changes = [
-        {"responder": LISTENERS, "adaptation": "none"},
-        {"adaptation": "none"},
-        {"signal": "original"},
+        {"responder": LISTENERS, "adaptation": UNADAPTED},
+        {"adaptation": UNADAPTED},
+        {"signal": reference_signal(pooled)},
     ]
     return {
         f"{describe(of)} against {describe(against)}": Contrast(of=of, against=against)
@@ -52,9 +51,7 @@ def curve_pairs(pooled: pd.DataFrame, contrasts: Mapping[str, Contrast]) -> Iter
     """Yield the named and the default contrasts with all their SNRs together, each pair once."""
     seen = set()
     for name, contrast in [*contrasts.items(), *default_contrasts(pooled).items()]:
-        of, against = (
-            side.model_copy(update={"snr": None}) for side in (contrast.of, contrast.against)
-        )
+        of, against = (side.model_copy(update={"snr": None}) for side in _filled(pooled, contrast))
         if of == against:
             continue
         for pair in _pairs(pooled, name, Contrast(of=of, against=against), ["vocabulary"]):
@@ -65,7 +62,7 @@ def curve_pairs(pooled: pd.DataFrame, contrasts: Mapping[str, Contrast]) -> Iter
 
 
 def _pairs(pooled: pd.DataFrame, name: str, contrast: Contrast, by: list[str]) -> Iterator[Pair]:
-    of, against = _filled(contrast.of, contrast.against), _filled(contrast.against, contrast.of)
+    of, against = _filled(pooled, contrast)
     # Selections may name one listener, whom pooling has renamed.
     named = pooled.assign(
         responder=pooled["listener"].where(lambda who: who != "", pooled["responder"])
@@ -91,14 +88,11 @@ def _pairs(pooled: pd.DataFrame, name: str, contrast: Contrast, by: list[str]) -
         yield Pair(_labels(name, of, {}, against, {}), pooled[:0], pooled[:0], reason)
 
 
-def _filled(selection: Selection, other: Selection) -> Selection:
-    """An SNR or a vocabulary that only one side names holds for both."""
-    return selection.model_copy(
-        update={
-            "snr": selection.snr or other.snr,
-            "vocabulary": selection.vocabulary or other.vocabulary,
-        }
-    )
+def _filled(pooled: pd.DataFrame, contrast: Contrast) -> Iterator[Selection]:
+    """Yield both sides. An SNR or a vocabulary that only one of them names holds for both."""
+    for side, other in permutations((contrast.of, contrast.against)):
+        shared = {"snr": side.snr or other.snr, "vocabulary": side.vocabulary or other.vocabulary}
+        yield side.model_copy(update=shared | {"signal": side.signal or reference_signal(pooled)})
 
 
 def _labels(

@@ -4,14 +4,13 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from misheard.settings.analysis import LISTENERS, Selection
-from misheard.settings.base import snr_db
+from misheard.settings.analysis import ADAPTATION_NAME, LISTENERS, Selection
+from misheard.settings.base import QUIET, snr_db
+from misheard.settings.conditions import ADAPTED, ORIGINAL
+from misheard.settings.tables import LABELS
 
-CONDITION = ["vocabulary", "snr", "signal", "adaptation"]
-CELL = ["responder", *CONDITION]
-"""The columns that name one responder in one condition."""
-LABELS = ["responder", "kind", *CONDITION]
-"""The first columns of a table with a row per responder and condition."""
+BY = "by:"
+"""Goes before a column of `analysis.by`, which may have the name of one of ours."""
 SHOWN_EACH = 12
 """Up to this many listeners or talkers are also shown one by one."""
 
@@ -26,15 +25,20 @@ def pool_listeners(scored: pd.DataFrame) -> pd.DataFrame:
     )
 
 
+def reference_signal(pooled: pd.DataFrame) -> str:
+    return pooled["reference_signal"].cat.categories[0]
+
+
 def in_reading_order(scored: pd.DataFrame) -> pd.DataFrame:
     """Sort rows as tables show them: recognizers first, and easy conditions before hard ones."""
     keys = scored.assign(
         kind=scored["kind"] == "listener",
         vocabulary=scored["vocabulary"].replace("", "0").astype(int),
-        adaptation=scored["adaptation"] != "none",
+        adaptation=scored["adaptation"] == ADAPTED,
+        other=scored["signal"] != reference_signal(scored),
         snr=-scored["snr"].map(snr_db).astype(float),
     )
-    order = ["kind", "responder", "vocabulary", "signal", "adaptation", "snr", "utterance"]
+    order = ["kind", "responder", "vocabulary", "other", "signal", "adaptation", "snr", "utterance"]
     return scored.loc[keys.sort_values(order, kind="stable").index]
 
 
@@ -67,14 +71,14 @@ def select(scored: pd.DataFrame, selection: Selection) -> pd.DataFrame:
 
 
 def describe(selection: Selection) -> str:
-    """Name a selection in words, such as `triphone after MLLR at 10 dB with 1000 words`."""
+    """Name a selection in words, such as `triphone at 10 dB with 1000 words`."""
     parts = [selection.responder]
-    if selection.adaptation == "mllr":
-        parts.append("after MLLR")
-    if selection.signal == "resynthesized":
-        parts.append("on resynthesized speech")
+    if selection.adaptation == ADAPTED:
+        parts.append(f"after {ADAPTATION_NAME}")
+    if selection.signal != ORIGINAL:
+        parts.append(f"on {selection.signal} speech")
     if selection.snr is not None:
-        parts.append("in quiet" if selection.snr == "quiet" else f"at {selection.snr} dB")
+        parts.append("in quiet" if selection.snr == QUIET else f"at {selection.snr} dB")
     if selection.vocabulary is not None:
         parts.append(f"with {selection.vocabulary} words")
     return " ".join(parts)

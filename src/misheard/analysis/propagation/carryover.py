@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from misheard.analysis.grouping.pairing import PAIR, Pair, condition_pairs
-from misheard.analysis.grouping.selection import LABELS, cells
+from misheard.analysis.grouping.pairing import Pair, condition_pairs
+from misheard.analysis.grouping.selection import cells
 from misheard.analysis.propagation.adjacency import tally_columns
 from misheard.analysis.propagation.lexicon_baseline import DISTANCES
 from misheard.analysis.propagation.shuffling import shuffle_test
@@ -20,25 +20,14 @@ from misheard.analysis.statistics.intervals import (
     TOO_FEW,
     Interval,
     difference_interval,
-    with_limits,
 )
 from misheard.analysis.statistics.matching import match
 from misheard.settings.analysis import Contrast
+from misheard.tables.declared import as_table
 
 ALPHA = 0.05
 COMPARABLE_ODDS = 3
 """Excesses are compared only if the odds of a wrong phone are within this factor."""
-CARRYOVER = [
-    *(*LABELS, "responses", "blank", "p_wrong", *with_limits("excess"), "lexicon_excess"),
-    *with_limits("net_excess", "within_excess", "across_excess"),
-    *("word_after_wrong", "word_shuffled", *with_limits("word_excess")),
-    *("p_value", "carries_over", "scope", "note"),
-]
-CONTRASTS = [
-    *(*PAIR, "paired", "utterances", "p_wrong", "against_p_wrong"),
-    *("net_excess", "against_net_excess", *with_limits("difference"), "verdict", "scope", "note"),
-]
-DISTANCE = [*LABELS, "distance", *with_limits("excess"), "lexicon_excess"]
 _NET = ["both_1", "lexicon_1", "first_1"]
 
 
@@ -54,7 +43,7 @@ def carryover_table(counted: pd.DataFrame, *, seed: int) -> pd.DataFrame:
             reason = "every answer is blank" if answered.empty else "there are no wrong phones"
             result = {"carries_over": "undefined", "note": reason}
         found.append(labels | counts | result)
-    return pd.DataFrame(found, columns=CARRYOVER)
+    return as_table("carryover", found)
 
 
 def distance_table(counted: pd.DataFrame, *, seed: int) -> pd.DataFrame:
@@ -68,7 +57,7 @@ def distance_table(counted: pd.DataFrame, *, seed: int) -> pd.DataFrame:
                 excess = _interval(rows, columns[:4], _excess, seed).columns("excess")
                 baseline = {"lexicon_excess": lexicon / first - second / pairs}
                 found.append(labels | {"distance": distance} | excess | baseline)
-    return pd.DataFrame(found, columns=DISTANCE)
+    return as_table("distance", found)
 
 
 def carryover_contrast_table(
@@ -76,7 +65,7 @@ def carryover_contrast_table(
 ) -> pd.DataFrame:
     """Compare the excesses of each contrast's sides, each net of its own lexicon baseline."""
     found = [pair.labels | _compare(pair, seed) for pair in condition_pairs(counted, contrasts)]
-    return pd.DataFrame(found, columns=CONTRASTS)
+    return as_table("carryover_contrasts", found)
 
 
 def _excesses(rows: pd.DataFrame, seed: int) -> dict[str, Any]:

@@ -7,15 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from misheard.analysis.grouping.selection import LABELS, cells
+from misheard.analysis.grouping.selection import cells
+from misheard.tables.declared import as_table
 
 CHEBYSHEV = 1 / math.sqrt(0.05)
 """The paper's 4.47: so many standard deviations hold at least 95% of any distribution."""
-COLUMNS = [
-    *(*LABELS, "phones", "errors", "pairs", "triples", "p_error", "p_after_one", "p_after_two"),
-    *("sigma", "sigma_one", "sigma_two", "excess_one", "threshold_one", "significant_one"),
-    *("excess_two", "threshold_two", "significant_two", "note"),
-]
 
 
 def propagation_table(pooled: pd.DataFrame) -> pd.DataFrame:
@@ -24,7 +20,7 @@ def propagation_table(pooled: pd.DataFrame) -> pd.DataFrame:
         labels | chebyshev_test(rows["phone_ops"])
         for labels, rows in cells(pooled, each_up_to=math.inf)
     ]
-    return pd.DataFrame(found, columns=COLUMNS)
+    return as_table("propagation", found)
 
 
 def chebyshev_test(alignments: Iterable[str]) -> dict[str, Any]:
@@ -37,13 +33,8 @@ def chebyshev_test(alignments: Iterable[str]) -> dict[str, Any]:
     triples = int(np.sum(wrong[:-2] & wrong[1:-1] & wrong[2:]))
 
     p_error, sigma = _binomial(errors, phones)
-    result: dict[str, Any] = {
-        "phones": phones,
-        "errors": errors,
-        "pairs": pairs,
-        "triples": triples,
-    }
-    result |= {"p_error": p_error, "sigma": sigma}
+    result: dict[str, Any] = {"p_error": p_error, "sigma": sigma}
+    result |= {"phones": phones, "errors": errors, "pairs": pairs, "triples": triples}
     for order, (runs, starts) in {"one": (pairs, errors), "two": (triples, pairs)}.items():
         p_after, sigma_after = _binomial(runs, starts)
         excess, threshold = p_after - p_error, CHEBYSHEV * (sigma + sigma_after)

@@ -27,7 +27,7 @@ Statistic = Callable[[np.ndarray], np.ndarray]
 
 @dataclass(frozen=True)
 class Estimate:
-    """A statistic's value, its variance, and the t quantile that the number of clusters earns."""
+    """A statistic's value, its variance, and the t quantile for its degrees of freedom."""
 
     value: np.ndarray
     variance: np.ndarray
@@ -87,9 +87,9 @@ class Bootstrap:
                 listeners, pairs = self._listeners
                 extra = np.fmax(listeners.variance(statistic) - pairs.variance(statistic), 0)
                 # Satterthwaite's degrees of freedom for a sum of two variances.
-                doubt = variance**2 / freedom + extra**2 / listeners.degrees_of_freedom
+                denominator = variance**2 / freedom + extra**2 / listeners.degrees_of_freedom
                 variance = variance + extra
-                freedom = np.where(doubt > 0, variance**2 / doubt, freedom)
+                freedom = np.where(denominator > 0, variance**2 / denominator, freedom)
         return Estimate(value, variance, stdtrit(freedom, (1 + CONFIDENCE) / 2))
 
     def _resample(self, cluster: np.ndarray, values: np.ndarray, seed: int) -> _Replicates:
@@ -102,9 +102,9 @@ class Bootstrap:
         # Drawing one cluster fewer and scaling up (Rao and Wu) gives an unbiased variance.
         drawn = np.vstack([block @ sums for block in _draws(count, seed)]) * count / (count - 1)
         untouched = self.sums - sums.sum(axis=0)
-        # Unequal clusters are worth fewer equal ones (Kish).
-        worth = sizes.sum() ** 2 / np.sum(sizes**2)
-        return _Replicates((drawn + untouched).T, max(worth - 1, 1))
+        # Kish's effective sample size, which is smaller for unequal clusters.
+        effective_count = sizes.sum() ** 2 / np.sum(sizes**2)
+        return _Replicates((drawn + untouched).T, max(effective_count - 1, 1))
 
 
 @lru_cache(maxsize=64)

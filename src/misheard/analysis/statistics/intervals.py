@@ -7,6 +7,7 @@ import numpy as np
 from scipy.special import ndtri
 
 from misheard.analysis.statistics.bootstrap import CONFIDENCE, HANDFUL, Estimate
+from misheard.settings.trial_tables import with_limits
 
 FEWEST_UTTERANCES = HANDFUL + 1
 """Resampling fewer says nothing about how a difference or a fit varies."""
@@ -24,35 +25,30 @@ class Interval(NamedTuple):
         return dict(zip(with_limits(name), (scale * part for part in self), strict=True))
 
 
-def with_limits(*names: str) -> list[str]:
-    """List each column with those of its interval."""
-    return [name + suffix for name in names for suffix in ("", "_low", "_high")]
-
-
 def without_limits(row: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in row.items() if not name.endswith(("_low", "_high"))}
 
 
-def rate_interval(rate: Estimate, *, utterances: int) -> Interval:
+def rate_interval(rate: Estimate, *, utterances: int, bound: float = math.inf) -> Interval:
     """Return the t interval, stretched to hold Wilson's with the bootstrap's variance in it.
 
     Wilson's leans away from 0 and 1, and without errors still allows for a few utterances being
-    wholly wrong. There is no upper bound, since insertions can take an error rate past 1.
+    wholly wrong. A proportion has a `bound` of 1, but insertions can take an error rate past it.
     """
     value = float(rate.value)
     if not math.isfinite(value):
         return Interval()
     half = float(rate.quantile * np.sqrt(rate.variance))
-    doubt = _unseen(utterances)
-    centre = value + doubt * (0.5 - min(value, 1))
-    reach = math.hypot((1 - doubt) * half, doubt / 2)
+    shrinkage = _wilson_limit(utterances)
+    centre = value + shrinkage * (0.5 - min(value, 1))
+    reach = math.hypot((1 - shrinkage) * half, shrinkage / 2)
     low, high = min(value - half, centre - reach), max(value + half, centre + reach)
-    return Interval(value, max(low, 0), high)
+    return Interval(value, max(low, 0), min(high, bound))
 
 
 def margin(estimate: Estimate, *, events: float) -> np.ndarray:
     """Return half the interval of a difference between proportions of so many events."""
-    return np.maximum(estimate.quantile * np.sqrt(estimate.variance), _unseen(events))
+    return np.maximum(estimate.quantile * np.sqrt(estimate.variance), _wilson_limit(events))
 
 
 def difference_interval(estimate: Estimate, *, events: float, bound: float = math.inf) -> Interval:
@@ -80,7 +76,7 @@ def ratio_interval(
     b = top.value * bottom.value - difference.quantile**2 * covariance
     c = top.value**2 - difference.quantile**2 * top.variance
     root = math.sqrt(max(b**2 - a * c, 0))
-    least = float(_unseen(events) / bottom.value)
+    least = float(_wilson_limit(events) / bottom.value)
     low = min(float(c / (b + root)), ratio - least) if c > 0 and b + root > 0 else 0
     high = max(float((b + root) / a), ratio + least) if a > 0 else math.nan
     return Interval(ratio, max(low, 0), high)
@@ -99,7 +95,7 @@ def crossing_interval(at: float, snrs_db: np.ndarray, lead: Estimate, *, events:
     )
 
 
-def _unseen(events: float) -> float:
-    """Wilson's limit for the share of something that so many events have missed altogether."""
+def _wilson_limit(events: float) -> float:
+    """Wilson's upper limit for a proportion of 0 in so many events."""
     squared = float(ndtri((1 + CONFIDENCE) / 2)) ** 2
     return squared / (events + squared)

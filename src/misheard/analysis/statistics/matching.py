@@ -80,7 +80,7 @@ def _within_listeners(panels: list[pd.DataFrame]) -> tuple[list[pd.DataFrame], s
         few = any(len(names) <= HANDFUL and "" not in names for names in people)
         return panels, _TOO_FEW_LISTENERS if few else _OTHER_LISTENERS
     pairs = _balanced(panels, _TRIAL)
-    # A few trials that happen to recur are not worth the loss of all the others.
+    # Pairing drops the trials without a partner, so it must keep half of the smaller side.
     if 2 * min(map(len, pairs)) >= min(map(len, whole)):
         return pairs, ""
     return whole, _OTHER_UTTERANCES

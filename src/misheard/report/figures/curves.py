@@ -1,6 +1,6 @@
 """Figures of measures against vocabulary, SNR and distance."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
@@ -8,16 +8,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from scipy.special import expit
 
-from misheard.report.figures.panels import (
-    GREY,
-    WIDTH_IN,
-    add_legend,
-    look,
-    offsets,
-    panels,
-    plot_estimates,
-)
-from misheard.report.results import each_series, easiest_first, records
+from misheard.report.figures.panels import GREY, add_legend, look, offsets, panels, plot_estimates
+from misheard.report.results import Results, each_series, easiest_first, records
 from misheard.report.wording import number, snr_name, who
 from misheard.settings.base import QUIET, snr_db
 
@@ -25,19 +17,18 @@ HIGHEST_WER = 125
 """Insertions can take WER far past 100. Such a point is written at the axis, not drawn."""
 
 
-def wer_by_vocabulary(scores: pd.DataFrame, responders: Sequence[str]) -> Figure:
+def wer_by_vocabulary(scores: pd.DataFrame, results: Results) -> Figure:
     """The null-grammar paper's Figure 1: a panel for each SNR. No vocabulary is a level band."""
     snrs = list(easiest_first(scores)["snr"].unique())
     sizes = sorted({int(size) for size in scores["vocabulary"] if size})
-    width_in = min(WIDTH_IN, 3 + 2 * len(snrs))
-    figure, axes = panels(len(snrs), across=5, height_in=3, width_in=width_in, sharey=True)
+    figure, axes = panels(len(snrs), across=5, height_in=3, width_in=3 + 2 * len(snrs), sharey=True)
     series = scores.assign(free=scores["vocabulary"] == "").groupby(
         ["responder", "signal", "free"], sort=False
     )
     styles = {}
     for shift, ((_, _, free), rows) in zip(offsets(series.ngroups, 0.3), series, strict=True):
         first = rows.iloc[0]
-        style = look(first, responders)
+        style = look(first, results)
         if free:
             style["marker"] = ""
         name = who(first, vocabulary=False)
@@ -47,13 +38,8 @@ def wer_by_vocabulary(scores: pd.DataFrame, responders: Sequence[str]) -> Figure
             if free:
                 point = points.iloc[0]
                 panel.axhline(point["wer"], **style)
-                panel.axhspan(
-                    point["wer_low"],
-                    point["wer_high"],
-                    color=style["color"],
-                    alpha=0.1,
-                    linewidth=0,
-                )
+                low, high = point["wer_low"], point["wer_high"]
+                panel.axhspan(low, high, color=style["color"], alpha=0.1, linewidth=0)
             else:
                 x = [sizes.index(int(size)) + shift for size in points["vocabulary"]]
                 plot_estimates(panel, x, points, "wer", style)
@@ -71,7 +57,7 @@ def wer_by_vocabulary(scores: pd.DataFrame, responders: Sequence[str]) -> Figure
     return figure
 
 
-def psychometric(points: pd.DataFrame, responders: Sequence[str], *, label: str) -> Figure:
+def psychometric(points: pd.DataFrame, results: Results, *, label: str) -> Figure:
     """Plot `accuracy` against SNR, with each series's fit over the SNRs that were measured."""
     figure, (axes,) = panels(1, across=1, height_in=3.9, width_in=7.6)
     measured = sorted({snr_db(snr) for snr in points["snr"]} - {np.inf}) or [0.0]
@@ -80,7 +66,7 @@ def psychometric(points: pd.DataFrame, responders: Sequence[str], *, label: str)
     series = each_series(points)
     styles = {}
     for shift, (first, rows) in zip(offsets(len(series), span_db / 30), series, strict=True):
-        style = look(first, responders)
+        style = look(first, results)
         x = np.minimum([snr_db(snr) for snr in rows["snr"]], quiet_db)
         # Only quiet has no place on the axis, so only there may points be moved apart.
         plot_estimates(
@@ -110,56 +96,46 @@ def psychometric(points: pd.DataFrame, responders: Sequence[str], *, label: str)
 
 def by_snr(
     rows: pd.DataFrame,
-    responders: Sequence[str],
+    results: Results,
     *,
     columns: Mapping[str, str],
     label: str,
 ) -> Figure:
     """Plot each of some columns against SNR, in a panel with its title."""
     parts = {title: (rows, column) for column, title in columns.items()}
-    figure = _snr_panels(parts, rows, responders, label)
+    figure = _snr_panels(parts, rows, results, label)
     for axes in figure.axes:
         axes.axhline(0, color=GREY, linewidth=0.8, zorder=1)
     return figure
 
 
-def information(rows: pd.DataFrame, responders: Sequence[str]) -> Figure:
+def information(rows: pd.DataFrame, results: Results) -> Figure:
     """Plot transmitted information against SNR, in a panel for each feature."""
     parts = {
         feature.capitalize(): (part, "transmitted")
         for feature, part in rows.groupby("feature", sort=False)
     }
-    figure = _snr_panels(parts, rows, responders, "Transmitted information (%)")
+    figure = _snr_panels(parts, rows, results, "Transmitted information (%)")
     figure.axes[0].set_ylim(-3, 103)
     return figure
 
 
-def distance(rows: pd.DataFrame, responders: Sequence[str]) -> Figure:
+def distance(rows: pd.DataFrame, results: Results) -> Figure:
     """Plot the excess against distance in phones, in a panel for each SNR."""
     snrs = list(easiest_first(rows)["snr"].unique())
-    width_in = min(WIDTH_IN, 3 + 2 * len(snrs))
+    across, width_in = 4 if len(snrs) == 4 else 3, 3 + 2 * len(snrs)
     figure, axes = panels(
-        len(snrs),
-        across=4 if len(snrs) == 4 else 3,
-        height_in=2.6,
-        width_in=width_in,
-        sharey=True,
-        sharex=True,
+        len(snrs), across=across, height_in=2.6, width_in=width_in, sharey=True, sharex=True
     )
     series = each_series(rows)
     styles = {}
     for shift, (first, own) in zip(offsets(len(series), 0.4), series, strict=True):
-        style = styles[who(first)] = look(first, responders) | {"markersize": 3.5}
+        style = styles[who(first)] = look(first, results) | {"markersize": 3.5}
         for snr, points in own.groupby("snr"):
             panel = axes[snrs.index(snr)]
             plot_estimates(panel, points["distance"] + shift, points, "excess", style)
-            panel.plot(
-                points["distance"],
-                points["lexicon_excess"],
-                color=style["color"],
-                linestyle=":",
-                linewidth=1.1,
-            )
+            lexicon = points["lexicon_excess"]
+            panel.plot(points["distance"], lexicon, ":", color=style["color"], linewidth=1.1)
     for panel, snr in zip(axes, snrs, strict=True):
         panel.axhline(0, color=GREY, linewidth=0.8, zorder=1)
         panel.set_title(snr_name(snr))
@@ -173,14 +149,15 @@ def distance(rows: pd.DataFrame, responders: Sequence[str]) -> Figure:
 def _snr_panels(
     parts: Mapping[str, tuple[pd.DataFrame, str]],
     rows: pd.DataFrame,
-    responders: Sequence[str],
+    results: Results,
     label: str,
 ) -> Figure:
     """Draw a column of some rows under each title, with the SNRs evenly spaced up to quiet."""
     snrs = list(easiest_first(rows)["snr"].unique())[::-1]
-    width_in = min(WIDTH_IN, 3 + 2.2 * len(parts))
-    figure, axes = panels(len(parts), across=3, height_in=2.5, width_in=width_in, sharey=True)
-    styles = {who(first): look(first, responders) for first, _ in each_series(rows)}
+    figure, axes = panels(
+        len(parts), across=3, height_in=2.5, width_in=3 + 2.2 * len(parts), sharey=True
+    )
+    styles = {who(first): look(first, results) for first, _ in each_series(rows)}
     shifts = dict(zip(styles, offsets(len(styles), 0.4), strict=True))
     step = len(snrs) // 8 + 1
     for panel, (title, (part, column)) in zip(axes, parts.items(), strict=True):

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from misheard.report.results import Row
+from misheard.report.results import Results, Row
 from misheard.settings.analysis import LISTENERS
 
 WIDTH_IN = 9.4
@@ -18,13 +18,15 @@ GREY = "#6b7680"
 # Okabe and Ito's colours, which stay apart in every kind of colour blindness. Shapes repeat them.
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
 _MARKERS = "s^DvP<X"
+_FILLS = ("full", "none", "left", "bottom", "right", "top")
+_LINES = ("-", "--", "-.", (0, (8, 2)), (0, (4, 1, 1, 1, 1, 1)), (0, (2, 1)), (0, (8, 1, 3, 1)))
 
 
 def panels(
-    count: int, *, across: int, height_in: float, width_in: float = WIDTH_IN, **sharing: bool
+    count: int, *, across: int, height_in: float, width_in: float, **sharing: bool
 ) -> tuple[Figure, list[Axes]]:
     """Make a figure of so many panels, in rows that are each so high."""
-    across = min(across, count)
+    across, width_in = min(across, count), min(width_in, WIDTH_IN)
     down = math.ceil(count / across)
     figure = Figure(figsize=(width_in, height_in * down + 0.5), layout="constrained")
     axes = list(figure.subplots(down, across, squeeze=False, **sharing).flat)  # type: ignore[call-overload]
@@ -34,19 +36,16 @@ def panels(
     return figure, axes[:count]
 
 
-def look(row: Row, responders: Sequence[str]) -> dict[str, Any]:
-    """Give a responder the same colour and shape in every figure. Resynthesis is hollow, dashed."""
+def look(row: Row, results: Results) -> dict[str, Any]:
+    """Give a responder the same colour and shape in every figure, and a signal its own line."""
+    responders, reference = results.responders, results.settings.reference_signal
+    signal = sorted(results.settings.signals, key=reference.__ne__).index(row["signal"])
     colour, marker = "black", "o"
     if row["responder"] != LISTENERS and row["responder"] in responders:
         place = responders.index(row["responder"])
         colour, marker = _COLOURS[place % len(_COLOURS)], _MARKERS[place % len(_MARKERS)]
-    original = row["signal"] == "original"
-    return {
-        "color": colour,
-        "marker": marker,
-        "markerfacecolor": colour if original else "white",
-        "linestyle": "-" if original else "--",
-    }
+    style = {"fillstyle": _FILLS[signal % len(_FILLS)], "linestyle": _LINES[signal % len(_LINES)]}
+    return style | {"color": colour, "marker": marker, "markerfacecoloralt": "white"}
 
 
 def plot_estimates(

@@ -6,21 +6,7 @@ import pandas as pd
 
 from misheard.analysis import published
 from misheard.analysis.statistics.bootstrap import HANDFUL
-from misheard.report.blocks import (
-    Block,
-    Cells,
-    Missing,
-    Picture,
-    Section,
-    Table,
-    Text,
-    Value,
-    across_snrs,
-    condition,
-    figure,
-    listing,
-    spread,
-)
+from misheard.report.blocks import Block, Cells, Missing, Picture, Section, Table, Text, Value
 from misheard.report.figures.curves import wer_by_vocabulary
 from misheard.report.results import (
     Results,
@@ -30,6 +16,7 @@ from misheard.report.results import (
     leading_series,
     records,
 )
+from misheard.report.tabulating import across_snrs, condition, figure, listing, spread
 from misheard.report.wording import (
     ABSENT,
     at,
@@ -41,6 +28,8 @@ from misheard.report.wording import (
     who,
     who_at,
 )
+from misheard.settings.analysis import ADAPTATION_NAME
+from misheard.settings.conditions import ADAPTED, ORIGINAL, UNADAPTED
 from misheard.settings.phrases import counted, listed
 from misheard.study.experiments import Sentences
 
@@ -52,21 +41,21 @@ _INTERVALS = (
     f"With 95% intervals. Those of a group with {HANDFUL} or fewer talkers hold for these talkers "
     "only."
 )
-_ADAPTATION = {"none": "Before MLLR", "mllr": "After MLLR"}
+_ADAPTATION = {UNADAPTED: f"Before {ADAPTATION_NAME}", ADAPTED: f"After {ADAPTATION_NAME}"}
 
 
 def findings(results: Results) -> list[str]:
-    measure = "The word error rate" if results.sentences else "The accuracy"
+    rate, measure = results.paradigm.rate, f"The {results.paradigm.rate_name}"
     largest = results.main("scores", largest=True).query("vocabulary != ''")
     found = []
     for first, rows in leading_series(results.main("scores"), 8):
         ends = easiest_first(rows).iloc[[0, -1]].drop_duplicates("snr")
-        rates = [f"{estimate(row, results.rate, '%')} {at(row['snr'])}" for row in records(ends)]
+        rates = [f"{estimate(row, rate, '%')} {at(row['snr'])}" for row in records(ends)]
         finding = f"{measure} of {who(first)} is {listed(rates)}."
         for row in records(largest.merge(ends[["responder", "signal", "snr"]][:1])):
             if first["vocabulary"] not in ("", row["vocabulary"]):
-                size, rate = vocabulary_name(row["vocabulary"]), estimate(row, "wer", "%")
-                finding += f" With {size}, it is {rate} {at(row['snr'])}."
+                size, wer = vocabulary_name(row["vocabulary"]), estimate(row, "wer", "%")
+                finding += f" With {size}, it is {wer} {at(row['snr'])}."
         found.append(finding)
     return found
 
@@ -75,13 +64,9 @@ def section(results: Results) -> Section:
     blocks = _sentences(results) if results.sentences else _closed_set(results)
     if results.listeners.empty:
         blocks.append(Missing(f"No listener has answered yet. {GET_LISTENERS}"))
-    everything = Table(
-        "Every responder and condition",
-        listing(results.everyone("scores"), partial(_all_columns, results)),
-        "In percent. The file also has a row for each listener.",
-        results.source("scores"),
-        folded=True,
-    )
+    rows = listing(results.everyone("scores"), partial(_all_columns, results))
+    caption = "In percent. The file also has a row for each listener."
+    everything = Table("Every responder and condition", rows, caption, "scores", folded=True)
     title = "Error rates" if results.sentences else "Accuracy"
     return Section(title, [*blocks, *_people(results), everything])
 
@@ -107,20 +92,19 @@ def _sentences(results: Results) -> list[Block]:
     final = scores.merge(
         results.main("scores")[["responder", "signal", "adaptation"]].drop_duplicates()
     )
-    adapted = final["responder"][final["adaptation"] == "mllr"].unique()
+    adapted = final["responder"][final["adaptation"] == ADAPTED].unique()
     caption = "Bars and bands are 95% intervals."
     if len(adapted):
-        caption += f" Results are after MLLR for {listed(adapted)}."
+        caption += f" Results are after {ADAPTATION_NAME} for {listed(adapted)}."
     if (final["vocabulary"] == "").any():
         caption += " A level line is a responder who was held to no vocabulary."
+    caption += " After Figure 1 of the null-grammar paper."
+    title, draw = (
+        "Word error rate against vocabulary size",
+        partial(wer_by_vocabulary, results=results),
+    )
     blocks: list[Block] = [
-        Picture(
-            "wer",
-            "Word error rate against vocabulary size",
-            f"{caption} After Figure 1 of the null-grammar paper.",
-            results.ordered(final),
-            partial(wer_by_vocabulary, responders=results.responders),
-        ),
+        Picture("wer", title, caption, results.ordered(final), draw),
         _adaptation(results),
     ]
     if results.settings.analysis.published == "nov92":
@@ -133,19 +117,19 @@ def _sentences(results: Results) -> list[Block]:
     )
     return [
         *blocks,
-        Table("Word error rate (%) by group", rows, _INTERVALS, results.source("breakdown")),
+        Table("Word error rate (%) by group", rows, _INTERVALS, "breakdown"),
     ]
 
 
 def _adaptation(results: Results) -> Table:
     shown = results.main("scores")[["responder", "vocabulary", "signal"]].drop_duplicates()
     rows = shown.merge(results.pooled("scores"))
-    adapts = set(rows["responder"][rows["adaptation"] == "mllr"])
+    adapts = set(rows["responder"][rows["adaptation"] == ADAPTED])
     rows = rows.assign(paper=False)
     caption = "With 95% intervals. After Table 1 of the null-grammar paper."
     if results.settings.analysis.published == "null-grammar":
         paper = published.null_grammar_adaptation().assign(
-            responder="The paper's recognizer", vocabulary="1000", signal="original", paper=True
+            responder="The paper's recognizer", vocabulary="1000", signal=ORIGINAL, paper=True
         )
         rows = pd.concat([rows, paper])
         caption += f" {credit(published.NULL_GRAMMAR_PAPER)}"
@@ -158,7 +142,7 @@ def _adaptation(results: Results) -> Table:
         rows, labels, lambda row: _published(row["wer"]) if row["paper"] else figure(row, "wer")
     )
     title = "Word error rate (%) before and after adaptation" if adapts else "Word error rate (%)"
-    return Table(title, table, caption, results.source("scores"))
+    return Table(title, table, caption, "scores")
 
 
 def _control(results: Results) -> Table:
@@ -169,9 +153,8 @@ def _control(results: Results) -> Table:
         name = who_at({**row, "adaptation": ""})
         cells.append(({"Responder": name}, {_ADAPTATION[row["adaptation"]]: figure(row, "wer")}))
     for row in records(paper[(paper["grammar"] == "bigram") == bigram]):
-        name = "The paper's recognizer"
-        wer = _published(row["wer"])
-        cells.append(({"Responder": name}, {_ADAPTATION[row["adaptation"]]: wer}))
+        wer: Cells = {_ADAPTATION[row["adaptation"]]: _published(row["wer"])}
+        cells.append(({"Responder": "The paper's recognizer"}, wer))
     grammar = "the bigram" if bigram else "a null grammar"
     title = f"The Nov'92 control: word error rate (%) with {grammar}"
     return Table(title, spread(cells), credit(published.NULL_GRAMMAR_PAPER))
@@ -189,7 +172,7 @@ def _closed_set(results: Results) -> list[Block]:
         for row in records(parts)
     )
     caption = f"{_INTERVALS} After Table 1 of the logatome paper."
-    blocks: list[Block] = [Table("Accuracy (%)", own, caption, results.source("breakdown"))]
+    blocks: list[Block] = [Table("Accuracy (%)", own, caption, "breakdown")]
     if results.settings.analysis.published == "logatomes":
         paper = spread(
             ({"": row["group"]}, {(who(row), snr_name(row["snr"])): _published(row["accuracy"])})
@@ -203,25 +186,21 @@ def _closed_set(results: Results) -> list[Block]:
 def _people(results: Results) -> list[Block]:
     """Show each listener and each talker, in the conditions that had few."""
     blocks: list[Block] = []
-    measure = "word error rate" if results.sentences else "accuracy"
-    for column, person, parts in (
-        ("listener", "listener", results.pooled("breakdown")),
-        ("speaker", "talker", results.main("breakdown")),
+    measure = results.paradigm.rate_name
+    listeners, talkers = results.pooled("breakdown"), results.main("breakdown")
+    for column, person, parts, title in (
+        ("listener", "listener", listeners, f"Each listener's {measure} (%)"),
+        ("speaker", "talker", talkers, f"{measure.capitalize()} (%) on each talker"),
     ):
         rows = across_snrs(
             parts[parts["by"] == column].assign(person=person.capitalize()),
             lambda row: {"Responder": who(row), row["person"]: row["level"] or "(no name)"},
-            partial(figure, column=results.rate),
+            partial(figure, column=results.paradigm.rate),
         )
         caveat = handful_caveat(results, person)
         if rows and caveat:
             blocks.append(Text(caveat, "caveat"))
-        title = (
-            f"Each {person}'s {measure} (%)"
-            if column == "listener"
-            else f"{measure.capitalize()} (%) on each talker"
-        )
-        blocks.append(Table(title, rows, source=results.source("breakdown"), folded=not caveat))
+        blocks.append(Table(title, rows, source="breakdown", folded=not caveat))
     return blocks
 
 

@@ -5,14 +5,16 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from misheard.analysis.confusions.attribution import TRIPLE
 from misheard.analysis.confusions.matrices import CRITERION
-from misheard.report.blocks import Block, Cells, Missing, Picture, Table, figure, listing
+from misheard.report.blocks import Block, Cells, Missing, Picture, Table
 from misheard.report.figures.matrices import matrices
 from misheard.report.results import Results, Row, records
 from misheard.report.sections.matrix_layout import HOW_TO_READ, by_category, panel
+from misheard.report.tabulating import figure, listing
 from misheard.report.wording import phone, snr_name, vocabulary_name, who_at
+from misheard.settings.conditions import ORIGINAL, RESYNTHESIZED
 from misheard.settings.phrases import counted
+from misheard.settings.tables import TRIPLE
 
 _MARKS = (
     f"{HOW_TO_READ} A box in the second matrix marks what resynthesis makes worse: the features "
@@ -22,8 +24,9 @@ _MARKS = (
 )
 _GET_RESYNTHESIS = (
     "Tracing confusions to the features or to the classifier takes listeners on both signals. Put "
-    "`original` and `resynthesized` in the experiment's `signals` and run `misheard listen`. If "
-    "they are heard at different SNRs, name those under `analysis.attributions`."
+    f"`{ORIGINAL}` and `{RESYNTHESIZED}` in the experiment's `signals` and run `misheard listen`. "
+    "If they have other names or are heard at different SNRs, name those under "
+    "`analysis.attributions`."
 )
 
 
@@ -46,7 +49,7 @@ def blocks(results: Results) -> list[Block]:
     marked = listing(rows[(rows["cause"] != "") | (rows["machine_better"] == "yes")], _cause)
     title = "What each marked confusion is due to"
     caption = "Rates are in percent. The two steps are in points, with 95% intervals."
-    return [*found, Table(title, marked, caption, results.source("attribution"))]
+    return [*found, Table(title, marked, caption, "attribution")]
 
 
 def _triples(results: Results) -> list[pd.DataFrame]:
@@ -76,7 +79,7 @@ def _panels(cells: pd.DataFrame, *, sentences: bool) -> pd.DataFrame:
     first, matrix = records(cells)[0], partial(panel, sentences=sentences)
     original, resynthesized = (
         f"Listeners, {signal}, {snr_name(first[f'{signal}_snr'])}"
-        for signal in ("original", "resynthesized")
+        for signal in (ORIGINAL, RESYNTHESIZED)
     )
     lost = np.where(cells["features_lose"] == "yes", "box", "")
     worse, better = cells["classifier_loses"] == "yes", cells["machine_better"] == "yes"

@@ -1,25 +1,19 @@
 """What could make a figure mislead: the search, adaptation, tuning, and guessed pronunciations."""
 
+from functools import partial
+
 import pandas as pd
 
-from misheard.analysis.grouping.selection import CELL
-from misheard.report.blocks import (
-    Block,
-    Cells,
-    Section,
-    Table,
-    Text,
-    Value,
-    across_snrs,
-    condition,
-    figure,
-    listing,
-)
+from misheard.report.blocks import Block, Cells, Section, Table, Text, Value
 from misheard.report.results import Results, Row, records
+from misheard.report.tabulating import across_snrs, condition, figure, listing
 from misheard.report.wording import number, who, who_at
+from misheard.settings.analysis import ADAPTATION_NAME
+from misheard.settings.conditions import CELL
 from misheard.settings.phrases import counted, listed
 
 NOTABLE_SEARCH_ERRORS_PERCENT = 10
+_folded = partial(Table, folded=True)
 
 
 def caveats(results: Results) -> list[str]:
@@ -74,7 +68,7 @@ def _search(results: Results) -> list[Block]:
     )
     return [
         Text(_search_summary(rows)),
-        Table("Search errors (%)", table, caption, results.source("search_errors"), folded=True),
+        _folded("Search errors (%)", table, caption, "search_errors"),
     ]
 
 
@@ -85,7 +79,7 @@ def _adaptation(results: Results) -> list[Block]:
     simpler = rows[rows["transform"] != "full"]
     total = counted(len(rows), "adaptation")
     if simpler.empty:
-        return [Text(f"MLLR had the data for a full transform in all {total}.")]
+        return [Text(f"{ADAPTATION_NAME} had the data for a full transform in all {total}.")]
     counts = simpler["transform"].value_counts()
     kinds = listed(f"{kind} in {count:,}" for kind, count in counts.items())
 
@@ -98,15 +92,9 @@ def _adaptation(results: Results) -> list[Block]:
             "Reason": row["reason"],
         }
 
-    return [
-        Text(f"MLLR fell back to a simpler transform in {len(simpler):,} of {total}: {kinds}."),
-        Table(
-            "MLLR fall-backs",
-            listing(simpler, cells),
-            source=results.source("adaptation"),
-            folded=True,
-        ),
-    ]
+    summary = f"fell back to a simpler transform in {len(simpler):,} of {total}: {kinds}."
+    table = _folded(f"{ADAPTATION_NAME} fall-backs", listing(simpler, cells), source="adaptation")
+    return [Text(f"{ADAPTATION_NAME} {summary}"), table]
 
 
 def _tuning(results: Results) -> list[Block]:
@@ -123,9 +111,7 @@ def _tuning(results: Results) -> list[Block]:
     caption = "Weights are tuned on talkers held out of training, and never on test talkers."
     if chosen["wer"].isna().any():
         caption += " Weights without a WER were given, and not tuned."
-    return [
-        Table("The decoder's weights", listing(chosen, cells), caption, results.source("tuning"))
-    ]
+    return [Table("The decoder's weights", listing(chosen, cells), caption, "tuning")]
 
 
 def _pronunciations(results: Results) -> list[Block]:
@@ -148,12 +134,7 @@ def _pronunciations(results: Results) -> list[Block]:
     commonest = rows.sort_values(["in_references", "in_responses"], ascending=False)
     return [
         Text(summary),
-        Table(
-            "Generated pronunciations",
-            listing(commonest, cells),
-            source=results.source("generated_words"),
-            folded=True,
-        ),
+        _folded("Generated pronunciations", listing(commonest, cells), source="generated_words"),
     ]
 
 
@@ -173,10 +154,5 @@ def _repetitions(results: Results) -> list[Block]:
 
     rows = _flagged(results).sort_values(CELL)
     return [
-        Table(
-            "Answers flagged as runaway repetitions",
-            listing(rows, cells),
-            source=results.source("scored"),
-            folded=True,
-        )
+        _folded("Answers flagged as runaway repetitions", listing(rows, cells), source="scored")
     ]

@@ -7,26 +7,18 @@ import numpy as np
 import pandas as pd
 
 from misheard.analysis.confusions.matrices import CRITERION, MARKED_POINTS
-from misheard.analysis.grouping.pairing import PAIR
-from misheard.report.blocks import (
-    Block,
-    Cells,
-    Missing,
-    Picture,
-    Section,
-    Table,
-    Text,
-    figure,
-    listing,
-)
+from misheard.report.blocks import Block, Cells, Missing, Picture, Section, Table, Text
 from misheard.report.figures.matrices import DELETED, OTHER, matrices
 from misheard.report.results import Results, Row, each_series, easiest_first, records
 from misheard.report.sections import attribution
 from misheard.report.sections.contrasts import ADAPTATION, easiest_of_each, leading, sides
 from misheard.report.sections.matrix_layout import HOW_TO_READ, by_category, panel
+from misheard.report.tabulating import figure, listing
 from misheard.report.wording import confusion, number, phone, snr_name, versus, who, who_at
 from misheard.settings.analysis import LISTENERS
+from misheard.settings.conditions import RESYNTHESIZED
 from misheard.settings.phrases import listed
+from misheard.settings.tables import PAIR
 
 _FROM_ALIGNMENTS = (
     f"These matrices come from the phone alignments. The column {DELETED} is a deletion, and "
@@ -119,7 +111,7 @@ def _drawn_pairs(rows: pd.DataFrame, results: Results) -> list[Row]:
 def _series_pictures(results: Results, *, after_pairs: bool) -> Iterator[Picture]:
     """Draw each responder at every SNR; for sentences, the first responder at two SNRs."""
     # A recognizer finds the same features in resynthesis, so it would repeat its matrices there.
-    shown = results.main("confusions").query("signal == 'original' or kind == 'listener'")
+    shown = results.main("confusions").query(f"signal != '{RESYNTHESIZED}' or kind == 'listener'")
     series = [easiest_first(rows) for _, rows in each_series(shown)]
     if results.sentences:
         series = [rows[rows["snr"].isin(rows["snr"].unique()[:3:2])] for rows in series[:1]]
@@ -149,14 +141,8 @@ def _marked_cells(results: Results) -> Table:
             "Difference": figure(row, "difference"),
         }
 
-    source = results.source("confusion_differences")
-    return Table(
-        "Marked cells of the difference matrices",
-        listing(rows, cells),
-        CRITERION,
-        source,
-        folded=True,
-    )
+    title = "Marked cells of the difference matrices"
+    return Table(title, listing(rows, cells), CRITERION, "confusion_differences", folded=True)
 
 
 def _cells_of(rows: pd.DataFrame, pair: Row) -> pd.DataFrame:

@@ -1,25 +1,21 @@
 """How many more errors one responder or condition has than another."""
 
 import math
+from functools import partial
 
 import pandas as pd
 
-from misheard.report.blocks import Block, Cells, Missing, Section, Table, figure, listing
-from misheard.report.results import (
-    SERIES,
-    Results,
-    Row,
-    at_smallest_vocabulary,
-    easiest_first,
-    records,
-)
+from misheard.report.blocks import Block, Cells, Missing, Section, Table
+from misheard.report.results import Results, Row, at_smallest_vocabulary, easiest_first, records
 from misheard.report.sections.accuracy import GET_LISTENERS
+from misheard.report.tabulating import figure, listing
 from misheard.report.wording import at, estimate, snr_name, versus, who
 from misheard.settings.analysis import LISTENERS
+from misheard.settings.tables import PAIR
 
-AGAINST = [f"against_{column}" for column in SERIES]
+_SERIES_PAIR = [column for column in PAIR if not column.endswith("snr")]
 ADAPTATION = "responder == against_responder and adaptation != against_adaptation"
-"""A query for the contrasts that show only what MLLR does."""
+"""A query for the contrasts that show only what adaptation does."""
 _VERDICTS = {1: "is higher than", -1: "is lower than", 0: "does not clearly differ from"}
 _BRIEF_VERDICTS = {1: "higher", -1: "lower", 0: "not clearly different"}
 _CAPTION = (
@@ -44,14 +40,13 @@ def leading(results: Results, table: str) -> pd.DataFrame:
 
 def easiest_of_each(rows: pd.DataFrame) -> list[Row]:
     """Return the row at the easiest SNR of each pair of series, in the rows' order."""
-    groups = rows.groupby(["contrast", *SERIES, *AGAINST], sort=False)
-    return [records(easiest_first(part))[0] for _, part in groups]
+    return [records(easiest_first(part))[0] for _, part in rows.groupby(_SERIES_PAIR, sort=False)]
 
 
 def headlines(results: Results, rows: pd.DataFrame) -> list[pd.DataFrame]:
     """Split rows by pair of series. Unless contrasts are named, keep only the first pair that sets
     a recognizer against itself before adaptation."""
-    parts = [part for _, part in rows.groupby(["contrast", *SERIES, *AGAINST], sort=False)]
+    parts = [part for _, part in rows.groupby(_SERIES_PAIR, sort=False)]
     if results.settings.analysis.contrasts:
         return parts
     adaptations = [part for part in parts if len(part.query(ADAPTATION))]
@@ -93,13 +88,11 @@ def section(results: Results) -> Section:
             "Note": row["note"],
         }
 
-    first, source = leading(results, "contrasts"), results.source("contrasts")
-    blocks: list[Block] = [
-        Table("Differences in error rate", listing(first, cells), _CAPTION, source)
-    ]
+    first = leading(results, "contrasts")
+    table = partial(Table, caption=_CAPTION, source="contrasts")
+    blocks: list[Block] = [table("Differences in error rate", listing(first, cells))]
     if len(everything) > len(first):
-        rows = listing(everything, cells)
-        blocks.append(Table("Every contrast", rows, _CAPTION, source, folded=True))
+        blocks.append(table("Every contrast", listing(everything, cells), folded=True))
     return Section("Contrasts", blocks)
 
 

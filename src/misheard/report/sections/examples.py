@@ -2,6 +2,7 @@
 
 import textwrap
 
+import numpy as np
 import pandas as pd
 
 from misheard.analysis.grouping.selection import pool_listeners
@@ -22,7 +23,7 @@ from misheard.report.results import SERIES, Results, easiest_first, leading_seri
 from misheard.report.wording import phone, snr_name, who, who_at
 from misheard.scoring.sentences import aligned
 from misheard.settings.base import SAMPLE_RATE_HZ
-from misheard.settings.conditions import ORIGINAL
+from misheard.settings.conditions import ORIGINAL, RESYNTHESIZED
 from misheard.settings.phrases import counted, listed
 
 WORST = 5
@@ -41,7 +42,7 @@ _VOLUME = (
     "low SNR can be much louder."
 )
 _GET_RESYNTHESIS = (
-    "To hear what the recognizer's features keep of these, add `resynthesized` to the "
+    f"To hear what the recognizer's features keep of these, add `{RESYNTHESIZED}` to the "
     "experiment's `signals`."
 )
 
@@ -63,7 +64,7 @@ def worst_section(results: Results) -> Section:
             exhibits.append(Alignments(title, _worst_sentences(answers), folded=folded))
         else:
             tokens = _worst_tokens(answers, results.tables["trials"])
-            exhibits.append(Table(title, tokens, source=results.source("scored"), folded=folded))
+            exhibits.append(Table(title, tokens, source="scored", folded=folded))
     opening = Text(_WORST_SENTENCES if results.sentences else _WORST_TOKENS)
     return Section("The worst utterances", [opening, *exhibits])
 
@@ -79,9 +80,9 @@ def stimuli_section(results: Results, *, seconds: float) -> Section:
     renderer = results.renderer()
     clips = []
     for snr, rows in easiest_first(trials).groupby("snr", sort=False):
-        for row in records(_samples(rows, count)):
+        for row in records(_samples(rows, count).astype(object).fillna("")):
             title = f"{row['utterance']}: “{textwrap.shorten(row['text'], 70, placeholder='…')}”"
-            if float(row["duration_s"]) > longest_s:
+            if row["duration_s"] > longest_s:
                 title += " (its beginning)"
             for signal in by_snr[snr]:
                 samples = renderer.render(row, snr, signal).samples
@@ -95,8 +96,8 @@ def stimuli_section(results: Results, *, seconds: float) -> Section:
 
 def _samples(trials: pd.DataFrame, count: int) -> pd.DataFrame:
     """Pick short utterances, with different talkers and texts as far as there are any."""
-    trials = trials.assign(oddness=(trials["duration_s"].astype(float) - TYPICAL_CLIP_S).abs())
-    trials = trials.sort_values(["oddness", "utterance"])
+    oddness = (trials["duration_s"] - TYPICAL_CLIP_S).abs()
+    trials = trials.iloc[np.lexsort([trials["utterance"], oddness])]
     varied = trials.drop_duplicates("text").drop_duplicates("speaker")
     return pd.concat([varied, trials]).drop_duplicates("utterance")[:count]
 

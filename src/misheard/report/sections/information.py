@@ -6,21 +6,12 @@ from functools import partial
 import pandas as pd
 
 from misheard.analysis.confusions.phonetics import FEATURES, chart_order, features
-from misheard.report.blocks import (
-    Block,
-    Cells,
-    Missing,
-    Picture,
-    Section,
-    Table,
-    across_snrs,
-    figure,
-    listing,
-)
+from misheard.report.blocks import Block, Cells, Missing, Picture, Section, Table
 from misheard.report.figures.curves import information
 from misheard.report.results import Results, Row, easiest_first, leading_series, records
 from misheard.report.sections.accuracy import GET_LISTENERS
 from misheard.report.sections.contrasts import easiest_of_each, sides
+from misheard.report.tabulating import across_snrs, figure, listing
 from misheard.report.wording import estimate, who, who_at
 from misheard.settings.phrases import listed
 
@@ -56,7 +47,8 @@ def section(results: Results) -> Section:
 
 
 def _ranges(results: Results) -> Iterator[str]:
-    rows = results.main("information").dropna(subset="transmitted").query("signal == 'original'")
+    rows = results.main("information").dropna(subset="transmitted")
+    rows = rows[rows["signal"] == results.settings.reference_signal]
     for _, series in leading_series(rows, 3):
         easiest = series[series["snr"] == easiest_first(series)["snr"].iloc[0]]
         ranked = records(easiest.sort_values("transmitted"))
@@ -90,7 +82,7 @@ def _information(results: Results) -> list[Block]:
     by_feature = measured.sort_values(
         "feature", key=lambda names: names.map(FEATURES.index), kind="stable"
     )
-    draw = partial(information, responders=results.responders)
+    draw = partial(information, results=results)
     table = across_snrs(
         measured,
         lambda row: {"Responder": who(row), "Feature": row["feature"]},
@@ -98,9 +90,7 @@ def _information(results: Results) -> list[Block]:
     )
     return [
         Picture("information", "Transmitted information", caption, by_feature, draw),
-        Table(
-            "Transmitted information (%)", table, source=results.source("information"), folded=True
-        ),
+        Table("Transmitted information (%)", table, source="information", folded=True),
         Table("The features of each phone", _classes(results.tables["confusions"]), folded=True),
     ]
 
@@ -136,4 +126,4 @@ def _agreement(results: Results) -> Block:
         }
 
     title = "Agreement with listeners, and among them"
-    return Table(title, listing(rows, cells), _AGREEMENT, results.source("agreement"))
+    return Table(title, listing(rows, cells), _AGREEMENT, "agreement")

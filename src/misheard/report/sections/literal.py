@@ -6,9 +6,10 @@ import pandas as pd
 
 from misheard.analysis import published
 from misheard.analysis.propagation.literal import CHEBYSHEV
-from misheard.report.blocks import Cells, Table, Value, condition, listing, spread
+from misheard.report.blocks import Cells, Table, Value
 from misheard.report.results import Results, Row, easiest_first, records
-from misheard.report.wording import ABSENT, credit, number, snr_name, who, who_at
+from misheard.report.tabulating import condition, listing, spread
+from misheard.report.wording import credit, number, snr_name, who, who_at
 from misheard.settings.phrases import listed
 
 _ORDERS = {
@@ -26,7 +27,7 @@ def every_condition(results: Results) -> Table:
     rows = listing(results.everyone("propagation"), _probabilities)
     caption = "Each probability is above its standard deviation."
     title = "The paper's test in every condition"
-    return Table(title, rows, caption, results.source("propagation"), folded=True)
+    return Table(title, rows, caption, "propagation", folded=True)
 
 
 def _chebyshev(results: Results, order: str) -> Table:
@@ -53,11 +54,10 @@ def _chebyshev(results: Results, order: str) -> Table:
         rows = pd.concat([rows, paper])
         caption.append(credit(published.NULL_GRAMMAR_PAPER))
 
-    blank: Cells = {column: Value(ABSENT) for row in records(rows) for column in _test(row)}
     made = [({"SNR": snr_name(row["snr"])}, _test(row)) for row in records(easiest_first(rows))]
-    table = spread([*((labels, blank) for labels, _ in made), *made])
+    table = spread(made, (column for row in records(rows) for column in _test(row)))
     title = f"The paper's literal test: propagation to {reach}"
-    return Table(title, table, " ".join(caption), results.source("propagation"))
+    return Table(title, table, " ".join(caption), "propagation")
 
 
 def _test(row: Row) -> Cells:

@@ -1,30 +1,19 @@
-"""Whether errors spread: the sound tests first, then the null-grammar paper's own."""
+"""Whether errors spread: the tests of carry-over first, then the null-grammar paper's own."""
 
 from collections.abc import Iterator
 from functools import partial
 
 import pandas as pd
 
-from misheard.analysis.grouping.selection import CELL
-from misheard.report.blocks import (
-    Block,
-    Cells,
-    Missing,
-    Picture,
-    Section,
-    Table,
-    Text,
-    Value,
-    condition,
-    figure,
-    listing,
-)
+from misheard.report.blocks import Block, Cells, Missing, Picture, Section, Table, Text, Value
 from misheard.report.figures.curves import by_snr, distance
 from misheard.report.results import Results, Row, easiest_first, leading_series, records
 from misheard.report.sections import literal
 from misheard.report.sections.accuracy import GET_LISTENERS
 from misheard.report.sections.contrasts import ADAPTATION, easiest_of_each, leading, sides
+from misheard.report.tabulating import condition, figure, listing
 from misheard.report.wording import at, estimate, number, opening, p_value, versus, who, who_at
+from misheard.settings.conditions import CELL
 from misheard.settings.phrases import counted, listed
 
 _INTRODUCTION = (
@@ -79,13 +68,11 @@ def findings(results: Results) -> list[str]:
 
 
 def section(results: Results) -> Section:
-    source, everything = results.source("carryover"), results.everyone("carryover")
-    folded = partial(Table, source=source, folded=True)
+    main, everything = results.main("carryover"), results.everyone("carryover")
+    folded = partial(Table, source="carryover", folded=True)
     blocks: list[Block] = [
         Text(_INTRODUCTION),
-        Table(
-            "Carry-over between words", listing(results.main("carryover"), _words), _WORDS, source
-        ),
+        Table("Carry-over between words", listing(main, _words), _WORDS, "carryover"),
         *_pictures(results),
         _differences(results),
         *literal.papers_tables(results),
@@ -148,10 +135,10 @@ def _pictures(results: Results) -> Iterator[Picture]:
         return
     omission = f" {_MOSTLY_BLANK}" if len(drawn) < len(rows) else ""
     label = "Excess probability of error"
-    draw = partial(by_snr, responders=results.responders, columns=_PLACES, label=label)
+    draw = partial(by_snr, results=results, columns=_PLACES, label=label)
     yield Picture("excess", "Where the excess lies", _EXCESS + omission, drawn, draw)
     spans = drawn[CELL].merge(results.tables["distance"])
-    draw = partial(distance, responders=results.responders)
+    draw = partial(distance, results=results)
     yield Picture("distance", "Propagation against distance", _DISTANCE + omission, spans, draw)
 
 
@@ -164,8 +151,9 @@ def _differences(results: Results) -> Block:
     rows = leading(results, "carryover_contrasts")
     if not results.settings.analysis.contrasts and len(others := rows.query(f"not ({ADAPTATION})")):
         rows = others
-    source = results.source("carryover_contrasts")
-    return Table("Who propagates more", listing(rows, _difference), _DIFFERENCES, source)
+    return Table(
+        "Who propagates more", listing(rows, _difference), _DIFFERENCES, "carryover_contrasts"
+    )
 
 
 def _difference(row: Row) -> Cells:

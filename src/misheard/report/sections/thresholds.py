@@ -5,23 +5,15 @@ from functools import partial
 
 import pandas as pd
 
-from misheard.analysis.statistics.intervals import Interval, with_limits
-from misheard.report.blocks import (
-    Block,
-    Cells,
-    Missing,
-    Picture,
-    Section,
-    Table,
-    Value,
-    figure,
-    listing,
-)
+from misheard.analysis.statistics.intervals import Interval
+from misheard.report.blocks import Block, Cells, Missing, Picture, Section, Table, Value
 from misheard.report.figures.curves import psychometric
 from misheard.report.results import SERIES, Results, Row, records
 from misheard.report.sections.contrasts import headlines
+from misheard.report.tabulating import figure, listing
 from misheard.report.wording import ABSENT, estimate, number, snr_name, who
 from misheard.settings.phrases import listed
+from misheard.settings.trial_tables import with_limits
 
 _FIT = ["lowest_snr_db", "highest_snr_db", "chance", "ceiling", "midpoint_db", "spread_db"]
 _NOT_REACHED = "not reached"
@@ -43,8 +35,8 @@ _GET_SNRS = (
     "`snrs`."
 )
 _GET_GAPS = (
-    "A gap in dB needs two responders, or both signals, and one of them at two or more SNRs. Add "
-    "listeners with `misheard listen`, or `resynthesized` to the experiment's `signals`."
+    "A gap in dB needs two responders, or two signals, and one of them at two or more SNRs. Add "
+    "listeners with `misheard listen`, or another of the experiment's `signals`."
 )
 
 
@@ -66,16 +58,17 @@ def section(results: Results) -> Section:
         return Section(title, [Missing(_GET_SNRS)])
     label = "Word accuracy, 100 − WER (%)" if results.sentences else "Accuracy (%)"
     points = _points(results).merge(fits[[*SERIES, *_FIT]], how="left")
-    draw = partial(psychometric, responders=results.responders, label=label)
-    source = results.source("psychometric")
+    draw = partial(psychometric, results=results, label=label)
+    table = partial(Table, caption=_THRESHOLDS, source="psychometric")
     blocks: list[Block] = [
         Picture("psychometric", "Accuracy against SNR", _CURVES, points, draw),
-        Table("Speech reception thresholds", listing(fitted, _threshold), _THRESHOLDS, source),
+        table("Speech reception thresholds", listing(fitted, _threshold)),
         *_gaps(results),
     ]
     if len(everything) > len(fits):
-        rows = listing(everything, _threshold)
-        blocks.append(Table("Every psychometric function", rows, _THRESHOLDS, source, folded=True))
+        blocks.append(
+            table("Every psychometric function", listing(everything, _threshold), folded=True)
+        )
     return Section(title, blocks)
 
 
@@ -121,13 +114,13 @@ def _gaps(results: Results) -> list[Block]:
     everything = results.tables["gaps"]
     if everything["accuracy"].isna().all():
         return [Missing(_GET_GAPS)]
-    first, source = results.main("gaps").dropna(subset="accuracy"), results.source("gaps")
+    first = results.main("gaps").dropna(subset="accuracy")
     # That two responders never meet is a result. For one responder's two curves it is clutter.
     if len(telling := first.query("gap_db.notna() or responder != against_responder")):
         first = telling
-    blocks: list[Block] = [Table("The gap in dB", listing(first, _gap), _GAPS, source)]
+    blocks: list[Block] = [Table("The gap in dB", listing(first, _gap), _GAPS, "gaps")]
     if len(everything) > len(first):
-        blocks.append(Table("Every gap", listing(everything, _gap), _GAPS, source, folded=True))
+        blocks.append(Table("Every gap", listing(everything, _gap), _GAPS, "gaps", folded=True))
     return blocks
 
 

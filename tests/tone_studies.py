@@ -1,0 +1,95 @@
+"""A study of tones with simulated listeners, taken from a user's files to its report."""
+
+from importlib import import_module
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import soundfile
+from listening_studies import SENTENCES, sentence_items, syllable_items
+
+from misheard.corpora.formats import read_corpus
+from misheard.jobs.stimuli import write_trials
+from misheard.language.lexicon import write_lexicon
+from misheard.language.pronunciation import pronounce
+from misheard.settings import tables, trial_tables
+from misheard.study import Study
+from misheard.tables import read_tsv, write_tsv
+from misheard.wiring import analysis, responses
+
+WORDS = sorted(set(" ".join(SENTENCES).split()))
+
+
+def prepare(kind, columns=None, **experiment):
+    """Write a corpus of two talkers with these further columns, and its trials."""
+    items = syllable_items() if kind == "closed-set" else sentence_items()
+    rows = []
+    for number, (speaker, item) in enumerate((who, item) for who in "ab" for item in items):
+        soundfile.write(f"{number}.wav", 0.1 * np.sin(np.arange(8000) / (number + 2)), 16_000)
+        rows.append(
+            {"utterance": f"u{number}", "audio": f"{number}.wav", "speaker": speaker} | item
+        )
+    corpus = pd.DataFrame(rows)
+    own = {name: np.resize(cells, len(corpus)) for name, cells in (columns or {}).items()}
+    corpus.join(pd.DataFrame(own)).to_csv("tones.csv", index=False)
+
+    sizes = {"vocabularies": [len(WORDS)]} if kind == "sentences" else {}
+    settings = {"type": kind, "corpus": "tones", "snrs": [10, 0], "responses": ["answers.csv"]}
+    corpora = {"tones": {"format": "table", "path": "tones.csv"}}
+    study = Study(
+        study="tiny", corpora=corpora, experiments={"test": settings | sizes | experiment}
+    )
+    manifest, language = study.layout.manifest("tones"), study.language_settings
+    write_tsv(read_corpus(study.corpora["tones"], language).assign(corpus_stamp=""), manifest)
+    write_lexicon(pronounce(WORDS, language)[0], study.layout.vocabulary("test", len(WORDS)))
+    write_trials(
+        manifest=manifest,
+        trials=study.layout.trials("test"),
+        design=study.experiments["test"].trial_design(),
+        recipe=study.recipe("test"),
+        threads=1,
+    )
+    return study
+
+
+def answers(study):
+    """Two listeners and a machine answer all trials, at times with a neighbour's answer."""
+    trials, rng = read_tsv(study.layout.trials("test")), np.random.default_rng(1)
+    if study.experiments["test"].type == "sentences":
+        right, other = trials["text"], trials["text"].str.replace(r"\w+ \w+$", "owls", regex=True)
+    else:
+        right, other = trials["target"], trials.groupby("closed_set")["target"].transform("first")
+    wrong = trials["snr"].map({"quiet": 0.1, "10": 0.3, "0": 0.8})
+    return pd.concat(
+        (
+            trials[["utterance", "snr", "signal"]].assign(
+                responder=name,
+                kind=kind,
+                response=right.mask(rng.random(len(right)) < wrong, other),
+            )
+            for name, kind in {"L1": "listener", "L2": "listener", "asr": "recognizer"}.items()
+        ),
+        ignore_index=True,
+    )
+
+
+def analyse(study, given):
+    """Run all jobs up to the report, and return the arguments of `read_report`."""
+    given.to_csv("answers.csv", index=False)
+    lexicon = {"lexicon": Path("lexicon.txt")}
+    steps = [
+        (responses.collect, trial_tables.RESPONSE_TABLES, lexicon),
+        (analysis.scores, tables.SCORE_TABLES, {}),
+        (analysis.confusions, tables.CONFUSION_TABLES, {}),
+        (analysis.diagnostics, trial_tables.DIAGNOSTIC_TABLES, {}),
+    ]
+    if study.experiments["test"].type == "sentences":
+        steps.append((analysis.propagation, tables.PROPAGATION_TABLES, {}))
+    for wire, names, others in steps:
+        job = wire(study, experiment="test")
+        module, function = job.function.rsplit(".", 1)
+        outputs = {name: study.layout.table("test", name) for name in names} | others
+        run = getattr(import_module(f"misheard.jobs.{module}"), function)
+        run(**job.inputs, **job.settings, **outputs)
+    inputs = analysis.report(study).inputs
+    return inputs["tables"], inputs["manifests"], study
