@@ -47,26 +47,20 @@ def collect(
     paradigm = PARADIGMS[experiment_type]
     word_lists = {path.stem: read_lexicon(path) for path in vocabularies}
     trial_table = with_alternatives(read_tsv(trials), word_lists, paradigm)
-    others = [
-        *(
-            read_brought(one, trial_table, language.code, paradigm, reference_signal)
-            for one in brought
-        ),
-        read_answers(Path(store), trial_table, paradigm).assign(place=store),
-    ]
     own = [read_tsv(path).assign(place=str(path)) for path in decoded]
+    others = [
+        read_brought(b, trial_table, language.code, paradigm, reference_signal) for b in brought
+    ]
+    others.append(read_answers(Path(store), trial_table, paradigm).assign(place=store))
     table = pair_with_trials(own, others, trial_table)
-    theirs = {
-        name.removeprefix(THEIRS): table.pop(name)
-        for name in list(table)
-        if name.startswith(THEIRS)
-    }
+    theirs = table.filter(regex=f"^{THEIRS}")
+    table = table.drop(columns=list(theirs))
     log.info("%d responses from %d responders.", len(table), table["responder"].nunique())
     utterances = trial_table.drop_duplicates("utterance")
     spoken = table[["utterance"]].merge(utterances, how="left")
     ours = [name for name in spoken if name in TRIALS.columns(paradigm.type) | TRIALS.optional]
     described = [name for name in SCORED.columns(paradigm.type) if name in ours]
-    joined = table.assign(**spoken[described].drop(columns=list(table), errors="ignore"))
+    joined = table.join(spoken[[name for name in described if name not in table]])
 
     if paradigm.is_closed_set:
         words, generated = _item_lexicon(utterances), as_table("generated_words", [])
@@ -80,8 +74,9 @@ def collect(
         words, generated = _pronounce_all(known, utterances["text"], table["response"], pronouncer)
         scores = score_answers(joined, pronouncer, forgive_homophones=forgive_homophones)
         _leave_out_unknown_phones(scores)
+    theirs.columns = theirs.columns.str.removeprefix(THEIRS)
     scores = _with_users_columns(scores, spoken.drop(columns=ours), "corpus_")
-    scores = _with_users_columns(scores, pd.DataFrame(theirs), "brought_")
+    scores = _with_users_columns(scores, theirs, "brought_")
     for name, made in {"responses": table, "scored": scores, "generated_words": generated}.items():
         write_declared(made, outputs[name], paradigm.type)
     write_lexicon(words, lexicon)

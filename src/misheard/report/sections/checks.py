@@ -32,14 +32,8 @@ def caveats(results: Results) -> list[str]:
 
 
 def section(results: Results) -> Section:
-    blocks = [
-        *_search(results),
-        *_adaptation(results),
-        *_tuning(results),
-        *_pronunciations(results),
-        *_repetitions(results),
-    ]
-    return Section("Checks", blocks)
+    checks = (_search, _adaptation, _tuning, _pronunciations, _repetitions)
+    return Section("Checks", [block for check in checks for block in check(results)])
 
 
 def _search_summary(searches: pd.DataFrame) -> str:
