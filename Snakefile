@@ -10,7 +10,6 @@ include: "workflow/rules/job.smk"
 include: "workflow/rules/stimuli.smk"
 include: "workflow/rules/training.smk"
 include: "workflow/rules/decoding.smk"
-include: "workflow/rules/answers.smk"
 include: "workflow/rules/responses.smk"
 include: "workflow/rules/analysis.smk"
 

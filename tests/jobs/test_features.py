@@ -85,7 +85,6 @@ def in_quiet(features, assigned=None):
         features=features,
         recipe=Recipe.of(Noise(), seed=1),
         snr="quiet",
-        signal="original",
         assigned=assigned,
         threads=1,
     )

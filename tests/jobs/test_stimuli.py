@@ -46,7 +46,9 @@ def test_listeners_and_recognizers_get_the_same_samples(layout, signal):
     files = {"ark": Path("a.ark"), "scp": Path("a.scp"), "table": Path("a.tsv")}
     assigned = design if design.assigns_snrs else None
     extract_test(
-        **stimulus,
+        manifest=MANIFEST,
+        recipe=Recipe(seed=1, signals={signal: RECIPE.signals[signal]}),
+        snr="-10",
         **files,
         features=features,
         assigned=assigned,

@@ -28,7 +28,7 @@ CONFIG = {
 }
 JOBS = {
     "initialise": lambda study: training.initialise(study, recognizer="r", condition="quiet"),
-    "train": lambda study: training.train(study, recognizer="r", condition="quiet"),
+    "train": lambda study: training.estimate(study, recognizer="r", condition="quiet"),
     "vocabulary": lambda study: responses.vocabulary(study, experiment="e", vocabulary="9"),
     "adapt": lambda study: decoding.adapt(study, experiment="e", responder="r", vocabulary="9"),
 }
@@ -70,7 +70,7 @@ def append(path, text):
 @pytest.mark.parametrize(
     ("file", "jobs"),
     [
-        ("lexicon.txt", {"initialise", "train", "vocabulary"}),
+        ("lexicon.txt", set(JOBS)),
         ("words.txt", {"vocabulary"}),
         ("s/bigram.arpa", {"adapt"}),
     ],

@@ -1,4 +1,4 @@
-# From corpora to trials, their stimuli, and the features computed from those.
+# From corpora to trials, their stimuli, their features, and the answers that need no more.
 
 from misheard.wiring.gmm_hmm import archives
 from misheard.wiring import stimuli
@@ -89,3 +89,21 @@ use rule job as features with:
         runtime=growing(30, per_input_gb=2000),
     params:
         job=PLAN.params(archives.features),
+
+
+use rule job as answer with:
+    input:
+        PLAN.inputs(stimuli.answer),
+    output:
+        responses=RESPONDER / "answers/snr{snr}/responses.tsv",
+        unspellable=RESPONDER / "answers/snr{snr}/unspellable.tsv",
+        provenance=RESPONDER / "answers/snr{snr}/provenance.tsv",
+    log:
+        LOGS / "answer/{experiment}/{responder}/snr{snr}.log",
+    # Each thread holds a network's activations, so more would cost more memory than time saved.
+    threads: 4
+    resources:
+        mem_mb=growing(6000),
+        runtime=growing(60, per_input_gb=100_000),
+    params:
+        job=PLAN.params(stimuli.answer),

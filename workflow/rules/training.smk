@@ -59,7 +59,7 @@ use rule job as estimate with:
 
 use rule job as train with:
     input:
-        PLAN.inputs(training.train),
+        PLAN.inputs(training.estimate),
     output:
         model=TRAINING / "unfinished.npz",
         final=TRAINING / "model.npz",
@@ -71,7 +71,7 @@ use rule job as train with:
         mem_mb=growing(2500, per_input_gb=200),
         runtime=growing(10, per_input_gb=40),
     params:
-        job=PLAN.params(training.train),
+        job=PLAN.params(training.estimate),
 
 
 use rule job as train_closed_sets with:

@@ -10,8 +10,8 @@ from misheard.errors import InputError
 
 if TYPE_CHECKING:
     from misheard.settings.channels import Channel
-    from misheard.stimuli.recipe import Recipe
     from misheard.stimuli.steps.noise import Noise
+    from misheard.stimuli.steps.step import Step
 
 DEMO_NETWORK = Path("results/demo/phonemes/resynthesis.npz")
 
@@ -51,11 +51,7 @@ def mix(
     noise_channel: NoiseChannelOption = None,
 ) -> None:
     """Add noise to speech at an exact SNR."""
-    from misheard.stimuli.recipe import Recipe
-
-    _check_files(target, source, Path(noise))
-    recipe = Recipe.of(_noise(noise, noise_channel, level, hold), seed=seed)
-    _render(source, channel, target, snr, recipe)
+    _render(source, channel, target, snr, seed, _noise(noise, noise_channel, level, hold))
 
 
 def resynthesize(
@@ -79,20 +75,10 @@ def resynthesize(
     noise_channel: NoiseChannelOption = None,
 ) -> None:
     """Make speech from nothing but its MFCCs, after adding any noise."""
-    from misheard.stimuli.recipe import Recipe
     from misheard.stimuli.steps.resynthesis import Resynthesis
 
-    _check_files(target, source, Path(noise), network)
     last = Resynthesis(excitation=excitation.value, rounds=rounds, network=network)
-    recipe = Recipe.of(_noise(noise, noise_channel, level, hold), last, seed=seed)
-    _render(source, channel, target, snr, recipe)
-
-
-def _check_files(target: Path, *inputs: Path) -> None:
-    if target.exists() and any(path.exists() and path.samefile(target) for path in inputs):
-        raise InputError(f"{target} is an input; give the output another name")
-    if target.suffix.lower() != ".wav":
-        raise InputError(f"{target}: the output is a WAV file, so its name must end in .wav")
+    _render(source, channel, target, snr, seed, _noise(noise, noise_channel, level, hold), last)
 
 
 def _channel(option: str, value: str | None) -> "Channel | None":
@@ -122,13 +108,28 @@ def _noise(name: str, channel: str | None, level: Level, hold: Hold) -> "Noise":
     )
 
 
-def _render(source: Path, channel: str | None, target: Path, snr: str, recipe: "Recipe") -> None:
+def _render(
+    source: Path,
+    channel: str | None,
+    target: Path,
+    snr: str,
+    seed: int,
+    noise: "Noise",
+    *later: "Step",
+) -> None:
     from misheard.audio.band import FULL_BAND_HZ
     from misheard.audio.reading import inspect_audio, read_audio, write_wav
+    from misheard.commands.project import make
     from misheard.settings.base import QUIET, paths_in, snr_label
-    from misheard.stimuli.recipe import noise_of
+    from misheard.stimuli.recipe import Recipe
     from misheard.stimuli.rendering import Renderer
 
+    recipe = Recipe.of(noise, *later, seed=seed)
+    inputs = [path for path in (source, *paths_in(recipe)) if path.exists()]
+    if target.exists() and any(map(target.samefile, inputs)):
+        raise InputError(f"{target} is an input; give the output another name")
+    if target.suffix.lower() != ".wav":
+        raise InputError(f"{target}: the output is a WAV file, so its name must end in .wav")
     try:
         snr = snr_label(snr)
     except ValueError as error:
@@ -137,8 +138,6 @@ def _render(source: Path, channel: str | None, target: Path, snr: str, recipe: "
     speech = read_audio(source, channel=chosen)
     rate_hz = inspect_audio(source, channel=chosen).rate_hz
     if DEMO_NETWORK in paths_in(recipe) and not DEMO_NETWORK.exists():
-        from misheard.commands.project import make
-
         make([DEMO_NETWORK], None)
     renderer = Renderer(recipe)
     try:
@@ -149,7 +148,7 @@ def _render(source: Path, channel: str | None, target: Path, snr: str, recipe: "
     achieved = f"{round(stimulus.achieved_snr_db, 2) + 0:.2f} dB"
     if snr == QUIET:
         facts = ["quiet"]
-    elif paths_in(noise_of(*recipe.signals.values())):
+    elif noise.path:
         facts = [f"SNR {float(snr):.2f} dB", f"{achieved} in this stretch of the noise"]
     else:
         facts = [f"SNR {achieved}"]

@@ -3,7 +3,12 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-RESULTS = Path("results")
+
+class Result(type(Path())):  # type: ignore[misc]
+    """The path of something that a job makes, as opposed to a file of the user's."""
+
+
+RESULTS: Path = Result("results")
 COLLECTED = Path("collected")
 """What people gave us. It is no rule's output, so no rerun or clean-up can delete it."""
 

@@ -15,7 +15,7 @@ from misheard.features.normalisation import subtract_means
 from misheard.runtime.parallel import map_in_order
 from misheard.runtime.progress import progress
 from misheard.runtime.seeds import generator
-from misheard.settings.base import QUIET, Signal, Snr
+from misheard.settings.base import QUIET, Snr
 from misheard.settings.conditions import ORIGINAL
 from misheard.settings.stimuli import Design, Features
 from misheard.stimuli.identity import IDENTITY, identity
@@ -37,12 +37,11 @@ def extract_test(
     features: Features,
     recipe: Recipe,
     snr: Snr,
-    signal: Signal,
     assigned: Design | None,
     threads: int,
 ) -> None:
     """Write the features of the utterances at one SNR: all, or those that are `assigned` to it."""
-    rows = read_tsv(manifest)
+    rows, (signal,) = read_tsv(manifest), recipe.signals
     rows = build_trials(rows, assigned) if assigned else rows.assign(snr=snr, signal=signal)
     rows = rows.query("snr == @snr and signal == @signal").drop_duplicates("utterance")
     if features.mean_subtraction == "talker":

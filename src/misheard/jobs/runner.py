@@ -18,10 +18,7 @@ from misheard.jobs.receipts import Receipts
 
 
 def run(snakemake: Any) -> None:
-    """Call a rule's function with its named inputs, its named outputs and its settings.
-
-    Values take the types in the function's signature. An input named `needs` only orders jobs.
-    """
+    """Call a job's function with its rule's outputs and its arguments, in the signature's types."""
     start_s = time.perf_counter()
     # Jobs share out their own work, and BLAS threads would make sums depend on the core count.
     for library in ("OMP", "OPENBLAS", "MKL"):
@@ -41,14 +38,13 @@ def run(snakemake: Any) -> None:
     gc.freeze()
     gc.set_threshold(100_000)
     gc.enable()
-    arguments = {**dict(snakemake.input.items()), **dict(snakemake.output.items())}
-    arguments.pop("needs", None)
+    arguments = {**described["arguments"], **dict(snakemake.output.items())}
     receipts, key = Receipts(Path(described["receipts"])), described["key"]
     receipts.void(key)
     if "threads" in inspect.signature(function).parameters:
         arguments["threads"] = snakemake.threads
     try:
-        validate_call(function)(**arguments, **described["settings"])
+        validate_call(function)(**arguments)
     except (InputError, OSError) as error:
         log.error("Error: %s", error)
         sys.exit(f"Error: {error}")

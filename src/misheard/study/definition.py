@@ -72,6 +72,9 @@ class Study(Settings):
             self._surveys[corpus] = survey(self.corpora[corpus], self.language)
         return self._surveys[corpus]
 
+    def tested_manifest(self, experiment: str) -> Path:
+        return self.layout.manifest(self.experiments[experiment].corpus)
+
     def recognizer_name(self, experiment: str, responder: str) -> str:
         """Return which of the study's recognizers answers under a name in an experiment."""
         return self.experiments[experiment].recognizers[responder].recognizer or responder

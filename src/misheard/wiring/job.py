@@ -2,47 +2,40 @@
 
 import hashlib
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from pydantic_core import to_jsonable_python
 
-from misheard.files.layout import Layout
+from misheard.files.layout import Layout, Result
 from misheard.jobs.receipts import Description
 from misheard.runtime.code_digest import code_digest
 from misheard.settings.base import Settings, parts_of, paths_in
 
 
-@dataclass(frozen=True)
 class Job:
-    """A call of `misheard.jobs.<function>` with the rule's outputs, these inputs and settings."""
+    """A call of `misheard.jobs.<function>` with the rule's outputs and these arguments.
 
-    function: str
-    inputs: Mapping[str, Any] = field(default_factory=dict)
-    """The results of other jobs, each a path or a list of them. `needs` is not passed on."""
-    settings: Mapping[str, Any] = field(default_factory=dict)
-    """Any other file that they name is the user's, and its content is watched."""
-    watch: object = None
-    """Anything else that the result depends on."""
+    The `Result` paths among them are its inputs. Any other file that they name is the user's, and
+    its content is watched, as is `watch`, which is not passed on.
+    """
+
+    def __init__(self, function: str, *, watch: object = None, **arguments: Any) -> None:
+        self.function, self.arguments, self.watch = function, arguments, watch
 
     def describe(self, layout: Layout, key: str) -> Description:
-        inputs = paths_in(self.inputs)
-        named = (path for path in paths_in(self.settings) if path not in inputs)
+        paths = dict.fromkeys(paths_in([self.arguments, self.watch]))
+        inputs = [path for path in paths if isinstance(path, Result)]
         # Steps and recognizers are found by name, so no import leads to their code.
-        modules = {
-            type(one).__module__ for one in parts_of(self.settings) if isinstance(one, Settings)
-        }
+        modules = {type(x).__module__ for x in parts_of(self.arguments) if isinstance(x, Settings)}
         modules.add(f"misheard.jobs.{self.function.rpartition('.')[0]}")
         return to_jsonable_python(
             {
-                "function": self.function,
-                "settings": self.settings,
-                "inputs": inputs,
-                "files": {str(path): _content(path) for path in named if path.is_file()},
+                **vars(self),
+                "inputs": [str(path) for path in inputs],
+                "files": {str(p): _content(p) for p in paths if p not in inputs and p.is_file()},
                 "code": {name: code_digest(name) for name in sorted(modules)},
-                "watch": self.watch,
                 "receipts": layout.receipts,
                 "key": key,
             }

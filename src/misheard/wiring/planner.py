@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-from snakemake.io import ancient, unpack
+from snakemake.io import ancient
 
 from misheard.errors import InputError
 from misheard.jobs.receipts import Description, Receipts
@@ -24,7 +24,7 @@ class Planner:
     def __init__(self, study: Study, *, is_main_process: bool) -> None:
         self._study = study
         self._receipts = Receipts(study.layout.receipts)
-        self._planned: dict[str, tuple[Job, Description]] = {}
+        self._planned: dict[str, Description] = {}
         if is_main_process:
             CLOCK.parent.mkdir(exist_ok=True)
             CLOCK.write_text(str(time.time_ns()), encoding="utf-8")
@@ -32,19 +32,18 @@ class Planner:
     def inputs(self, wiring: Wiring) -> Any:
         """Return a rule's `input`. The clock among it makes a job run unless its receipt fits."""
 
-        def find(wildcards: Wildcards) -> dict[str, Any]:
-            job, description = self._plan(wiring, wildcards)
-            is_current = self._receipts.is_current(description["key"], description)
-            clock = ancient(str(CLOCK)) if is_current else str(CLOCK)
-            return {**job.inputs, "needs": [*job.inputs.get("needs", []), clock]}
+        def find(wildcards: Wildcards) -> list[Any]:
+            job = self._describe(wiring, wildcards)
+            is_current = self._receipts.is_current(job["key"], job)
+            return [*job["inputs"], ancient(str(CLOCK)) if is_current else str(CLOCK)]
 
-        return unpack(find)
+        return find
 
     def params(self, wiring: Wiring) -> Callable[[Wildcards], Description]:
         """Return a rule's one parameter, which `misheard.jobs.runner` runs."""
-        return lambda wildcards: self._plan(wiring, wildcards)[1]
+        return lambda wildcards: self._describe(wiring, wildcards)
 
-    def _plan(self, wiring: Wiring, wildcards: Wildcards) -> tuple[Job, Description]:
+    def _describe(self, wiring: Wiring, wildcards: Wildcards) -> Description:
         named = dict(sorted(wildcards.items()))
         key = job_key(wiring.__name__, named)
         if key not in self._planned:
@@ -53,5 +52,5 @@ class Planner:
             except InputError as error:
                 # Snakemake would wrap any other exception in a traceback.
                 sys.exit(f"Error: {error}")
-            self._planned[key] = job, job.describe(self._study.layout, key)
+            self._planned[key] = job.describe(self._study.layout, key)
         return self._planned[key]

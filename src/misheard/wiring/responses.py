@@ -11,19 +11,10 @@ from misheard.listening.store import answers_stamp, store_path
 from misheard.scoring.sources import response_files, watched_files
 from misheard.study.definition import Study
 from misheard.wiring.job import Job, job_key
-from misheard.wiring.stimuli import tested_manifest
 
 
 def vocabulary(study: Study, *, experiment: str, vocabulary: str) -> Job:
-    return Job(
-        "vocabularies.write_vocabulary",
-        {"manifest": tested_manifest(study, experiment)},
-        {
-            "size": int(vocabulary),
-            "word_list": study.word_list(experiment, int(vocabulary)),
-            "language": study.language_settings,
-        },
-    )
+    return Job('vocabularies.write_vocabulary', manifest=study.tested_manifest(experiment), size=int(vocabulary), word_list=study.word_list(experiment, int(vocabulary)), language=study.language_settings)
 
 
 def collect(study: Study, *, experiment: str) -> Job:
@@ -31,23 +22,7 @@ def collect(study: Study, *, experiment: str) -> Job:
     refuse_lost_responses(study, experiment)
     settings, store = study.experiments[experiment], store_path(study.layout, experiment)
     files = [watched_files(source) for source in settings.responses]
-    return Job(
-        "responses.collect",
-        {
-            "trials": study.layout.trials(experiment),
-            "decoded": study.outputs(experiment, "responses"),
-            "vocabularies": vocabulary_files(study, experiment),
-        },
-        {
-            "experiment_type": settings.type,
-            "reference_signal": settings.reference_signal,
-            "brought": settings.responses,
-            "store": str(store),
-            "language": study.language_settings,
-            "forgive_homophones": settings.type == "sentences" and not settings.bigram,
-        },
-        watch={"brought": [one and stamp(one) for one in files], "store": answers_stamp(store)},
-    )
+    return Job('responses.collect', trials=study.layout.trials(experiment), decoded=study.outputs(experiment, 'responses'), vocabularies=vocabulary_files(study, experiment), experiment_type=settings.type, reference_signal=settings.reference_signal, brought=settings.responses, store=str(store), language=study.language_settings, forgive_homophones=settings.type == 'sentences' and (not settings.bigram), watch={'brought': [one and stamp(one) for one in files], 'store': answers_stamp(store)})
 
 
 def refuse_lost_responses(study: Study, experiment: str) -> None:
@@ -55,7 +30,7 @@ def refuse_lost_responses(study: Study, experiment: str) -> None:
     key = job_key(collect.__name__, {"experiment": experiment})
     if not (last := Receipts(study.layout.receipts).described(key)):
         return
-    before = list(zip(last["settings"]["brought"], last["watch"]["brought"], strict=True))
+    before = list(zip(last["arguments"]["brought"], last["watch"]["brought"], strict=True))
     sources = study.experiments[experiment].responses
     found = {str(source.path) for source in sources if response_files(source)}
     never_found = {source["path"] for source, was_found in before if not was_found}

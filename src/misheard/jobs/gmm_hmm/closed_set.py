@@ -19,28 +19,23 @@ from misheard.tables import read_tsv, write_tsv
 def decode(
     *,
     manifest: Path,
-    archives: list[Path],
-    model: Path,
+    blocks: list[tuple[Path, Path]],
     responses: Path,
     score: Path,
     responder: str,
     design: Design,
 ) -> None:
-    """Answer one SNR, with an archive for each signal, and score the answers."""
+    """Answer each block, which is an archive with a model, and score the answers."""
     items = read_tsv(manifest)
     require_closed_sets(items, "test")
-    systems = load_model(model).systems
-    lexicons = alternatives(items)
-    refuse_untrained_sets(lexicons, {name: one.trained_phones for name, one in systems.items()})
-
-    trials, answers = build_trials(items, design), []
-    for archive in archives:
-        block = read_block(trials, archive)
+    lexicons, trials, answers = alternatives(items), build_trials(items, design), []
+    for archive, model in blocks:
+        systems, block = load_model(model).systems, read_block(trials, archive)
+        refuse_untrained_sets(lexicons, {name: one.trained_phones for name, one in systems.items()})
         chosen = pd.Series("", block.trials.index)
         for name, rows in block.trials.groupby("closed_set").indices.items():
-            chosen.iloc[rows] = choose(
-                systems[name], lexicons[name], (block.statics[i] for i in rows)
-            )
+            statics = (block.statics[row] for row in rows)
+            chosen.iloc[rows] = choose(systems[name], lexicons[name], statics)
         answers.append(block.trials.assign(response=chosen))
     answered = pd.concat(answers).assign(
         responder=responder, kind="recognizer", adaptation=UNADAPTED

@@ -54,7 +54,6 @@ def estimate(
     *,
     archives: list[Path],
     alignments: list[Path],
-    losses: list[Path],
     previous: Path,
     model: Path,
     settings: Training,
@@ -66,7 +65,7 @@ def estimate(
 ) -> None:
     """Run one round without the held-out talkers; after the last, take them in for `final`."""
     corpus = StoredCorpus(archives, alignments)
-    lost = pd.concat(map(read_tsv, losses))
+    lost = pd.concat(read_tsv(path.with_suffix(".tsv")) for path in alignments)
     for name, reason in lost.itertuples(index=False):
         log.warning("Not aligned: %s: %s", name, reason)
     refuse_many_losses(dict(lost.to_numpy()), len(corpus.table), settings.max_lost)

@@ -1,11 +1,11 @@
 """The job that gives a sentence recognizer its weights."""
 
 import logging
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
 
-from misheard.acoustic.model import AcousticModel
 from misheard.acoustic.storage import SENTENCES, Weights, load_model, save_model
 from misheard.errors import InputError
 from misheard.language.arpa import read_arpa
@@ -14,10 +14,10 @@ from misheard.language.pronunciation import Pronouncer, pronounce
 from misheard.language.vocabulary import build_vocabulary, read_word_list
 from misheard.recognizers.gmm_hmm.fit import with_stand_ins
 from misheard.recognizers.gmm_hmm.model import sentence_weights
+from misheard.recognizers.gmm_hmm.recognizer import GmmHmm
 from misheard.recognizers.gmm_hmm.sentences import SentenceRecognizer
 from misheard.recognizers.gmm_hmm.tuning import tune, tuning_set
-from misheard.scoring.sentences import score_sentences
-from misheard.scoring.totals import totals
+from misheard.scoring.answers import score_answers
 from misheard.settings.base import Language
 from misheard.settings.gmm_hmm import Decoding
 from misheard.tables import write_tsv
@@ -31,26 +31,28 @@ log = logging.getLogger(__name__)
 def tune_weights(
     *,
     archives: list[Path],
-    unfinished: Path,
     trained: Path,
     model: Path,
     table: Path,
-    decoding: Decoding,
-    held_out: float,
+    recognizer: GmmHmm,
     size: int,
     word_list: Path | None,
     bigram: Path | None,
     language: Language,
     threads: int,
 ) -> None:
-    """Tune with the `unfinished` model, which has not heard the held-out talkers."""
+    """Tune with the unfinished model beside the `trained`, which lacks the held-out talkers."""
+    decoding = recognizer.decoding
     if decoding.scale is not None and decoding.word_penalty is not None:
         tried = {Weights(decoding.scale, decoding.word_penalty): float("nan")}
     else:
-        utterances = _held_out_speech(StoredCorpus(archives), held_out, size)
-        system = load_model(unfinished).systems[SENTENCES]
+        utterances = _held_out_speech(StoredCorpus(archives), recognizer.training.held_out, size)
+        system = load_model(trained.with_name("unfinished.npz")).systems[SENTENCES]
         lexicon = _vocabulary(utterances, size, word_list, language)
-        tried = _try_weights(system, utterances, decoding, lexicon, bigram, language, threads)
+        grammar = read_arpa(bigram, language.code) if bigram else None
+        usable = with_stand_ins(lexicon, system.trained_phones)
+        search = SentenceRecognizer(system, usable, grammar, decoding, threads=threads)
+        tried = tune(partial(_wer, search, utterances, lexicon, Pronouncer(language)), decoding)
     best = min(tried, key=tried.__getitem__)
     save_model(model, load_model(trained)._replace(weights=best))
     _write_tried(tried, best, table)
@@ -90,31 +92,18 @@ def _vocabulary(
     return pronounce(words, language)[0]
 
 
-def _try_weights(
-    model: AcousticModel,
+def _wer(
+    search: SentenceRecognizer,
     utterances: list[Utterance],
-    decoding: Decoding,
     lexicon: Lexicon,
-    bigram: Path | None,
-    language: Language,
-    threads: int,
-) -> dict[Weights, float]:
-    grammar = read_arpa(bigram, language.code) if bigram else None
-    sounds = Pronouncer(language).sounds(lexicon)
-    recognizer = SentenceRecognizer(
-        model, with_stand_ins(lexicon, model.trained_phones), grammar, decoding, threads=threads
-    )
-    texts = pd.DataFrame(
-        {"text": [" ".join(w for w in u.words if w in lexicon) for u in utterances]}
-    )
-
-    def wer(weights: Weights) -> float:
-        found = recognizer.recognize([utterance.statics for utterance in utterances], weights)
-        table = texts.assign(response=[" ".join(hypothesis.words) for hypothesis in found])
-        scored = score_sentences(table, lexicon, forgive_homophones=not bigram, sounds=sounds)
-        return totals(scored, [])["wer"].item()
-
-    return tune(wer, decoding)
+    pronouncer: Pronouncer,
+    weights: Weights,
+) -> float:
+    found = search.recognize([utterance.statics for utterance in utterances], weights)
+    texts = [" ".join(word for word in one.words if word in lexicon) for one in utterances]
+    table = pd.DataFrame({"text": texts, "response": [" ".join(one.words) for one in found]})
+    scored = score_answers(table, pronouncer, forgive_homophones=not search.bigram)
+    return 100 * scored["errors"].sum() / scored["tokens"].sum()
 
 
 def _write_tried(tried: dict[Weights, float], best: Weights, table: Path) -> None:

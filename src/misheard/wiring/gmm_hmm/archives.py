@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from pydantic_core import to_json
 
@@ -13,49 +13,49 @@ from misheard.recognizers.gmm_hmm.recognizer import GmmHmm
 from misheard.settings.base import QUIET
 from misheard.study.definition import Study
 from misheard.wiring.job import Job
-from misheard.wiring.stimuli import needs
 
-
-class Archive(NamedTuple):
-    path: Path
-    job: Job
+Archives = dict[Path, Job]
+"""Each with the job that writes it."""
 
 
 def features(study: Study, *, corpus: str, archive: str) -> Job:
-    for one in _all_archives(study):
-        if (one.path.parent.name, one.path.stem) == (corpus, archive):
-            return one.job
-    raise InputError(f"No recognizer of the study needs the features {corpus}/{archive}.")
+    path = _path(study, corpus, archive)
+    for job in (found[path] for found in _all_archives(study) if path in found):
+        return job
+    raise InputError(f"No recognizer of the study needs the features {path}.")
 
 
-def tested(study: Study, experiment: str, responder: str, snr: str, signal: str) -> Archive:
-    """Return the archive of the utterances that an experiment tests at one SNR."""
+def tested(study: Study, experiment: str, responder: str, snr: str) -> Archives:
+    """Return, for each signal, the archive of the utterances that are tested at an SNR."""
     settings = study.experiments[experiment]
-    design = settings.trial_design().model_copy(update={"signals": (signal,)})
-    return _archive(
-        study,
-        settings.corpus,
-        f"snr{snr}-{signal}",
-        "features.extract_test",
-        features=gmm_hmm(study, experiment, responder).features,
-        recipe=study.recipe(experiment, signal).at((snr,)),
-        snr=snr,
-        signal=signal,
-        assigned=design if design.assigns_snrs else None,
-    )
-
-
-def training(study: Study, name: str, condition: str, *, labelled: bool = False) -> list[Archive]:
-    """Return the shards of a recognizer's training corpus, or of its `labelled` seed corpus."""
-    recognizer = trainee(study, name)
-    corpus = recognizer.seed_corpus if labelled else recognizer.corpus
-    if not corpus:
-        return []
-    snrs = recognizer.training_snrs if condition == "multi" else (condition.removeprefix("snr"),)
-    return [
-        _archive(
+    design, found = settings.trial_design(), Archives()
+    for signal in design.signals_by_snr.get(snr, ()):
+        found |= _archive(
             study,
-            corpus,
+            settings.corpus,
+            f"snr{snr}-{signal}",
+            "features.extract_test",
+            features=gmm_hmm(study, experiment, responder).features,
+            recipe=study.recipe(experiment, signal).at((snr,)),
+            snr=snr,
+            assigned=design.model_copy(update={"signals": (signal,)})
+            if design.assigns_snrs
+            else None,
+        )
+    if not found:
+        raise InputError(f"The experiment {experiment} has no SNR {snr}.")
+    return found
+
+
+def training(study: Study, name: str, condition: str, *, labelled: bool = False) -> Archives:
+    """Return the shards of a recognizer's training corpus, or of its `labelled` seed corpus."""
+    recognizer, found = trainee(study, name), Archives()
+    corpus = recognizer.seed_corpus if labelled else recognizer.corpus
+    snrs = recognizer.training_snrs if condition == "multi" else (condition.removeprefix("snr"),)
+    for shard in range(study.shards) if corpus else ():
+        found |= _archive(
+            study,
+            str(corpus),
             f"training{shard}",
             "features.extract_training",
             features=recognizer.features,
@@ -64,12 +64,7 @@ def training(study: Study, name: str, condition: str, *, labelled: bool = False)
             shard=shard,
             shards=study.shards,
         )
-        for shard in range(study.shards)
-    ]
-
-
-def paths(archives: list[Archive]) -> list[Path]:
-    return [archive.path for archive in archives]
+    return found
 
 
 def gmm_hmm(study: Study, experiment: str, responder: str) -> GmmHmm:
@@ -86,21 +81,24 @@ def trainee(study: Study, name: str) -> GmmHmm:
     raise InputError(f"{name} takes part in no experiment, which would say what it trains on.")
 
 
-def _all_archives(study: Study) -> Iterator[Archive]:
+def _all_archives(study: Study) -> Iterator[Archives]:
     for experiment in study.experiments:
         for recognizer, role in study.recognizers_in(experiment):
             if isinstance(recognizer, GmmHmm):
-                by_snr = role.design.signals_by_snr
-                for snr, signals in by_snr.items():
-                    yield from (tested(study, experiment, role.name, snr, one) for one in signals)
-                name = study.recognizer_name(experiment, role.name)
-                conditions = {QUIET, *map(recognizer.training_condition, by_snr)}
+                snrs, name = (
+                    role.design.signals_by_snr,
+                    study.recognizer_name(experiment, role.name),
+                )
+                yield from (tested(study, experiment, role.name, snr) for snr in snrs)
+                conditions = {QUIET, *map(recognizer.training_condition, snrs)}
                 for condition, labelled in product(conditions, (False, True)):
-                    yield from training(study, name, condition, labelled=labelled)
+                    yield training(study, name, condition, labelled=labelled)
 
 
-def _archive(study: Study, corpus: str, label: str, function: str, **settings: Any) -> Archive:
-    name = f"{label}-{hashlib.sha256(to_json(settings)).hexdigest()[:8]}"
-    inputs = {"manifest": study.layout.manifest(corpus), "needs": needs(study, settings["recipe"])}
-    path = study.layout.root / "features" / corpus / f"{name}.ark"
-    return Archive(path, Job(function, inputs, settings))
+def _archive(study: Study, corpus: str, label: str, function: str, **settings: Any) -> Archives:
+    path = _path(study, corpus, f"{label}-{hashlib.sha256(to_json(settings)).hexdigest()[:8]}")
+    return {path: Job(function, manifest=study.layout.manifest(corpus), **settings)}
+
+
+def _path(study: Study, corpus: str, name: str) -> Path:
+    return study.layout.root / "features" / corpus / f"{name}.ark"
