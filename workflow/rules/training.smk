@@ -21,12 +21,12 @@ use rule job as initialise with:
     threads: MAX_THREADS
     resources:
         mem_mb=growing(2500, per_input_gb=200),
-        runtime=growing(20, per_input_gb=5),
+        runtime=growing(20, per_input_gb=40),
     params:
         job=PLAN.params(training.initialise),
 
 
-use rule job as align with:
+use rule initialise as align with:
     input:
         PLAN.inputs(training.align),
     output:
@@ -34,30 +34,22 @@ use rule job as align with:
         lost=TRAINING / "round{round}/shard{shard}.tsv",
     log:
         LOGS / "align/{recognizer}/{condition}/round{round}-shard{shard}.log",
-    threads: MAX_THREADS
-    resources:
-        mem_mb=growing(2500, per_input_gb=200),
-        runtime=growing(10, per_input_gb=20),
     params:
         job=PLAN.params(training.align),
 
 
-use rule job as estimate with:
+use rule initialise as estimate with:
     input:
         PLAN.inputs(training.estimate),
     output:
         model=TRAINING / "round{round}/model.npz",
     log:
         LOGS / "estimate/{recognizer}/{condition}/round{round}.log",
-    threads: MAX_THREADS
-    resources:
-        mem_mb=growing(2500, per_input_gb=200),
-        runtime=growing(10, per_input_gb=30),
     params:
         job=PLAN.params(training.estimate),
 
 
-use rule job as train with:
+use rule initialise as train with:
     input:
         PLAN.inputs(training.estimate),
     output:
@@ -66,10 +58,6 @@ use rule job as train with:
         unaligned=TRAINING / "unaligned.tsv",
     log:
         LOGS / "train/{recognizer}/{condition}.log",
-    threads: MAX_THREADS
-    resources:
-        mem_mb=growing(2500, per_input_gb=200),
-        runtime=growing(10, per_input_gb=40),
     params:
         job=PLAN.params(training.estimate),
 

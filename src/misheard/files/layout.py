@@ -12,12 +12,6 @@ RESULTS: Path = Result("results")
 COLLECTED = Path("collected")
 """What people gave us. It is no rule's output, so no rerun or clean-up can delete it."""
 
-RESPONSE_COLUMNS = [
-    *("trial", "utterance", "snr", "vocabulary", "signal", "checksum", "fingerprint"),
-    *("responder", "kind", "adaptation", "response"),
-]
-"""What every responder's table has."""
-
 
 @dataclass(frozen=True)
 class Layout:

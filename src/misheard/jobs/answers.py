@@ -5,7 +5,6 @@ from pathlib import Path
 
 import pandas as pd
 
-from misheard.files.layout import RESPONSE_COLUMNS
 from misheard.language.lexicon import read_lexicon
 from misheard.recognizers.protocol import Alternatives
 from misheard.runtime.parallel import map_in_order
@@ -13,6 +12,7 @@ from misheard.runtime.progress import progress
 from misheard.settings.base import Language, Snr
 from misheard.settings.conditions import STIMULUS, UNADAPTED
 from misheard.settings.stimuli import Design
+from misheard.settings.trial_tables import RESPONSES
 from misheard.stimuli.identity import identity
 from misheard.stimuli.recipe import Recipe
 from misheard.stimuli.rendering import Renderer
@@ -34,6 +34,7 @@ def answer(
     design: Design,
     recipe: Recipe,
     snr: Snr,
+    experiment_type: str,
     language: Language,
     threads: int,
     vocabularies: tuple[Path, ...] = (),
@@ -42,7 +43,7 @@ def answer(
     items, model, renderer = read_tsv(manifest), recognizer.load(language), Renderer(recipe)
     trials = build_trials(items, design).query("snr == @snr")
     lexicons = {path.stem: read_lexicon(path) for path in vocabularies}
-    sets = {} if design.vocabularies else _closed_sets(items)
+    sets = _closed_sets(items) if experiment_type == "closed-set" else {}
     if lexicons:
         trials = trials[trials["vocabulary"].isin(lexicons)]
     elif not sets:
@@ -66,7 +67,7 @@ def answer(
     stimuli = [rows.to_dict("records") for _, rows in trials.groupby(STIMULUS)]
     answered = progress(map_in_order(respond, stimuli, threads=threads), responder, len(stimuli))
     table = pd.DataFrame(
-        [row for rows in answered for row in rows], columns=[*RESPONSE_COLUMNS, "flag"]
+        [row for rows in answered for row in rows], columns=[*RESPONSES.columns(), "flag"]
     )
     log.info("%d responses, of which %d are flagged.", len(table), (table["flag"] != "").sum())
     write_tsv(pd.DataFrame(missing, columns=["vocabulary", "word"]), unspellable)

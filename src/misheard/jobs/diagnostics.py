@@ -2,11 +2,8 @@
 
 from pathlib import Path
 
-from misheard.settings.trial_tables import DIAGNOSTIC_TABLES
 from misheard.tables import read_tsv
 from misheard.tables.declared import stacked, write_declared
-
-TRANSFORMS = list(DIAGNOSTIC_TABLES["adaptation"].columns())
 
 
 def gather(

@@ -15,13 +15,14 @@ from misheard.runtime.progress import progress
 from misheard.scoring.presented import with_alternatives
 from misheard.settings.base import QUIET, Signal, Snr
 from misheard.settings.conditions import STIMULUS
+from misheard.settings.paradigms import CLOSED_SET
 from misheard.settings.stimuli import Design
 from misheard.stimuli.identity import IDENTITY, identity
 from misheard.stimuli.recipe import Recipe
 from misheard.stimuli.rendering import Renderer
 from misheard.stimuli.steps.noise import Noise
 from misheard.stimuli.talkers import refuse_shared_talkers
-from misheard.stimuli.trials import assign_snrs, build_trials
+from misheard.stimuli.trials import assign_snrs, build_trials, require_closed_sets
 from misheard.tables import read_tsv, write_tsv
 
 log = logging.getLogger(__name__)
@@ -36,6 +37,7 @@ def write_trials(
     design: Design,
     recipe: Recipe,
     threads: int,
+    experiment_type: str = "sentences",
     training_manifests: tuple[Path, ...] = (),
     training_talkers: tuple[str, ...] = (),
 ) -> None:
@@ -44,9 +46,9 @@ def write_trials(
     for talkers in (training_talkers, *(read_tsv(path)["speaker"] for path in training_manifests)):
         refuse_shared_talkers(utterances["speaker"], talkers)
     table = build_trials(utterances, design).drop(columns=_MEASURED, errors="ignore")
-    table = (
-        with_alternatives(table, {}) if "closed_set" in table and not design.vocabularies else table
-    )
+    if experiment_type == CLOSED_SET.type:
+        require_closed_sets(table, "test")
+        table = with_alternatives(table, {}, CLOSED_SET)
     log.info("%d of %d utterances are tested.", table["utterance"].nunique(), len(utterances))
     renderer = Renderer(recipe)
 

@@ -8,10 +8,11 @@ import pandas as pd
 from pydantic import BaseModel, Field, NonNegativeInt
 
 from misheard.errors import InputError
+from misheard.language.digits import transcript_readings
 from misheard.language.lexicon import Lexicon
-from misheard.language.normalise import normalise
 from misheard.language.pronunciation import Pronouncer
 from misheard.listening.suggestions import Vocabulary
+from misheard.scoring.readings import usual
 from misheard.settings.base import Language
 
 MAX_TYPED_CHARACTERS = 20_000
@@ -50,7 +51,7 @@ class Transcription:
     def check(self, presentation: Row, text: str) -> dict[str, Any]:
         """Return typed text as words, with suggestions for those outside the vocabulary."""
         vocabulary = self._vocabularies[presentation["vocabulary"]]
-        words = normalise(text, self._language.code)
+        words = usual(transcript_readings(text, self._language.code))
         unknown = [word for word in dict.fromkeys(words) if word not in vocabulary]
         return {
             "words": words,
@@ -64,7 +65,7 @@ class Transcription:
         """Return a reply as it is scored, and as it was given."""
         if reply.heard_nothing:
             return "", ""
-        words = normalise(reply.text, self._language.code)
+        words = usual(transcript_readings(reply.text, self._language.code))
         if not words:
             raise InputError("Type what you heard, or choose “I heard nothing”.")
         for word in words:

@@ -24,7 +24,7 @@ from misheard.settings.conditions import (
     UNADAPTED,
     trial_id,
 )
-from misheard.settings.paradigms import CLOSED_SET, SENTENCES, Paradigm
+from misheard.settings.paradigms import Paradigm
 from misheard.settings.responses import Brought
 from misheard.settings.trial_tables import RESPONSES
 
@@ -42,11 +42,10 @@ def read_brought(
     source: Brought,
     trials: pd.DataFrame,
     language_code: str,
-    paradigm: Paradigm | None = None,
-    reference_signal: str = ORIGINAL,
+    paradigm: Paradigm,
+    reference_signal: str,
 ) -> pd.DataFrame:
     """Return a source's responses with their conditions filled in, and each row's `place`."""
-    paradigm = paradigm or (SENTENCES if trials["vocabulary"].any() else CLOSED_SET)
     if not response_files(source):
         log.info("%s is absent, and optional.", source.path)
         return pd.DataFrame()
@@ -86,7 +85,8 @@ def _read_own(
 ) -> pd.DataFrame:
     table = read_responses(source.path, language_code, source)
     refuse_unknown(table, trials["utterance"], "the experiment")
-    theirs = table.drop(columns=[*RESPONSES.types, "place"], errors="ignore").add_prefix(THEIRS)
+    theirs = table.drop(columns=[*RESPONSES.types, "place"], errors="ignore")
+    theirs = theirs.rename(columns=str.lower).add_prefix(THEIRS)
     table = _with_trial_conditions(_with_settings(table, source, trials), trials)
     for column, other in (("snr", "signal"), ("signal", "snr")):
         table[column] = _condition(table, trials, column, other)

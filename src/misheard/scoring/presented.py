@@ -7,7 +7,7 @@ from itertools import compress
 import pandas as pd
 
 from misheard.settings.conditions import STIMULUS, TRIAL
-from misheard.settings.paradigms import CLOSED_SET, Paradigm
+from misheard.settings.paradigms import Paradigm
 from misheard.stimuli.identity import IDENTITY, are_alike
 
 Lists = Mapping[str, Collection[str]]
@@ -31,9 +31,7 @@ def offered(trials: pd.DataFrame, word_lists: Lists, paradigm: Paradigm) -> List
     )
 
 
-def with_alternatives(
-    trials: pd.DataFrame, word_lists: Lists, paradigm: Paradigm = CLOSED_SET
-) -> pd.DataFrame:
+def with_alternatives(trials: pd.DataFrame, word_lists: Lists, paradigm: Paradigm) -> pd.DataFrame:
     """Add the digest of each trial's word list or closed set."""
     digests = {name: digest(one) for name, one in offered(trials, word_lists, paradigm).items()}
     return trials.assign(alternatives=trials[paradigm.offered_by].map(digests))

@@ -10,8 +10,6 @@ def totals(scored: pd.DataFrame, by: list[str]) -> pd.DataFrame:
 
     Rates are in percent and pooled over tokens. A rate over no tokens is NaN.
     """
-    if "words" not in scored:
-        return choice_totals(scored, by)
     table = _sums(scored, by, [*_WORD_COUNTS, "phones", "phone_errors"])
     return table[by].assign(
         utterances=table["rows"],

@@ -97,7 +97,10 @@ def refuse_repeats(table: pd.DataFrame, key: list[str], complaint: str) -> None:
 
 
 def with_places(table: pd.DataFrame, path: Path) -> pd.DataFrame:
-    return table.assign(place=[f"{path}, line {line}" for line in table.index])
+    # Users' columns are read in lower case, so the capital keeps theirs apart.
+    return table.rename(columns={"place": "Place"}).assign(
+        place=[f"{path}, line {line}" for line in table.index]
+    )
 
 
 def _read(path: Path, column: str, language_code: str) -> tuple[pd.DataFrame, bool]:

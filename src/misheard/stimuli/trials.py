@@ -28,9 +28,9 @@ def build_trials(manifest: pd.DataFrame, design: Design) -> pd.DataFrame:
         trials = _assign(trials, "vocabulary", sizes, _size_label, within=["snr", "speaker"])
     elif "vocabulary" in trials:
         # A sentence that was drawn from 8,000 words cannot be answered from 1,000.
-        trials["needed"] = _given(trials, "vocabulary", _size_label).astype(int)
+        trials["Needed"] = _given(trials, "vocabulary", _size_label).astype(int)
         trials = _cross(trials, "vocabulary", sizes)
-        trials = trials[trials.pop("needed") <= trials["vocabulary"].astype(int)]
+        trials = trials[trials.pop("Needed") <= trials["vocabulary"].astype(int)]
     else:
         trials = _cross(trials, "vocabulary", sizes)
     if trials.empty:

@@ -17,6 +17,7 @@ from misheard.scoring.brought import read_brought
 from misheard.scoring.pairing import pair_with_trials
 from misheard.scoring.presented import PRESENTED
 from misheard.settings.base import QUIET, paths_in
+from misheard.settings.paradigms import PARADIGMS
 from misheard.stimuli.trials import build_trials, refuse_unknown_columns, require_closed_sets
 from misheard.stimuli.vocabularies import vocabulary_of
 from misheard.study.definition import Study
@@ -112,12 +113,12 @@ class Audit:
     def _responses(self, name: str, trials: pd.DataFrame) -> None:
         # No stimulus has been made, so only the run can compare what was presented.
         tables, blanks = [], dict.fromkeys(PRESENTED, "")
-        for brought in self.study.experiments[name].responses:
+        experiment = self.study.experiments[name]
+        context = (self.language.code, PARADIGMS[experiment.type], experiment.reference_signal)
+        for brought in experiment.responses:
             if brought.path.exists():
                 with noting(self.problems, f"experiment {name}"):
-                    tables.append(
-                        read_brought(brought, trials, self.language.code).assign(**blanks)
-                    )
+                    tables.append(read_brought(brought, trials, *context).assign(**blanks))
         with noting(self.problems, f"experiment {name}"):
             pair_with_trials([], tables, trials.assign(**blanks))
 

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from misheard.files.writing import stamp
 from misheard.runtime.code_digest import PACKAGE
 from misheard.settings.analysis import Analysis, Basis
 from misheard.settings.tables import PROPAGATION_TABLES, TABLES
@@ -14,22 +13,34 @@ from misheard.wiring.responses import vocabulary_files
 def scores(study: Study, *, experiment: str) -> Job:
     brought = study.experiments[experiment].responses
     awaiting = any(one.kind == "recognizer" and not one.path.exists() for one in brought)
-    return Job('analysis.write_scores', **_scored(study, experiment), basis=_basis(study, experiment), awaiting_recognizers=awaiting)
+    return Job(
+        "analysis.write_scores",
+        **_scored(study, experiment),
+        basis=_basis(study, experiment),
+        awaiting_recognizers=awaiting,
+    )
 
 
 def propagation(study: Study, *, experiment: str) -> Job:
-    return Job('analysis.write_propagation', **_scored(study, experiment), vocabularies=vocabulary_files(study, experiment), basis=_basis(study, experiment, "contrasts"))
+    return Job(
+        "analysis.write_propagation",
+        **_scored(study, experiment),
+        vocabularies=vocabulary_files(study, experiment),
+        basis=_basis(study, experiment, "contrasts"),
+    )
 
 
 def confusions(study: Study, *, experiment: str) -> Job:
     basis = _basis(study, experiment, "contrasts", "attributions")
     settings = {"basis": basis, "language": study.language_settings}
-    return Job('confusions.write_confusions', **_scored(study, experiment), **settings)
+    return Job("confusions.write_confusions", **_scored(study, experiment), **settings)
 
 
 def diagnostics(study: Study, *, experiment: str) -> Job:
     tables = {"searches": "search", "transforms": "transforms", "tunings": "tuning"}
-    return Job('diagnostics.gather', **{key: study.outputs(experiment, one) for key, one in tables.items()})
+    return Job(
+        "diagnostics.gather", **{key: study.outputs(experiment, one) for key, one in tables.items()}
+    )
 
 
 def report(study: Study) -> Job:
@@ -39,7 +50,14 @@ def report(study: Study) -> Job:
         for name in TABLES
         if name != "responses" and (settings.type == "sentences" or name not in PROPAGATION_TABLES)
     ]
-    return Job('report.write_report', tables=tables, provenances=[p for name in study.experiments for p in study.outputs(name, 'provenance')], manifests=[study.layout.manifest(corpus) for corpus in study.used_corpora()], study=study, watch=[*sorted(PACKAGE.glob("report/templates/*")), *map(study.recipe, study.experiments)])
+    return Job(
+        "report.write_report",
+        tables=tables,
+        provenances=[p for name in study.experiments for p in study.outputs(name, "provenance")],
+        manifests=[study.layout.manifest(corpus) for corpus in study.used_corpora()],
+        study=study,
+        watch=[*sorted(PACKAGE.glob("report/templates/*")), *map(study.recipe, study.experiments)],
+    )
 
 
 def _basis(study: Study, experiment: str, *only: str) -> Basis:

@@ -14,7 +14,13 @@ from misheard.wiring.job import Job, job_key
 
 
 def vocabulary(study: Study, *, experiment: str, vocabulary: str) -> Job:
-    return Job('vocabularies.write_vocabulary', manifest=study.tested_manifest(experiment), size=int(vocabulary), word_list=study.word_list(experiment, int(vocabulary)), language=study.language_settings)
+    return Job(
+        "vocabularies.write_vocabulary",
+        manifest=study.tested_manifest(experiment),
+        size=int(vocabulary),
+        word_list=study.word_list(experiment, int(vocabulary)),
+        language=study.language_settings,
+    )
 
 
 def collect(study: Study, *, experiment: str) -> Job:
@@ -22,7 +28,19 @@ def collect(study: Study, *, experiment: str) -> Job:
     refuse_lost_responses(study, experiment)
     settings, store = study.experiments[experiment], store_path(study.layout, experiment)
     files = [watched_files(source) for source in settings.responses]
-    return Job('responses.collect', trials=study.layout.trials(experiment), decoded=study.outputs(experiment, 'responses'), vocabularies=vocabulary_files(study, experiment), experiment_type=settings.type, reference_signal=settings.reference_signal, brought=settings.responses, store=str(store), language=study.language_settings, forgive_homophones=settings.type == 'sentences' and (not settings.bigram), watch={'brought': [one and stamp(one) for one in files], 'store': answers_stamp(store)})
+    return Job(
+        "responses.collect",
+        trials=study.layout.trials(experiment),
+        decoded=study.outputs(experiment, "responses"),
+        vocabularies=vocabulary_files(study, experiment),
+        experiment_type=settings.type,
+        reference_signal=settings.reference_signal,
+        brought=settings.responses,
+        store=str(store),
+        language=study.language_settings,
+        forgive_homophones=settings.type == "sentences" and (not settings.bigram),
+        watch={"brought": [one and stamp(one) for one in files], "store": answers_stamp(store)},
+    )
 
 
 def refuse_lost_responses(study: Study, experiment: str) -> None:

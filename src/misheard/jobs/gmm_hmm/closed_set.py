@@ -5,13 +5,13 @@ from pathlib import Path
 import pandas as pd
 
 from misheard.acoustic.storage import load_model
-from misheard.files.layout import RESPONSE_COLUMNS
 from misheard.recognizers.gmm_hmm.blocks import read_block
 from misheard.recognizers.gmm_hmm.closed_set import alternatives, choose, refuse_untrained_sets
 from misheard.scoring.closed_set import score_choices
-from misheard.scoring.totals import totals
+from misheard.scoring.totals import choice_totals
 from misheard.settings.conditions import UNADAPTED
 from misheard.settings.stimuli import Design
+from misheard.settings.trial_tables import RESPONSES
 from misheard.stimuli.trials import build_trials, require_closed_sets
 from misheard.tables import read_tsv, write_tsv
 
@@ -40,5 +40,5 @@ def decode(
     answered = pd.concat(answers).assign(
         responder=responder, kind="recognizer", adaptation=UNADAPTED
     )
-    write_tsv(answered[RESPONSE_COLUMNS], responses)
-    write_tsv(totals(score_choices(answered), ["responder", "snr", "signal"]), score)
+    write_tsv(answered[list(RESPONSES.columns())], responses)
+    write_tsv(choice_totals(score_choices(answered), ["responder", "snr", "signal"]), score)

@@ -10,8 +10,6 @@ import pandas as pd
 from misheard.acoustic.likelihood import Densities
 from misheard.acoustic.storage import SENTENCES, Weights, load_model
 from misheard.errors import InputError, some_of
-from misheard.files.layout import RESPONSE_COLUMNS
-from misheard.jobs.diagnostics import TRANSFORMS
 from misheard.language.arpa import read_arpa
 from misheard.language.lexicon import SPOKEN_NOISE, read_lexicon
 from misheard.language.pronunciation import Pronouncer
@@ -26,6 +24,7 @@ from misheard.settings.base import Language, Settings
 from misheard.settings.conditions import ADAPTED, CELL, UNADAPTED
 from misheard.settings.gmm_hmm import Adaptation
 from misheard.settings.stimuli import Design
+from misheard.settings.trial_tables import DIAGNOSTIC_TABLES, RESPONSES
 from misheard.stimuli.trials import build_trials
 from misheard.tables import read_tsv, write_tsv
 
@@ -88,7 +87,9 @@ def decode_adapted(
             steps.append((*where, frames, transform.shape, transform.reason))
     answered = pd.concat(answers).assign(responder=task.responder, adaptation=ADAPTED)
     _write(answered, responses, search)
-    write_tsv(pd.DataFrame(steps, columns=TRANSFORMS), transforms)
+    write_tsv(
+        pd.DataFrame(steps, columns=list(DIAGNOSTIC_TABLES["adaptation"].columns())), transforms
+    )
 
 
 def _loaded(
@@ -133,7 +134,7 @@ def _answer(
 
 
 def _write(answered: pd.DataFrame, responses: Path, search: Path) -> None:
-    write_tsv(answered.assign(kind="recognizer")[RESPONSE_COLUMNS], responses)
+    write_tsv(answered.assign(kind="recognizer")[list(RESPONSES.columns())], responses)
     answered = answered.astype({"search_error": int})
     counts = answered.groupby(CELL, sort=False)["search_error"].agg(
         utterances="size", search_errors="sum"

@@ -25,8 +25,6 @@ def load(settings: Pretrained, model_class: str) -> Checkpoint:
     import torch
     import transformers
 
-    # Utterances are shared among threads instead, so that their number changes no result.
-    torch.set_num_threads(1)
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     name = settings.model.as_posix()
