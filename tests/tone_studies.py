@@ -90,6 +90,6 @@ def analyse(study, given):
         module, function = job.function.rsplit(".", 1)
         outputs = {name: study.layout.table("test", name) for name in names} | others
         run = getattr(import_module(f"misheard.jobs.{module}"), function)
-        run(**job.inputs, **job.settings, **outputs)
-    inputs = analysis.report(study).inputs
+        run(**job.arguments, **outputs)
+    inputs = analysis.report(study).arguments
     return inputs["tables"], inputs["manifests"], study

@@ -5,7 +5,7 @@ import pandas as pd
 from misheard.language.lexicon import parse_lexicon
 from misheard.scoring.closed_set import score_choices
 from misheard.scoring.sentences import score_sentences
-from misheard.scoring.totals import totals
+from misheard.scoring.totals import choice_totals, totals
 
 LEXICON = parse_lexicon("read R EH D\nread R IY D\nred R EH D\nreed R IY D\nan AE N", "")
 
@@ -43,4 +43,4 @@ def test_totals_pool_tokens_and_have_no_rate_over_no_words():
 
 def test_choices_differ_by_case():
     scored = score_choices(pd.DataFrame({"target": [*"EEee"], "response": [*"Eeee"]}))
-    assert totals(scored, []).iloc[0].to_dict() == {"trials": 4, "errors": 1, "accuracy": 75}
+    assert choice_totals(scored, []).iloc[0].to_dict() == {"trials": 4, "errors": 1, "accuracy": 75}

@@ -42,20 +42,20 @@ def test_a_chain_carries_its_model_from_quiet_down_to_where_no_single_step_reach
 
     talker = random_model(rng, most=1, spread=2)
     systems = {SENTENCES: deaf_to_deltas(rng, talker)}
-    save_model(job.inputs["models"][0], StoredModel(systems, Features(), weights=Weights()))
-    write_lexicon(WORDS, job.inputs["vocabulary"])
+    save_model(job.arguments["blocks"][0][1], StoredModel(systems, Features(), weights=Weights()))
+    write_lexicon(WORDS, job.arguments["task"]["vocabulary"])
     texts = {f"u{n}": " ".join(rng.choice(list(WORDS), 4)) for n in range(20)}
     manifest = pd.DataFrame({"utterance": list(texts), "speaker": "t", "text": texts.values()})
-    write_tsv(manifest, job.inputs["manifest"])
+    write_tsv(manifest, job.arguments["task"]["manifest"])
     for snr, shift in SHIFTS.items():
-        path = archives.tested(study, "e", "r", snr, "original").path
+        (path,) = archives.tested(study, "e", "r", snr)
         spoken = {name: say(rng, talker, text.split())[0] + shift for name, text in texts.items()}
         write_archive(path, path.with_suffix(".scp"), spoken.items())
         heard = manifest.assign(snr=snr, signal="original", checksum="", fingerprint="")
         write_tsv(heard, path.with_suffix(".tsv"))
 
     outputs = {name: tmp_path / f"{name}.tsv" for name in ("responses", "search", "transforms")}
-    validate_call(decode_adapted)(**job.inputs, **job.settings, **outputs, threads=1)
+    validate_call(decode_adapted)(**job.arguments, **outputs, threads=1)
     answers = read_tsv(outputs["responses"])
     is_right = answers["response"] == answers["utterance"].map(texts)
     assert is_right.groupby(answers["snr"]).mean().to_dict() == dict.fromkeys(SHIFTS, 1)

@@ -17,7 +17,6 @@ from misheard.api.words import Vocabulary, Words
 from misheard.errors import InputError, some_of
 from misheard.features.dynamics import STATICS
 from misheard.recognizers.gmm_hmm.fit import refuse_untrained_words
-from misheard.recognizers.gmm_hmm.model import GmmHmmModel
 from misheard.recognizers.protocol import Alternatives, Recognizer
 from misheard.settings.base import SAMPLE_RATE_HZ
 from misheard.study.definition import AnyRecognizer
@@ -62,7 +61,7 @@ class LoadedModel:
     def __init__(self, recognizer: Recognizer, words: Words) -> None:
         self._recognizer, self._words = recognizer, words
         self._model = recognizer.load(words.language)
-        self._stored = self._model.stored if isinstance(self._model, GmmHmmModel) else None
+        self._stored = self._model.stored
 
     def transcribe(
         self,

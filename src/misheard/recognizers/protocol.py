@@ -17,6 +17,7 @@ from misheard.stimuli.steps.noise import Noise
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+    from misheard.acoustic.storage import StoredModel
     from misheard.language.lexicon import Lexicon
 
 
@@ -41,6 +42,8 @@ class Model:
 
     provenance: Mapping[str, str] = {}
     """What was really loaded, such as the `revision`."""
+    stored: "StoredModel | None" = None
+    """Its HMMs, if it has any. Speech can be aligned with those."""
 
     def hear(self, samples: np.ndarray) -> Any:
         """Take in a stimulus, as int16 `(samples,)`, once for all the questions about it."""

@@ -18,6 +18,8 @@ from misheard.settings.gmm_hmm import Decoding
 
 
 class GmmHmmModel(Model):
+    stored: StoredModel
+
     def __init__(self, path: Path, decoding: Decoding) -> None:
         self.path, self.stored, self.decoding = path, load_model(path), decoding
         self._search_of = lru_cache(maxsize=8)(self._search)
