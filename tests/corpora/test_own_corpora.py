@@ -8,7 +8,7 @@ import pytest
 import soundfile
 from reading_corpora import corpus, manifest, problems
 
-from misheard.corpora import formats
+from misheard.corpora import selection
 from misheard.corpora.formats import survey
 from misheard.corpora.manifest import COLUMNS, read_utterance
 from misheard.errors import InputError
@@ -328,7 +328,7 @@ def test_the_stamp_follows_the_selected_audio_and_text_only(three_rows, folder):
 
 
 def test_too_many_utterances_are_refused(three_rows, monkeypatch):
-    monkeypatch.setattr(formats, "MAX_UTTERANCES", 2)
+    monkeypatch.setattr(selection, "MAX_UTTERANCES", 2)
     assert problems("table", three_rows) == ["3 utterances are past the limit of 2"]
 
 

@@ -11,6 +11,7 @@ from misheard.audio.reading import inspect_audio
 from misheard.corpora import closed_sets
 from misheard.corpora.entries import Entry
 from misheard.corpora.manifest import COLUMNS, segment
+from misheard.corpora.selection import select
 from misheard.errors import InputError, some_of
 from misheard.files.text import STRUCTURE
 from misheard.language.digits import transcript_readings
@@ -33,8 +34,9 @@ def check_entries(
     threads: int,
     open_audio: bool = True,
 ) -> tuple[pd.DataFrame, list[str]]:
-    """Return a manifest of the usable entries, and a problem for each of the others."""
-    problems = _repeats(entries)
+    """Return a manifest of the selected entries that are usable, and a problem for each other."""
+    entries, problems = select(entries, corpus)
+    problems += _repeats(entries)
     entries = [_with_words(entry, corpus, language.code) for entry in entries]
     if open_audio:
         entries = _with_durations(entries, threads)

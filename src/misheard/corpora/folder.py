@@ -1,13 +1,15 @@
 """A user's corpus as a folder of audio files, each with its transcript beside it."""
 
 import logging
+import math
 import re
 from pathlib import Path
 
 from misheard.corpora import table
 from misheard.corpora.entries import Entry, files_below, names_of_files, speaker_of
 from misheard.corpora.listings import listing_in
-from misheard.corpora.textgrid import Utterance, read_textgrid
+from misheard.corpora.segments import segment_columns
+from misheard.corpora.textgrid import Interval, read_textgrid
 from misheard.errors import InputError, some_of
 from misheard.files.text import read_text
 from misheard.settings.corpora import Folder, TableCorpus
@@ -49,9 +51,7 @@ def read(corpus: Folder, language_code: str | None = None) -> list[Entry]:
             entries.append(Entry(name, speaker, audio, "", problem=str(error)))
             continue
         for text, start_s, end_s in utterances:
-            segment = (
-                {} if end_s is None else {"start_s": f"{start_s:.12g}", "end_s": f"{end_s:.12g}"}
-            )
+            segment = {} if end_s == math.inf else segment_columns(start_s, end_s)
             utterance = f"{name}_{start_s:.3f}" if len(utterances) > 1 else name
             entries.append(Entry(utterance, speaker, audio, text, segment))
     return entries
@@ -59,13 +59,13 @@ def read(corpus: Folder, language_code: str | None = None) -> list[Entry]:
 
 def _utterances(
     audio: Path, paths: list[Path], corpus: Folder, language_code: str | None
-) -> list[Utterance]:
+) -> list[Interval]:
     """A plain transcript comes before a TextGrid, unless the config speaks of TextGrids."""
     grids = [path for path in paths if path.suffix.lower() == ".textgrid"]
     plain = [path for path in paths if path not in grids]
     if grids and (corpus.tier or corpus.intervals or not plain):
         return read_textgrid(grids[0], corpus, language_code)
-    return [Utterance(_transcript(audio, plain, language_code))]
+    return [Interval(_transcript(audio, plain, language_code))]
 
 
 def _transcript(audio: Path, paths: list[Path], language_code: str | None) -> str:

@@ -7,13 +7,12 @@ model of another corpus.
 
 import hashlib
 import os
-from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from misheard.corpora.entries import MAX_UTTERANCES, Entry, refuse
+from misheard.corpora.entries import Entry, refuse
 from misheard.corpora.selection import select
 from misheard.errors import InputError
 from misheard.files.writing import stamp
@@ -43,9 +42,8 @@ def read_corpus(
         entries = reader.record(reader.script(corpus, language, seed), folder, threads=threads)
     else:
         entries = _read(corpus, language.code)
-    chosen, unmatched = _choose(entries, corpus)
-    manifest, problems = check_entries(chosen, corpus, language, threads=threads)
-    refuse(unmatched + problems)
+    manifest, problems = check_entries(entries, corpus, language, threads=threads)
+    refuse(problems)
     return manifest
 
 
@@ -60,23 +58,18 @@ def corpus_problems(
     from misheard.corpora.checking import check_entries
 
     try:
-        if isinstance(corpus, LibriSpeech) and _reader(corpus).awaits_download(corpus):
+        if _awaits_download(corpus):
             return None, []
-        if isinstance(corpus, Synthetic):
+        if is_synthetic := isinstance(corpus, Synthetic):
             entries = [line.entry for line in _reader(corpus).script(corpus, language, seed)]
         else:
             entries = _read(corpus, language.code)
-        chosen, unmatched = _choose(entries, corpus)
         manifest, problems = check_entries(
-            chosen,
-            corpus,
-            language,
-            threads=os.cpu_count() or 1,
-            open_audio=not isinstance(corpus, Synthetic),
+            entries, corpus, language, threads=os.cpu_count() or 1, open_audio=not is_synthetic
         )
     except InputError as error:
         return None, [str(error)]
-    return manifest if len(manifest) else None, list(dict.fromkeys(unmatched + problems))
+    return manifest if len(manifest) else None, list(dict.fromkeys(problems))
 
 
 class Survey(NamedTuple):
@@ -90,16 +83,13 @@ class Survey(NamedTuple):
 def survey(corpus: Corpus, language_code: str | None = None) -> Survey:
     """Look at a corpus without opening its audio, and refuse one that is missing."""
     code = code_digest(_reader_name(corpus))
-    if isinstance(corpus, Synthetic):
+    if isinstance(corpus, Synthetic) or _awaits_download(corpus):
         return Survey(code, set())
-    reader = _reader(corpus)
-    if isinstance(corpus, LibriSpeech) and reader.awaits_download(corpus):
-        return Survey(code, set())
-    chosen, unmatched = _choose(_read(corpus, language_code), corpus)
+    chosen, unmatched = select(_read(corpus, language_code), corpus)
     refuse(unmatched + [entry.problem for entry in chosen if entry.problem])
     talkers = {entry.speaker for entry in chosen}
     # A download must not count as a change, or the run after it would train again.
-    if isinstance(corpus, LibriSpeech) and reader.is_as_published(corpus):
+    if isinstance(corpus, LibriSpeech) and _reader(corpus).is_as_published(corpus):
         return Survey(code, talkers)
     digest = hashlib.sha256(stamp({entry.audio for entry in chosen}).encode())
     for entry in chosen:
@@ -129,15 +119,5 @@ def _read(corpus: Corpus, language_code: str | None) -> list[Entry]:
     return read(corpus, language_code) if isinstance(corpus, OwnCorpus) else read(corpus)
 
 
-def _choose(entries: list[Entry], corpus: Corpus) -> tuple[list[Entry], list[str]]:
-    if len(entries) > MAX_UTTERANCES:
-        raise InputError(f"{len(entries):,} utterances are past the limit of {MAX_UTTERANCES:,}")
-    chosen, unmatched = select(entries, corpus)
-    if corpus.channel:
-        chosen = [
-            entry
-            if entry.columns.get("channel")
-            else replace(entry, columns=entry.columns | {"channel": str(corpus.channel)})
-            for entry in chosen
-        ]
-    return chosen, unmatched
+def _awaits_download(corpus: Corpus) -> bool:
+    return isinstance(corpus, LibriSpeech) and _reader(corpus).awaits_download(corpus)

@@ -98,8 +98,12 @@ class Segments:
         )
         if duration_s is not None:
             end_s = (start_s or 0) + duration_s
-        times_s = {"start_s": start_s, "end_s": end_s}
-        return {name: f"{time:.12g}" for name, time in times_s.items() if time is not None}
+        return segment_columns(start_s, end_s)
+
+
+def segment_columns(start_s: float | None, end_s: float | None) -> dict[str, str]:
+    times_s = {"start_s": start_s, "end_s": end_s}
+    return {name: f"{time:.12g}" for name, time in times_s.items() if time is not None}
 
 
 def _column(name: str) -> _Column | None:

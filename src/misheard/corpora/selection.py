@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
+from itertools import compress
 
-from misheard.corpora.entries import Entry
-from misheard.errors import some_of
+from misheard.corpora.entries import MAX_UTTERANCES, Entry
+from misheard.errors import InputError, some_of
 from misheard.settings.base import snr_label
 from misheard.settings.corpora import BaseCorpus
 
@@ -13,6 +15,8 @@ _CASE_MATTERS = ("utterance", "speaker", "closed_set", "target", "ipa", "phones"
 
 def select(entries: Sequence[Entry], corpus: BaseCorpus) -> tuple[list[Entry], list[str]]:
     """Return the chosen entries, and a problem for each name that matches nothing."""
+    if len(entries) > MAX_UTTERANCES:
+        raise InputError(f"{len(entries):,} utterances are past the limit of {MAX_UTTERANCES:,}")
     conditions = [
         ("speakers", "speaker", corpus.speakers, True),
         ("exclude_speakers", "speaker", corpus.exclude_speakers, False),
@@ -44,7 +48,13 @@ def select(entries: Sequence[Entry], corpus: BaseCorpus) -> tuple[list[Entry], l
         chosen = [was and (cell in wanted) == keep for was, cell in zip(chosen, cells, strict=True)]
     if not any(chosen) and not problems:
         problems.append("no utterance of the corpus meets all that the config selects by")
-    return [entry for entry, kept in zip(entries, chosen, strict=True) if kept], problems
+    return [_with_channel(entry, corpus) for entry in compress(entries, chosen)], problems
+
+
+def _with_channel(entry: Entry, corpus: BaseCorpus) -> Entry:
+    if not corpus.channel or entry.columns.get("channel"):
+        return entry
+    return replace(entry, columns=entry.columns | {"channel": str(corpus.channel)})
 
 
 def _as_in_manifest(column: str, value: str) -> str:

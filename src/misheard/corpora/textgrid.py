@@ -1,5 +1,6 @@
 """The utterances that a Praat TextGrid marks in its recording."""
 
+import math
 import re
 from itertools import pairwise
 from pathlib import Path
@@ -28,20 +29,14 @@ _LONGEST_PAUSE_S = 2.0
 _LATEST_START_S = 0.05
 
 
-class Utterance(NamedTuple):
-    text: str
-    start_s: float | None = None
-    end_s: float | None = None
-    """Both are None for the whole recording."""
-
-
-class _Interval(NamedTuple):
-    start_s: float
-    end_s: float
+class Interval(NamedTuple):
     label: str
+    start_s: float = 0
+    end_s: float = math.inf
+    """Without its times, an interval is the whole recording."""
 
 
-def read_textgrid(path: Path, corpus: Folder, language_code: str | None) -> list[Utterance]:
+def read_textgrid(path: Path, corpus: Folder, language_code: str | None) -> list[Interval]:
     """Take each phrase as an utterance, but join a tier of single words up to a long pause."""
     tiers, length_s = _labelled_tiers(path, language_code)
     intervals = _choose(path, tiers, corpus.tier)
@@ -63,17 +58,14 @@ def read_textgrid(path: Path, corpus: Folder, language_code: str | None) -> list
     # What is unlabelled is silence if it is short, but may well be other speech if it is long.
     margin_s = max(intervals[0].start_s, length_s - intervals[-1].end_s)
     if len(runs) == 1 and how != "separate" and margin_s <= _LONGEST_PAUSE_S:
-        return [Utterance(_text(intervals))]
-    return [
-        Utterance(_text(run), run[0].start_s, run[-1].end_s)
-        for run in runs
-        if has_words(_text(run))
-    ]
+        return [Interval(_text(intervals))]
+    utterances = (Interval(_text(run), run[0].start_s, run[-1].end_s) for run in runs)
+    return [utterance for utterance in utterances if has_words(utterance.label)]
 
 
 def _labelled_tiers(
     path: Path, language_code: str | None
-) -> tuple[list[tuple[str, list[_Interval]]], float]:
+) -> tuple[list[tuple[str, list[Interval]]], float]:
     """Return the interval tiers by name, without their pauses, and the grid's length in s."""
     from praatio.utilities.errors import PraatioException
     from praatio.utilities.textgrid_io import parseTextgridStr
@@ -102,21 +94,21 @@ def _labelled_tiers(
     return [(name, intervals) for name, intervals in tiers if intervals], grid["xmax"]
 
 
-def _without_pauses(entries: list[tuple[str, str, str]]) -> list[_Interval]:
+def _without_pauses(entries: list[tuple[str, str, str]]) -> list[Interval]:
     labels = [label.casefold() for _, _, label in entries]
     pauses = set(filter(_PAUSE.fullmatch, labels))
     # "Silence" is a word, unless it stands at an end of a tier that has no other mark for pauses.
     pauses = pauses or _PAUSE_WORDS.intersection(labels[:1] + labels[-1:])
     return [
-        _Interval(float(start), float(end), SPOKEN_NOISE if _NOISE.fullmatch(label) else label)
+        Interval(SPOKEN_NOISE if _NOISE.fullmatch(label) else label, float(start), float(end))
         for start, end, label in entries
         if label.casefold() not in pauses
     ]
 
 
 def _choose(
-    path: Path, tiers: list[tuple[str, list[_Interval]]], wanted: str | None
-) -> list[_Interval]:
+    path: Path, tiers: list[tuple[str, list[Interval]]], wanted: str | None
+) -> list[Interval]:
     if not tiers:
         raise InputError(f"{path} has no labelled interval")
     if wanted:
@@ -135,7 +127,7 @@ def _choose(
     )
 
 
-def _between_long_pauses(intervals: list[_Interval]) -> list[list[_Interval]]:
+def _between_long_pauses(intervals: list[Interval]) -> list[list[Interval]]:
     runs = [[intervals[0]]]
     for earlier, interval in pairwise(intervals):
         if interval.start_s - earlier.end_s > _LONGEST_PAUSE_S:
@@ -144,5 +136,5 @@ def _between_long_pauses(intervals: list[_Interval]) -> list[list[_Interval]]:
     return runs
 
 
-def _text(intervals: list[_Interval]) -> str:
+def _text(intervals: list[Interval]) -> str:
     return " ".join(interval.label for interval in intervals)

@@ -15,11 +15,6 @@ def _listed(value: Any) -> Any:
     return [value] if isinstance(value, str | int | float | Path) else value
 
 
-def _default(path: str) -> Any:
-    """A default is validated like any value, which expands `$data_dir` and makes it a path."""
-    return path
-
-
 Values = Annotated[tuple[str, ...], BeforeValidator(_listed), Field(min_length=1)]
 """A list, or one value alone."""
 Paths = Annotated[tuple[UserPath, ...], BeforeValidator(_listed), Field(min_length=1)]
@@ -45,7 +40,7 @@ class LibriSpeech(BaseCorpus):
     """Read English from audiobooks, downloaded if it is not there."""
 
     format: Literal["librispeech"]
-    path: UserPath = _default("$data_dir")
+    path: UserPath = Field(default="$data_dir", validate_default=True)
     """The subset's folder, or one up to two levels above it."""
     subset: Annotated[str, Field(pattern=r"^\w[\w-]*$")]
     """Such as `train-clean-5` or `test-clean`."""
@@ -59,7 +54,7 @@ class Hillenbrand(BaseCorpus):
     """Twelve American English vowels between /h/ and /d/."""
 
     format: Literal["hillenbrand"]
-    path: UserPath = _default("$data_dir/hillenbrand")
+    path: UserPath = Field(default="$data_dir/hillenbrand", validate_default=True)
     """A folder with the WAV files anywhere below it."""
     part: Part
     """Talkers whose number divides by 5 are the test set."""
@@ -69,7 +64,7 @@ class Ollo(BaseCorpus):
     """The Oldenburg logatome corpus."""
 
     format: Literal["ollo"]
-    path: UserPath = _default("$data_dir/ollo")
+    path: UserPath = Field(default="$data_dir/ollo", validate_default=True)
     """A folder with the talkers' folders anywhere below it."""
     part: Part
     """`test` is the test talkers in one style; `train` is all other talkers in every style."""
@@ -85,7 +80,7 @@ class Timit(BaseCorpus):
     """TIMIT (LDC93S1), with its phone labels."""
 
     format: Literal["timit"]
-    path: UserPath = _default("$data_dir/timit")
+    path: UserPath = Field(default="$data_dir/timit", validate_default=True)
     """A folder with `train` and `test` anywhere below it."""
     set: Literal["train", "dev", "test", "core"]
     dialect_sentences: bool = False
@@ -96,7 +91,7 @@ class Wsj(BaseCorpus):
     """The Wall Street Journal corpora WSJ0 (LDC93S6) and WSJ1 (LDC94S13)."""
 
     format: Literal["wsj"]
-    path: Paths = _default("$data_dir/wsj")
+    path: Paths = Field(default="$data_dir/wsj", validate_default=True)
     """A folder, or a list of folders, with the discs anywhere below."""
     set: Literal[
         "si84",
@@ -176,7 +171,7 @@ class Kaldi(OwnCorpus):
     format: Literal["kaldi"]
     path: UserPath
     """The folder with `wav.scp`, `text` and `utt2spk`."""
-    audio_root: UserPath = _default(".")
+    audio_root: UserPath = Field(default=".", validate_default=True)
     """The folder that the recipe ran in, which paths in `wav.scp` are relative to."""
 
 
