@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import waitress
-from flask import Flask, Response
+from flask import Flask, Response, render_template
 from pydantic import ValidationError
 from werkzeug.exceptions import HTTPException
 
@@ -26,6 +26,7 @@ HEADERS = {
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
 }
+_TITLES = {"experimenter": "Experimenter's view", "listen": "Listening test", "record": "Recording"}
 
 
 def experimenter_token(folder: Path) -> str:
@@ -55,8 +56,8 @@ def create_app(activities: Sequence[Activity], token: str) -> Flask:
 
     @app.get("/", defaults={"name": "experimenter"})
     @app.get(f"/{activities[0].page}", defaults={"name": activities[0].page})
-    def page(name: str) -> Response:
-        return app.send_static_file(f"{name}.html")
+    def page(name: str) -> str:
+        return render_template("page.html", name=name, title=_TITLES[name])
 
     @app.after_request
     def add_headers(response: Response) -> Response:
