@@ -1,13 +1,13 @@
 """What listening tests and recording sessions share: people, consent and a store."""
 
+import secrets
 from abc import ABC, abstractmethod
 from sqlite3 import Connection, Row
 from typing import Any, ClassVar
 
 import pandas as pd
 
-from misheard.listening import roster
-from misheard.listening.database import Database
+from misheard.listening.database import Database, now
 from misheard.settings.listening import ListeningTest, Recording
 
 
@@ -37,23 +37,34 @@ class Activity(ABC):
         """Return what was collected, as named tables."""
 
     def add_people(self, count: int) -> None:
+        """Add people such as `listener-07`. No number is used twice, even after a deletion."""
+        add = "INSERT INTO people (pseudonym, token, created_at) VALUES ('', ?, ?)"
+        name = "UPDATE people SET pseudonym = ? WHERE number = ?"
         with self.database.writing() as connection:
             for _ in range(count):
-                roster.add_person(connection, self.role)
+                number = connection.execute(add, (new_token(), now())).lastrowid
+                connection.execute(name, (f"{self.role}-{number:02}", number))
 
     def find(self, token: str) -> Row | None:
         with self.database.reading() as connection:
-            return roster.find_person(connection, token)
+            return connection.execute("SELECT * FROM people WHERE token = ?", (token,)).fetchone()
 
     def consent(self, pseudonym: str) -> None:
-        text, settings = self._settings.consent, self._settings.model_dump_json()
+        """Store someone's consent and lay out their work, unless they have consented before."""
         with self.database.writing() as connection:
-            if roster.record_consent(connection, pseudonym, text, settings):
+            is_new = connection.execute(
+                "UPDATE people SET consented_at = ?, consent = ?, settings = ?"
+                " WHERE pseudonym = ? AND consented_at IS NULL",
+                (now(), self._settings.consent, self._settings.model_dump_json(), pseudonym),
+            ).rowcount
+            if is_new:
                 self._begin(connection, pseudonym)
 
     def set_aside(self, pseudonym: str, aside: bool) -> None:
+        """Leave someone out of the analysis and close their link, or undo that. Delete nothing."""
+        update = "UPDATE people SET set_aside = ? WHERE pseudonym = ?"
         with self.database.writing() as connection:
-            roster.set_aside(connection, pseudonym, aside)
+            connection.execute(update, (aside, pseudonym))
 
     def overview(self) -> dict[str, Any]:
         """Return who is how far, for the experimenter alone: it holds their tokens."""
@@ -70,3 +81,7 @@ class Activity(ABC):
         with self.database.reading() as connection:
             people = "SELECT pseudonym, consented_at, consent, settings, set_aside FROM people"
             return {**self._sheets(connection), f"{self.role}s": pd.read_sql(people, connection)}
+
+
+def new_token() -> str:
+    return secrets.token_hex(16)

@@ -3,7 +3,7 @@
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -12,6 +12,19 @@ from misheard.errors import InputError
 from misheard.files.writing import whole_file
 
 BUSY_TIMEOUT_S = 60
+
+_PEOPLE = """
+CREATE TABLE people (
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    pseudonym TEXT NOT NULL UNIQUE,
+    token TEXT NOT NULL UNIQUE,     -- the secret in their link
+    created_at TEXT NOT NULL,       -- all times are ISO 8601, in UTC
+    consented_at TEXT,
+    consent TEXT,                   -- the text that they agreed to
+    settings TEXT,                  -- JSON: the settings that they began under
+    set_aside INTEGER NOT NULL DEFAULT 0
+);
+"""
 
 
 @dataclass(frozen=True)
@@ -22,6 +35,7 @@ class Format:
     application_id: int
     version: int
     schema: str
+    """Its own tables, beside `people`, which every store has."""
     upgrades: tuple[str, ...] = ()
     """The SQL that brings a file of version 1 to version 2, and so on."""
 
@@ -51,17 +65,13 @@ class Database:
                 f"{kind.version}. Update misheard."
             )
 
-    @contextmanager
-    def reading(self) -> Iterator[sqlite3.Connection]:
-        """Yield a connection that sees one state of the store throughout."""
-        with self._transaction("BEGIN") as connection:
-            yield connection
+    def reading(self) -> AbstractContextManager[sqlite3.Connection]:
+        """Open a connection that sees one state of the store throughout."""
+        return self._transaction("BEGIN")
 
-    @contextmanager
-    def writing(self) -> Iterator[sqlite3.Connection]:
-        """Yield a connection whose changes are all on disk when the block ends, or else none."""
-        with self._transaction("BEGIN IMMEDIATE") as connection:
-            yield connection
+    def writing(self) -> AbstractContextManager[sqlite3.Connection]:
+        """Open a connection whose changes are all on disk when the block ends, or else none."""
+        return self._transaction("BEGIN IMMEDIATE")
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[sqlite3.Connection]:
@@ -83,7 +93,7 @@ def open_or_create(path: Path, kind: Format) -> Database:
             connection.executescript(
                 f"PRAGMA application_id = {kind.application_id};"
                 f"PRAGMA user_version = {kind.version};"
-                f"BEGIN; {kind.schema} COMMIT;"
+                f"BEGIN; {_PEOPLE} {kind.schema} COMMIT;"
             )
     database = Database(path, kind)
     with database.writing() as connection:

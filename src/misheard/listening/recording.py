@@ -16,7 +16,6 @@ from misheard.errors import InputError
 from misheard.files.writing import whole_file
 from misheard.language.prompts import draw_sentences
 from misheard.language.vocabulary import commonest_words
-from misheard.listening import roster
 from misheard.listening.activity import Activity
 from misheard.listening.database import Format, now, open_or_create
 from misheard.listening.takes import take_problem
@@ -54,7 +53,7 @@ CREATE TABLE written_tables (       -- tells the corpus tables written here from
     checksum TEXT NOT NULL
 );
 """
-FORMAT = Format("store of recordings", int.from_bytes(b"mshR"), 1, roster.SCHEMA + _SCHEMA)
+FORMAT = Format("store of recordings", int.from_bytes(b"mshR"), 1, _SCHEMA)
 
 _CORPUS = """
 SELECT utterance, audio, text, speaker, vocabulary, snr

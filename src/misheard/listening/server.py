@@ -14,9 +14,8 @@ from werkzeug.exceptions import HTTPException
 from misheard.errors import InputError
 from misheard.files.writing import whole_file
 from misheard.listening import routes
-from misheard.listening.activity import Activity
+from misheard.listening.activity import Activity, new_token
 from misheard.listening.recording import HIGHEST_RATE_HZ, LONGEST_TAKE_S, Recordings
-from misheard.listening.roster import new_token
 
 LARGEST_REPLY_BYTES = 200_000
 LARGEST_TAKE_BYTES = 4 * HIGHEST_RATE_HZ * LONGEST_TAKE_S

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from misheard.files.layout import Layout
-from misheard.listening import roster
 from misheard.listening.database import Database, Format
 from misheard.settings.conditions import UNADAPTED
 from misheard.settings.paradigms import Paradigm
@@ -59,11 +58,7 @@ ALTER TABLE presentations ADD fingerprint TEXT NOT NULL DEFAULT '';
 ALTER TABLE presentations ADD alternatives TEXT NOT NULL DEFAULT ''
 """
 FORMAT = Format(
-    "store of listeners' answers",
-    int.from_bytes(b"mshL"),
-    2,
-    roster.SCHEMA + _SCHEMA,
-    (_TO_VERSION_2,),
+    "store of listeners' answers", int.from_bytes(b"mshL"), 2, _SCHEMA, (_TO_VERSION_2,)
 )
 
 _PRESENTATIONS = f"""

@@ -1,6 +1,5 @@
 """The vocabulary words that a listener may have meant."""
 
-import threading
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import chain, count
@@ -13,7 +12,6 @@ from misheard.language.lexicon import Lexicon
 from misheard.language.pronunciation import Pronouncer
 
 SUGGESTIONS = 8
-_ESPEAK = threading.Lock()  # It keeps its state in globals.
 
 
 class Vocabulary:
@@ -35,9 +33,8 @@ class Vocabulary:
 
     def suggest(self, word: str) -> list[str]:
         """Return the closest words, taking turns between the two kinds of closeness."""
-        with _ESPEAK:
-            pronounced, _ = self._pronouncer.pronounce([word])
-            sounds = [self._as_string(phones) for phones in pronounced.get(word, [])]
+        pronounced, _ = self._pronouncer.pronounce([word])
+        sounds = [self._as_string(phones) for phones in pronounced.get(word, [])]
         spelling = cdist([word], self.words, scorer=OSA.distance)[0]
         sound = spelling
         if sounds:
