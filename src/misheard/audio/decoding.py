@@ -43,8 +43,8 @@ def open_audio(path: Path) -> Iterator[soundfile.SoundFile]:
 
 
 def _open(path: Path) -> soundfile.SoundFile:
-    if sphere.is_sphere(path):
-        return _open_sphere(path)
+    if header := sphere.read_header(path):
+        return _open_sphere(path, header)
     declared, found = _wav_data_bytes(path) or (None, 0)
     if declared and found < declared < _UNKNOWN_LENGTH_BYTES:
         raise _truncated(path, declared, found, unit="bytes")
@@ -85,8 +85,7 @@ def _wav_data_bytes(path: Path) -> tuple[int, int] | None:
     return None
 
 
-def _open_sphere(path: Path) -> soundfile.SoundFile:
-    header = sphere.Header.read(path)
+def _open_sphere(path: Path, header: sphere.Header) -> soundfile.SoundFile:
     sound = _open_with_ffmpeg(path) if header.is_shorten else sphere.open_uncompressed(path, header)
     if sound.frames < header.frames:
         raise _truncated(path, header.frames, sound.frames)

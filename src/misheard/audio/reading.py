@@ -75,20 +75,24 @@ def resample(samples: np.ndarray, rate_hz: int) -> np.ndarray:
 
 def write_wav(path: Path, samples: np.ndarray) -> None:
     """Write int16 (samples,) as a 16 kHz WAV file."""
-    # Writing the file itself, libsndfile would report a full disk as a "System error".
-    wav = io.BytesIO()
-    soundfile.write(wav, samples, SAMPLE_RATE_HZ, "PCM_16", format="WAV")
     try:
         with whole_file(path) as partial:
-            partial.write_bytes(wav.getvalue())
+            partial.write_bytes(wav_bytes(samples))
     except OSError as error:
         raise InputError(f"{path} cannot be written: {error.strerror}") from None
+
+
+def wav_bytes(samples: np.ndarray, subtype: str = "PCM_16", rate_hz: int = SAMPLE_RATE_HZ) -> bytes:
+    """Return a WAV file's content. Writing a file itself, libsndfile would hide a full disk."""
+    wav = io.BytesIO()
+    soundfile.write(wav, samples, rate_hz, subtype, format="WAV")
+    return wav.getvalue()
 
 
 def _inspect_shorten(path: Path) -> AudioInfo | None:
     """Spare decoding WSJ's 37,000 files just to learn that they are whole."""
     try:
-        header = sphere.Header.read(path) if sphere.is_sphere(path) else None
+        header = sphere.read_header(path)
     except OSError:
         return None
     if header and header.channels == 1 and sphere.looks_like_whole_speech(path, header):

@@ -4,7 +4,6 @@ import io
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
 
 import soundfile
 
@@ -34,41 +33,38 @@ class Header:
     byte_format: str
     checksum: int | None
 
-    @classmethod
-    def read(cls, path: Path) -> Self:
-        try:
-            with path.open("rb") as file:
-                file.readline(16)
-                size_bytes = int(file.readline(16))
-                text = file.read(size_bytes - file.tell()).decode("latin-1")
-            lines = text.partition("\nend_head")[0]
-            fields = dict(re.findall(r"^(\w+) -(?:i|r|s\d+) +(.*?)\s*$", lines, re.MULTILINE))
-            header = cls(
-                size_bytes=size_bytes,
-                rate_hz=round(float(fields["sample_rate"])),
-                channels=int(fields.get("channel_count", 1)),
-                frames=int(fields["sample_count"]),
-                sample_bytes=int(fields.get("sample_n_bytes", 2)),
-                coding=fields.get("sample_coding", "pcm"),
-                byte_format=fields.get("sample_byte_format", "01"),
-                checksum=int(fields["sample_checksum"]) if "sample_checksum" in fields else None,
-            )
-        except KeyError as error:
-            raise InputError(f"{path}: the SPHERE header has no {error.args[0]}") from None
-        except ValueError:
-            raise InputError(f"{path}: the SPHERE header is damaged") from None
-        if min(header.rate_hz, header.channels) < 1:
-            raise InputError(f"{path}: the SPHERE header is damaged")
-        return header
-
     @property
     def is_shorten(self) -> bool:
         return self.coding.startswith("pcm,embedded-shorten")
 
 
-def is_sphere(path: Path) -> bool:
-    with path.open("rb") as file:
-        return file.read(len(_MAGIC)) == _MAGIC
+def read_header(path: Path) -> Header | None:
+    """Return a file's SPHERE header, or None if it is in another format."""
+    try:
+        with path.open("rb") as file:
+            if not file.readline(16).startswith(_MAGIC):
+                return None
+            size_bytes = int(file.readline(16))
+            text = file.read(size_bytes - file.tell()).decode("latin-1")
+        lines = text.partition("\nend_head")[0]
+        fields = dict(re.findall(r"^(\w+) -(?:i|r|s\d+) +(.*?)\s*$", lines, re.MULTILINE))
+        header = Header(
+            size_bytes=size_bytes,
+            rate_hz=round(float(fields["sample_rate"])),
+            channels=int(fields.get("channel_count", 1)),
+            frames=int(fields["sample_count"]),
+            sample_bytes=int(fields.get("sample_n_bytes", 2)),
+            coding=fields.get("sample_coding", "pcm"),
+            byte_format=fields.get("sample_byte_format", "01"),
+            checksum=int(fields["sample_checksum"]) if "sample_checksum" in fields else None,
+        )
+    except KeyError as error:
+        raise InputError(f"{path}: the SPHERE header has no {error.args[0]}") from None
+    except ValueError:
+        raise InputError(f"{path}: the SPHERE header is damaged") from None
+    if min(header.rate_hz, header.channels) < 1:
+        raise InputError(f"{path}: the SPHERE header is damaged")
+    return header
 
 
 def open_uncompressed(path: Path, header: Header) -> soundfile.SoundFile:

@@ -1,7 +1,6 @@
 """The audio that listeners hear, frozen beside their answers."""
 
 import hashlib
-import io
 import threading
 from pathlib import Path
 
@@ -11,6 +10,7 @@ import soundfile
 from scipy.signal import fftconvolve, firwin2
 
 from misheard.audio.mixing import as_float
+from misheard.audio.reading import wav_bytes
 from misheard.errors import InputError
 from misheard.files.writing import whole_file
 from misheard.listening.frozen import audio_name, frozen_fingerprint
@@ -61,7 +61,7 @@ class FrozenAudio:
                     "from the one in the study's results. Delete those, and start again."
                 )
             self._as_rounded_here[row["checksum"]] = made["checksum"]
-            self._save(self._folder / audio_name(made["checksum"]), _wav(samples, "PCM_16"))
+            self._save(audio_name(made["checksum"]), wav_bytes(samples))
 
     def frozen_checksums(self, checksums: pd.Series) -> pd.Series:
         """Return the checksums of what is played, if another computer made the trials."""
@@ -74,23 +74,17 @@ class FrozenAudio:
             original, name = name, f"audio/equalised-{self._filter_name[:8]}/{checksum}.wav"
             if not (self._folder / name).exists():
                 samples, _ = soundfile.read(self._folder / original)
-                self._save(self._folder / name, _wav(fftconvolve(samples, self._filter), "PCM_24"))
+                self._save(name, wav_bytes(fftconvolve(samples, self._filter), "PCM_24"))
         return name, (self._folder / name).read_bytes()
 
     def calibration(self) -> bytes:
         """Return noise to loop, at the stimuli's level and through their filter."""
         noise = self._renderer.calibration_noise(CALIBRATION_S)
         if self._filter is None:
-            return _wav(noise, "PCM_16")
+            return wav_bytes(noise)
         wrapped = np.pad(as_float(noise), (FILTER_TAPS - 1, 0), mode="wrap")
-        return _wav(fftconvolve(wrapped, self._filter, mode="valid"), "PCM_24")
+        return wav_bytes(fftconvolve(wrapped, self._filter, mode="valid"), "PCM_24")
 
-    def _save(self, path: Path, wav: bytes) -> None:
-        with self._saving, whole_file(path) as partial:
+    def _save(self, name: str, wav: bytes) -> None:
+        with self._saving, whole_file(self._folder / name) as partial:
             partial.write_bytes(wav)
-
-
-def _wav(samples: np.ndarray, subtype: str) -> bytes:
-    file = io.BytesIO()
-    soundfile.write(file, samples, SAMPLE_RATE_HZ, subtype, format="WAV")
-    return file.getvalue()

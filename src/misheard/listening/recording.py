@@ -1,7 +1,6 @@
 """Talkers reading prompts, and the corpus that their takes make."""
 
 import hashlib
-import io
 import os
 from pathlib import Path
 from sqlite3 import Connection
@@ -9,9 +8,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import soundfile
 from numpy.typing import NDArray
 
+from misheard.audio.reading import wav_bytes
 from misheard.errors import InputError
 from misheard.files.writing import whole_file
 from misheard.language.prompts import draw_sentences
@@ -119,11 +118,8 @@ class Recordings(Activity):
                 (utterance, checksum, audio, sample_rate_hz, duration_s, problem, now()),
             ).rowcount
             if added:
-                # Writing by itself, soundfile would hide a full disk.
-                wav = io.BytesIO()
-                soundfile.write(wav, samples.clip(-1, 1), sample_rate_hz, "PCM_24", format="WAV")
                 with whole_file(self._folder / audio) as partial, partial.open("wb") as file:
-                    file.write(wav.getvalue())
+                    file.write(wav_bytes(samples.clip(-1, 1), "PCM_24", sample_rate_hz))
                     file.flush()
                     os.fsync(file.fileno())
         return {"take": checksum, "problem": problem}
