@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from misheard.code_pages import code_pages
 from misheard.errors import InputError
+from misheard.files.code_pages import code_pages
 
 MAX_FILE_MB = 200
 MAX_ROWS = 1_000_000
@@ -13,13 +13,6 @@ STRUCTURE = re.compile(r"""\A["']?(\[[\s\[{\\]*["']|\{[\s\\]*["']|\{\s*\w+\s*:)|
 """Found in JSON and in a list or dictionary as Python prints it, even if cut short or quoted."""
 
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-_OLDER_PAGES = {
-    "cp1250": ("cp852",),
-    "cp1251": ("koi8-u", "cp866", "mac-cyrillic"),
-    "cp1252": ("cp850",),
-    "cp1253": ("iso8859-7",),
-}
-"""Unless these are offered too, they pass for the Windows page of their script."""
 _FEWEST_TELLING_BYTES = 10
 _LEADING_LINES = 100
 
@@ -59,7 +52,6 @@ def decode(data: bytes, path: Path, language_code: str | None = None) -> str:
     import chardet  # Slow to import, and most jobs read only our own files.
 
     pages = code_pages(language_code)
-    pages += _OLDER_PAGES.get(pages[0], ())
     encoding = chardet.detect(
         data,
         max_bytes=len(data) + 1,

@@ -1,11 +1,13 @@
 """The encodings from before Unicode in which spreadsheets and editors still save each language."""
 
-_WESTERN = ("cp1252", "mac-roman")
+# Unless older pages are offered too, they pass for the Windows page of their script.
+_WESTERN = ("cp1252", "mac-roman", "cp850")
+_OLDER_CYRILLIC = ("koi8-u", "cp866", "mac-cyrillic")
 _LANGUAGES = {
-    ("cp1250", "iso8859-2"): "bs cs hr hu pl ro sk sl sq tk",
-    ("cp1251", "koi8-r"): "ba be bg cv kk ky mk nog ru tt uk",
-    ("cp1251", "cp1250"): "sr",
-    ("cp1253",): "el grc",
+    ("cp1250", "iso8859-2", "cp852"): "bs cs hr hu pl ro sk sl sq tk",
+    ("cp1251", "koi8-r", *_OLDER_CYRILLIC): "ba be bg cv kk ky mk nog ru tt uk",
+    ("cp1251", "cp1250", *_OLDER_CYRILLIC): "sr",
+    ("cp1253", "iso8859-7"): "el grc",
     ("cp1254",): "az ku tr uz",
     ("cp1255",): "he",
     ("cp1256",): "ar fa sd ug ur",
