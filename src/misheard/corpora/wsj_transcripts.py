@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from misheard.language.entries import entry_words
 from misheard.language.lexicon import SPOKEN_NOISE
+from misheard.language.normalise import entry_words
 
 _TYPOS = {"compaign": "campaign", "reseachers": "researchers"}
 

@@ -15,7 +15,7 @@ import ncompress
 
 from misheard.errors import InputError
 from misheard.files.text import MAX_FILE_MB, decode, read_bytes
-from misheard.language.entries import entry_words
+from misheard.language.normalise import entry_words
 
 START = "<s>"
 END = "</s>"
@@ -72,14 +72,9 @@ def read_arpa(path: Path, language_code: str = "en") -> Bigram:
         elif line:
             try:
                 _add(model, order, line.split(maxsplit=5))
-            except KeyError:
-                raise InputError(
-                    f"{path}, line {number}: {line[:60]!r} repeats an entry."
-                ) from None
-            except (ValueError, IndexError):
-                raise InputError(
-                    f"{path}, line {number}: {line[:60]!r} is no ARPA entry."
-                ) from None
+            except (KeyError, ValueError, IndexError) as error:
+                fault = "repeats an entry" if isinstance(error, KeyError) else "is no ARPA entry"
+                raise InputError(f"{path}, line {number}: {line[:60]!r} {fault}.") from None
 
     for order, found in enumerate([len(model.unigrams), sum(map(len, model.bigrams.values()))], 1):
         if found != declared.get(order, 0):

@@ -4,15 +4,10 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-IPA = dict(
-    pair.split("=")
-    for pair in re.split(
-        r"\s+",
-        """AA=ɑ AE=æ AH=ʌ AO=ɔ AW=aʊ AY=aɪ EH=ɛ ER=ɝ EY=eɪ IH=ɪ IY=i OW=oʊ OY=ɔɪ UH=ʊ UW=u
-        B=b CH=tʃ D=d DH=ð F=f G=ɡ HH=h JH=dʒ K=k L=l M=m N=n NG=ŋ P=p R=ɹ S=s SH=ʃ T=t TH=θ
-        V=v W=w Y=j Z=z ZH=ʒ""",
-    )
-)
+_PAIRS = """AA=ɑ AE=æ AH=ʌ AO=ɔ AW=aʊ AY=aɪ EH=ɛ ER=ɝ EY=eɪ IH=ɪ IY=i OW=oʊ OY=ɔɪ UH=ʊ UW=u
+    B=b CH=tʃ D=d DH=ð F=f G=ɡ HH=h JH=dʒ K=k L=l M=m N=n NG=ŋ P=p R=ɹ S=s SH=ʃ T=t TH=θ
+    V=v W=w Y=j Z=z ZH=ʒ"""
+IPA = dict(pair.split("=") for pair in _PAIRS.split())
 
 CLASSES = {
     "vowel": "AA AE AH AO AW AY EH ER EY IH IY OW OY UH UW",

@@ -112,10 +112,8 @@ def unread_marks(word: str, language_code: str) -> tuple[str, ...]:
     """
     if cldr_language(language_code) in ("en", "fr"):  # Here they do not: café, à, où.
         return ()
-    letters, said = (
-        unicodedata.normalize("NFD", word),
-        partial(transcribe, language_code=language_code),
-    )
+    letters = unicodedata.normalize("NFD", word)
+    said = partial(transcribe, language_code=language_code)
     return tuple(
         mark
         for mark in _MARK.findall(letters)

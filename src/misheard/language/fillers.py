@@ -7,9 +7,9 @@ import regex
 
 from misheard.language.filler_exceptions import FRAGMENTS, SHORT_WORDS
 from misheard.language.frequencies import by_frequency, is_borrowed_from_english
-from misheard.language.normalise import base_language
 from misheard.language.offensive import OffensiveWords
 from misheard.language.speller import Speller
+from misheard.language.spelling import base_language
 
 _CASED = regex.compile(r"\p{Cased}")
 _VOWEL = regex.compile("[aeiouyæøœıаеиоуыэюяієъαεηιουω]")

@@ -4,7 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from misheard.language.normalise import base_language, normalise
+from misheard.language.normalise import normalise
+from misheard.language.spelling import base_language
 
 _WORDFREQ_CODES = {"bs": "sh", "cmn": "zh", "hr": "sh", "no": "nb", "sr": "sh", "tl": "fil"}
 _BORROWED_RATIO = 10

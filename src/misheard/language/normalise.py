@@ -20,8 +20,6 @@ from misheard.language.spelling import (
     tidied,
 )
 
-__all__ = ["Readings", "bare_word", "base_language", "normalise", "readings", "usual"]
-
 Readings = list[list[tuple[str, ...]]]
 """A text's stretches in order, each with the words that it may stand for, the usual ones first."""
 MAX_WORDS = 10_000
@@ -64,6 +62,16 @@ def readings(text: str, language_code: str, spellings: Iterable[str] = ()) -> Re
 
 def usual(text: Readings) -> list[str]:
     return [word for stretch in text for word in stretch[0]]
+
+
+def entry_words(entry: str, language_code: str) -> list[str]:
+    """Return the words that are said for an entry, such as `U.S.`, `M.'S` or `WELL-KNOWN`.
+
+    A transcript, a word list and a language model must all spell it this one way.
+    """
+    # WSJ escapes marks with a backslash, and writes a spoken sign before its name: `&AMPERSAND`.
+    bare = regex.sub(r"^[&%$#@+=](?=\p{L})", "", entry.replace("\\", ""))
+    return normalise(bare, language_code)
 
 
 def bare_word(entry: str, language_code: str = "") -> str:

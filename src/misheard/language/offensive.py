@@ -6,8 +6,8 @@ import re
 from badwords import ProfanityFilter
 
 from misheard.language.filler_exceptions import HARMLESS, MISSED_OFFENSIVE
-from misheard.language.normalise import base_language
 from misheard.language.speller import Speller
+from misheard.language.spelling import base_language
 
 
 class OffensiveWords:

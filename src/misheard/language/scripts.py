@@ -17,10 +17,8 @@ MAX_MEAN_LETTERS = 5
 
 _SCRIPTS = {
     "ja": ["Hira", "Kana"],  # Kanji have no reading without a dictionary.
-    "kk": ["Cyrl", "Latn"],
     "ko": ["Hang"],
-    "sr": ["Cyrl", "Latn"],
-    **{language: ["Cyrl", "Latn"] for language in ("bs", "hr")},
+    **{language: ["Cyrl", "Latn"] for language in ("bs", "hr", "kk", "sr")},
     **{language: ["Hani"] for language in ("yue", "zh")},
     "hak": ["Latn"],
 }

@@ -8,10 +8,9 @@ from pathlib import Path
 
 from misheard.errors import InputError
 from misheard.files.text import leading_rows, read_text
-from misheard.language.entries import entry_words
 from misheard.language.fillers import fillers
 from misheard.language.lexicon import SPOKEN_NOISE
-from misheard.language.normalise import normalise
+from misheard.language.normalise import entry_words, normalise
 from misheard.language.phones import is_english
 from misheard.language.pronunciation import Pronouncer, cmudict_lines
 from misheard.settings.base import Language

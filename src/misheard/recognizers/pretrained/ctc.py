@@ -8,7 +8,7 @@ import numpy as np
 
 from misheard.errors import InputError
 from misheard.language.lexicon import Lexicon
-from misheard.language.normalise import base_language
+from misheard.language.spelling import base_language
 from misheard.recognizers.pretrained.audio import pieces
 from misheard.recognizers.pretrained.checkpoints import load, loading
 from misheard.recognizers.pretrained.letter_tree import LetterTree
