@@ -3,14 +3,14 @@
 import pandas as pd
 
 from misheard.language.pronunciation import Pronouncer
-from misheard.scoring.normalising import normalised, read_together
+from misheard.scoring.normalising import normalised_responses, read_together
 from misheard.scoring.sentences import score_sentences, words_in
 
 
 def with_nearest_readings(answers: pd.DataFrame, language_code: str) -> pd.DataFrame:
     """Normalise each `response`. Any reading of a transcript's digits is right."""
     placed = answers.assign(place=answers["responder"])
-    table = answers.assign(response=normalised(placed, "response", language_code))
+    table = answers.assign(response=normalised_responses(placed, language_code))
     typed = answers.get("typed_text", pd.Series("", answers.index))
     if pairs := list(zip(typed[typed != ""], answers["response"][typed != ""], strict=True)):
         read = {pair: read_together(*pair, language_code) for pair in set(pairs)}

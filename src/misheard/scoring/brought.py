@@ -9,7 +9,7 @@ import pandas as pd
 from misheard.errors import InputError, some_of
 from misheard.language.normalise import normalise
 from misheard.scoring.datasets import read_crowdspeech, read_hillenbrand
-from misheard.scoring.normalising import normalised
+from misheard.scoring.normalising import normalised_responses
 from misheard.scoring.panels import with_panel
 from misheard.scoring.sources import response_files
 from misheard.scoring.transcripts import read_responses, refuse_unknown
@@ -55,7 +55,7 @@ def read_brought(
         table = _read_published(source, trials, paradigm, source.signal or reference_signal)
     if not paradigm.is_closed_set:
         table["text"] = table["utterance"].map(trials.groupby("utterance")["text"].first())
-        table["response"] = normalised(table, "response", language_code)
+        table["response"] = normalised_responses(table, language_code)
     log.info("%s: %d responses.", source.path, len(table))
     return with_panel(table, source)
 

@@ -1,5 +1,7 @@
 """Turning a table's typed texts into the words that are scored."""
 
+from functools import cache
+
 import pandas as pd
 
 from misheard.errors import InputError
@@ -12,18 +14,11 @@ from misheard.scoring.readings import divided_like, nearest
 _LONGEST_NUMBER_WORDS = 20
 
 
-def normalised(table: pd.DataFrame, column: str, language_code: str) -> pd.Series:
-    """Return a column as normalised words with single spaces between them.
-
-    Beside a normalised `text`, a response takes the reading that is nearest to it.
-    """
-    refuse_long_texts(table, column, language_code)
-    if column == "text":
-        texts = {one: digits.transcript_readings(one, language_code) for one in set(table[column])}
-        return table[column].map({text: " ".join(usual(read)) for text, read in texts.items()})
-    pairs = list(zip(table["text"], table[column], strict=True))
-    read = {pair: " ".join(_heard(pair[0].split(), pair[1], language_code)) for pair in set(pairs)}
-    return pd.Series([read[pair] for pair in pairs], table.index, dtype=str)
+def normalised_responses(table: pd.DataFrame, language_code: str) -> pd.Series:
+    """Return each `response` in the normalised reading that is nearest to the normalised `text`."""
+    refuse_long_texts(table, "response", language_code)
+    read = cache(lambda text, response: " ".join(_heard(text.split(), response, language_code)))
+    return pd.Series(list(map(read, table["text"], table["response"])), table.index, dtype=str)
 
 
 def refuse_long_texts(table: pd.DataFrame, column: str, language_code: str) -> None:

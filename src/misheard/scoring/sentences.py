@@ -1,6 +1,7 @@
 """Counting the word and phone errors in sentences."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import chain
 
 import pandas as pd
@@ -29,12 +30,9 @@ def score_sentences(
     """
     forms = (lexicon if sounds is None else sounds) if forgive_homophones else {}
     table = table.assign(**{side: table[side].map(_spoken_words) for side in ("text", "response")})
-    pairs = list(zip(table["text"], table["response"], strict=True))
-    scores = {
-        (text, response): _score(text.split(), response.split(), lexicon, forms)
-        for text, response in set(pairs)
-    }
-    added = pd.DataFrame([scores[pair] for pair in pairs], table.index, COUNTS + ALIGNMENTS)
+    score = cache(lambda text, response: _score(text.split(), response.split(), lexicon, forms))
+    scores = list(map(score, table["text"], table["response"]))
+    added = pd.DataFrame(scores, table.index, COUNTS + ALIGNMENTS)
     return table.assign(**added.astype(dict.fromkeys(COUNTS, int)))
 
 
@@ -68,10 +66,7 @@ def _spoken_words(text: str) -> str:
 
 
 def _score(
-    reference: list[str],
-    response: list[str],
-    lexicon: Lexicon,
-    forms: Lexicon | Sounds,
+    reference: list[str], response: list[str], lexicon: Lexicon, forms: Lexicon | Sounds
 ) -> dict[str, int | str]:
     def spelled(words: list[str]) -> list[tuple[str, ...]]:
         return [lexicon[word][0] if word in lexicon else (UNKNOWN_PHONE,) for word in words]

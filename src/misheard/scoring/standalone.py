@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
 
 import pandas as pd
@@ -56,7 +57,6 @@ def score_files(
     for name in by:
         if name in (*COUNTS, "response", "text") or name not in (*responses, *references):
             raise InputError(f"Neither file has a column {name!r} by which to group responses.")
-    references["text"] = references["typed_text"]
     wanted = [name for name in by if name not in responses]
     table = responses.drop(columns="text", errors="ignore").merge(
         references[["utterance", "text", *wanted]], on="utterance", how="left"
@@ -82,18 +82,15 @@ def score_files(
         notes.append("The references have no spaces between words, so characters count as words.")
     elif has_phrases_for_words(references["text"]):
         raise InputError(f"{references_path}: put spaces between the words, which are counted.")
-    pairs = list(zip(table["text"], table["response"], strict=True))
-    read = {
-        pair: read_together(*pair, language.code, by_character=by_character) for pair in set(pairs)
-    }
-    table[["text", "response"]] = [read[pair] for pair in pairs]
+    read = cache(partial(read_together, language_code=language.code, by_character=by_character))
+    table[["text", "response"]] = list(map(read, table["text"], table["response"]))
 
     kept = list(dict.fromkeys([*who, *conditions, "utterance", "text", "response"]))
     scored = _score(table[kept], language, forgive_homophones, notes)
-    partial = _lacking_conditions(table, stated) if "kind" in responses else []
-    if partial:
-        notes.append(f"There is no pooled row for {some_of(partial)}, as conditions are missing.")
-    summary = _summary(scored, kinds, conditions, partial)
+    unpooled = _lacking_conditions(table, stated) if "kind" in responses else []
+    if unpooled:
+        notes.append(f"There is no pooled row for {some_of(unpooled)}, as conditions are missing.")
+    summary = _summary(scored, kinds, conditions, unpooled)
     # Where no response's phones could be counted, a count of 0 would claim too much.
     summary.loc[(summary["phones"] == 0) & (summary["words"] > 0), _PHONE_COUNTS] = None
     return Scores(summary, scored, notes)
@@ -168,7 +165,7 @@ def _score(
 
 
 def _summary(
-    scored: pd.DataFrame, kinds: list[str], conditions: list[str], partial: list[str]
+    scored: pd.DataFrame, kinds: list[str], conditions: list[str], unpooled: list[str]
 ) -> pd.DataFrame:
     varying = [name for name in conditions if scored[name].nunique() > 1]
     responder = ["responder"] if scored["responder"].nunique() > 1 else []
@@ -180,7 +177,7 @@ def _summary(
     labels = dict.fromkeys(["responder", *kinds, *conditions], POOLED) | constant
     parts = [totals(scored, [*kinds, *by]) for by in (*groupings, [])]
     if responder and varying:
-        parts[1] = parts[1][~parts[1]["responder"].isin(partial)]
+        parts[1] = parts[1][~parts[1]["responder"].isin(unpooled)]
     summary = pd.concat(parts, ignore_index=True).reindex(
         columns=[*labels, *parts[-1].drop(columns=kinds)]
     )

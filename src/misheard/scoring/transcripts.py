@@ -13,8 +13,10 @@ import pandas as pd
 
 from misheard.errors import InputError, some_of
 from misheard.files.text import leading_rows, read_text
+from misheard.language.digits import transcript_readings
+from misheard.language.normalise import usual
 from misheard.scoring import exports, line_formats, responders
-from misheard.scoring.normalising import normalised
+from misheard.scoring.normalising import refuse_long_texts
 from misheard.settings.base import snr_label
 from misheard.settings.conditions import CELL
 from misheard.settings.responses import Brought
@@ -34,11 +36,11 @@ _ALIASES = {
 
 
 def read_references(path: Path, language_code: str) -> pd.DataFrame:
-    """Return a row per utterance, with its normalised `text` and its `typed_text`."""
+    """Return a row per utterance, with its `text` as typed."""
     table, _ = _read(path, "text", language_code)
-    table["typed_text"] = table["text"]
-    table["text"] = normalised(table, "text", language_code)
-    table = table.drop_duplicates(["utterance", "text"])
+    refuse_long_texts(table, "text", language_code)
+    words = table["text"].map(lambda text: usual(transcript_readings(text, language_code)))
+    table = table[~table.assign(text=words.map(tuple)).duplicated(["utterance", "text"])]
     refuse_repeats(table, ["utterance"], "has two different texts")
     return table
 
