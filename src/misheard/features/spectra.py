@@ -30,12 +30,9 @@ def filter_bank(
     count = max((len(samples) - len(window)) // SHIFT + 1, 0)
     outputs = np.empty((channels, count), np.float32)
     energies = np.empty(count + _BLOCK, np.float32)
-    real, imaginary, spare_real, spare_imaginary = (
-        np.empty((2 * bins, _PAIRS), np.float32),
-        np.empty((2 * bins, _PAIRS), np.float32),
-        np.empty((2 * bins, _PAIRS), np.float32),
-        np.empty((2 * bins, _PAIRS), np.float32),
-    )
+    shape = (2 * bins, _PAIRS)
+    real, spare_real = np.empty(shape, np.float32), np.empty(shape, np.float32)
+    imaginary, spare_imaginary = np.empty(shape, np.float32), np.empty(shape, np.float32)
     for first in range(0, count, _BLOCK):
         # One complex transform serves two real frames.
         _frames(samples[first * SHIFT :], window, real, energies[first:])
@@ -43,12 +40,8 @@ def filter_bank(
         half = bins
         while half:
             _butterflies(real, imaginary, twiddles, half, spare_real, spare_imaginary)
-            real, imaginary, spare_real, spare_imaginary = (
-                spare_real,
-                spare_imaginary,
-                real,
-                imaginary,
-            )
+            real, spare_real = spare_real, real
+            imaginary, spare_imaginary = spare_imaginary, imaginary
             half //= 2
         block = _filtered(real, imaginary, filters, power)
         for channel in range(channels):
