@@ -81,11 +81,11 @@ class Segments:
         is_open = not (self._ends or self._durations)
         if not self._starts:
             is_shared = bool(table["audio"].duplicated().any())
-            doubtful = spans + timed * is_shared + bounds * (len(bounds) + len(self._ends) > 1)
+            ambiguous = spans + timed * is_shared + bounds * (len(bounds) + len(self._ends) > 1)
         else:
-            doubtful = [*bounds, *filter(_LIKE_A_LENGTH.search, others)] * is_open
+            ambiguous = [*bounds, *filter(_LIKE_A_LENGTH.search, others)] * is_open
         # An onset with no end may as well be that of a word within the utterance.
-        return doubtful + [
+        return ambiguous + [
             column.name
             for column in (*self._starts, *self._ends, *self._durations)
             if column.unit == "unknown" or (is_open and column.word == "onset")

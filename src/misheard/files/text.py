@@ -13,7 +13,7 @@ STRUCTURE = re.compile(r"""\A["']?(\[[\s\[{\\]*["']|\{[\s\\]*["']|\{\s*\w+\s*:)|
 """Found in JSON and in a list or dictionary as Python prints it, even if cut short or quoted."""
 
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-_FEWEST_TELLING_BYTES = 10
+_MIN_NON_ASCII_BYTES = 10
 _LEADING_LINES = 100
 
 
@@ -61,7 +61,7 @@ def decode(data: bytes, path: Path, language_code: str | None = None) -> str:
     )["encoding"]
     if encoding is None:
         raise InputError(f"{path} is not text in a known encoding. Save it as UTF-8.")
-    if encoding in pages and _is_doubtful(data, is_usual_page=encoding == pages[0]):
+    if encoding in pages and _is_ambiguous(data, is_usual_page=encoding == pages[0]):
         encoding = "utf-8"  # Which fails at the first byte that is in doubt.
     try:
         text = _with_newlines(data.decode(encoding))
@@ -74,12 +74,12 @@ def decode(data: bytes, path: Path, language_code: str | None = None) -> str:
     return text.replace("\ufeff", "").replace("\0", "")
 
 
-def _is_doubtful(data: bytes, *, is_usual_page: bool) -> bool:
+def _is_ambiguous(data: bytes, *, is_usual_page: bool) -> bool:
     """A code page can decode nearly anything, also damaged UTF-8, or a few bytes of another."""
     as_utf8 = data.decode("utf-8", "replace")
     stray = as_utf8.count("\N{REPLACEMENT CHARACTER}")
     well_formed = len(as_utf8) - len(as_utf8.encode("ascii", "ignore")) - stray
-    return well_formed >= stray or (stray < _FEWEST_TELLING_BYTES and not is_usual_page)
+    return well_formed >= stray or (stray < _MIN_NON_ASCII_BYTES and not is_usual_page)
 
 
 def _with_newlines(text: str) -> str:

@@ -33,7 +33,7 @@ log = logging.getLogger(__name__)
 THEIRS = "theirs:"
 """Goes before a file's own columns until they are scored, to keep them apart from ours."""
 
-_TELLING_ANSWERS = 8
+_MIN_ANSWERS = 8
 _HINTS = {"snr": r"snr|s/n|nois|condition|\bdb\b|_db|level", "signal": r"synth|signal|condition"}
 """For each condition, the column names under which a file may be stating it."""
 
@@ -193,7 +193,7 @@ def _refuse_unoffered_targets(table: pd.DataFrame, trials: pd.DataFrame) -> None
         was_heard = items["utterance"].isin(rows["utterance"])
         known = items["target"].isin(items["target"][was_heard])
         absent = set(items["target"][~known]) - set(rows["response"])
-        if absent and len(rows) >= _TELLING_ANSWERS and was_heard[known].all():
+        if absent and len(rows) >= _MIN_ANSWERS and was_heard[known].all():
             raise InputError(
                 f"{rows['place'].iloc[0]}: in the closed set {name!r}, nobody heard or chose "
                 f"{some_of(sorted(absent))}. If those could not be chosen, test them in another "

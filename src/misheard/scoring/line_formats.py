@@ -50,14 +50,14 @@ _TRN_LINE = re.compile(r"(.*)\(\s*([^()\s]+)(?:\s+-?\d[\d.]*)*\s*\)")
 """Sphinx puts a score after the id."""
 _LIKE_AN_ID = re.compile(r"\d|\w[_./-]\w")
 _LIKE_A_WORD = re.compile(r"\W*([^\W\d_]+|[1-9]\d{0,3}([.,:]\d+)?[^\W\d_]*)([-.'’/]+[^\W\d_]+)*\W*")
-_FEWEST_TELLING_IDS = 10
+_MIN_IDS_TO_TRUST = 10
 _COMMENT = re.compile(r";;|// |```")
-_TELLING_LINES = 1000
-_TELLING_CHARACTERS = 2000
+_SAMPLED_LINES = 1000
+_SAMPLED_CHARACTERS = 2000
 
 
 def is_json_lines(text: str) -> bool:
-    lines = (line.strip() for line in text[:_TELLING_CHARACTERS].split("\n"))
+    lines = (line.strip() for line in text[:_SAMPLED_CHARACTERS].split("\n"))
     first = next((line for line in lines if line and not _COMMENT.match(line)), "")
     return bool(re.match(r"""\{\s*["']""", first))
 
@@ -70,13 +70,13 @@ def read_lines(path: Path, text: str, column: str, known: Mapping[str, str]) -> 
     if path.suffix.lower() in (".stm", ".ctm"):
         raise InputError(f"{path}, line 1: STM and CTM are not read. {_REMEDY}")
     for kind, mark in _MARKS_OF_OTHER_KINDS.items():
-        if re.search(mark, text[:_TELLING_CHARACTERS].lstrip()):
+        if re.search(mark, text[:_SAMPLED_CHARACTERS].lstrip()):
             raise InputError(f"{path}, line 1: this looks like {kind}. {_REMEDY}")
     numbered = enumerate(map(str.strip, text.split("\n")), 1)
     lines = {number: line for number, line in numbered if line and not _COMMENT.match(line)}
     if is_json_lines(text):
         return _json_lines(path, lines, column, known)
-    if path.suffix.lower() == ".trn" or _most(lines, _TRN_LINE.fullmatch):
+    if path.suffix.lower() == ".trn" or _first_of_majority(lines, _TRN_LINE.fullmatch):
         texts = {n: _trn_line(f"{path}, line {n}", line) for n, line in lines.items()}
     else:
         texts = _kaldi_lines(path, lines, column)
@@ -86,7 +86,7 @@ def read_lines(path: Path, text: str, column: str, known: Mapping[str, str]) -> 
 def _kaldi_lines(path: Path, lines: Lines, column: str) -> Texts:
     """Any line has a first field, so what shows another kind of file must be looked for."""
     for kind, pattern in _LINES_OF_OTHER_KINDS.items():
-        if number := _most(lines, re.compile(pattern).match):
+        if number := _first_of_majority(lines, re.compile(pattern).match):
             raise InputError(f"{path}, line {number}: this looks like {kind}. {_REMEDY}")
     texts = {n: " ".join(line.split()).partition(" ")[::2] for n, line in lines.items()}
     for number, (name, _) in islice(texts.items(), 1):
@@ -100,9 +100,9 @@ def _kaldi_lines(path: Path, lines: Lines, column: str) -> Texts:
     return texts
 
 
-def _most(lines: Lines, matches: Callable[[str], object]) -> int | None:
+def _first_of_majority(lines: Lines, matches: Callable[[str], object]) -> int | None:
     """If over half of the first lines match, return the number of the first that does."""
-    sample = list(islice(lines.items(), _TELLING_LINES))
+    sample = list(islice(lines.items(), _SAMPLED_LINES))
     found = [number for number, line in sample if matches(line)]
     return found[0] if len(found) > len(sample) / 2 else None
 
@@ -116,7 +116,7 @@ def _refuse_words_as_ids(path: Path, lines: Lines, texts: Texts) -> None:
     counts = {name.lstrip("0") or "0" for name in names} <= set(map(str, range(len(names) + 1)))
     is_count = counts and len(set(names)) > 1
     is_series = counts or (len(set(names)) > 1 and len({name[:3] for name in names}) == 1)
-    are_words = len(names) < _FEWEST_TELLING_IDS and all(map(_LIKE_A_WORD.fullmatch, names))
+    are_words = len(names) < _MIN_IDS_TO_TRUST and all(map(_LIKE_A_WORD.fullmatch, names))
     for number, (name, words) in texts.items():
         following = words.partition(" ")[0]
         is_like_the_next = len(name) == len(following) and (name + following).isdecimal()
