@@ -12,10 +12,14 @@ from calibration_scenarios import (
     propagation_trial,
     shares,
     shuffle_trial,
+    threshold_trial,
 )
 from simulated_responders import Panel
 
 RUNS = {shuffle_trial: 200, coverage_trial: 150, curve_trial: 100, propagation_trial: 40}
+RUNS[threshold_trial] = 300
+SENTENCES = {"words": 8, "talkers": 8, "utterances": 96}
+ALIKE = {"midpoints_db": (-3, -3), "rises_db": (3, 3)}
 SCENARIOS = {
     shuffle_trial: {
         "uneven sentences": {},
@@ -36,6 +40,19 @@ SCENARIOS = {
         "closed set, 26 talkers": {"panel": Panel(26, utterances=312, words=1), "rate": 0.1},
     },
     curve_trial: {"8 talkers": {"talkers": 8}},
+    threshold_trial: {
+        "closed set, crossed": {},
+        "closed set, crossed, no difference": ALIKE,
+        "closed set, assigned": {"assigned": True, "utterances": 432},
+        "closed set, 1 talker": {"talkers": 1, "utterances": 60},
+        "closed set, 8 listeners, crossed": {"listeners": 8, "utterances": 36},
+        "sentences, crossed": SENTENCES,
+        "sentences, assigned, no difference": SENTENCES | ALIKE | {"assigned": True},
+        "sentences, 8 listeners, assigned": SENTENCES | {"listeners": 8, "assigned": True},
+        "the same, no difference": SENTENCES | ALIKE | {"listeners": 8, "assigned": True},
+        "a threshold 1 dB from the lowest SNR": {"midpoints_db": (0, -13.7)},
+        "SNRs 10 dB apart": {"snrs_db": (20, 10, 0, -10, -20)},
+    },
     propagation_trial: {
         "none, uneven sentences": {"spread": 1},
         "none, uneven, high error rates": {"spread": 1, "rates": (0.65, 0.5)},

@@ -6,9 +6,11 @@ a few of each, and `benchmarks/calibration.py` runs many.
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from planted_curves import MaskerStudy
 from scipy.special import expit
 from simulated_responders import Panel, counted, draw_sentences, scored_sentences, snap, uneven
 
@@ -16,6 +18,7 @@ from misheard.analysis.accuracy.contrasts import contrast_table
 from misheard.analysis.accuracy.gaps import gap_table
 from misheard.analysis.accuracy.psychometric import psychometric_table
 from misheard.analysis.accuracy.scores import score_table
+from misheard.analysis.accuracy.threshold_contrasts import threshold_contrast_table
 from misheard.analysis.propagation.carryover import carryover_contrast_table, carryover_table
 from misheard.analysis.propagation.literal import propagation_table
 from misheard.analysis.propagation.shuffling import shuffle_test
@@ -142,4 +145,18 @@ def curve_trial(rng: np.random.Generator, *, talkers: int) -> Outcomes:
         "srt": covers(fit, "srt_db", -4 * np.log(2 * ceiling - 1)),
         "slope": covers(fit, "slope", 100 * ceiling / 16),
         "gap": covers(gap_table(rows, A_AGAINST_B, seed=seed).iloc[0], "gap_db", 12.5),
+    }
+
+
+def threshold_trial(rng: np.random.Generator, **settings: Any) -> Outcomes:
+    """The difference between a responder's thresholds in two signals, where there is one."""
+    study = MaskerStudy(**settings)
+    table = threshold_contrast_table(study.respond(rng), {}, seed=int(rng.integers(2**31)))
+    row = table.iloc[0]
+    if np.isnan(row["srt_difference_db"]):
+        return {"reached": False}
+    return {
+        "reached": True,
+        "covered": covers(row, "srt_difference_db", study.truth_db()),
+        "open": row[["srt_difference_db_low", "srt_difference_db_high"]].isna().any(),
     }

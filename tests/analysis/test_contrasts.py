@@ -203,3 +203,21 @@ def test_no_gap_is_read_near_chance():
 def test_thresholds_slopes_and_gaps_are_covered():
     covered = shares(curve_trial, 100, talkers=8)
     assert covered.between(0.9, 0.995).all(), covered
+
+
+@pytest.mark.parametrize(
+    ("responder", "snrs"), [("m", {"dips": "0", "room": "quiet 0"}), ("L", {"dips": "quiet 0"})]
+)
+def test_a_recognizer_is_not_set_against_itself_on_the_same_samples(responder, snrs):
+    scored = pd.concat(
+        choices(responder, snr, 50, signal=signal, utterances=range(20))
+        for signal in ("steady", "dips", "room")
+        for snr in ("quiet", "0")
+    )
+    is_bare = (scored["snr"] == "quiet") & (scored["signal"] != "room")
+    checksums = scored["utterance"] + (scored["signal"] + scored["snr"]).mask(is_bare, "")
+    rows = observations(scored, scored.assign(checksum=checksums), CLOSED_SET, "steady")
+    found = contrast_table(rows, {}, paradigm=CLOSED_SET, seed=1)
+    assert found.groupby("signal")["snr"].agg(" ".join).to_dict() == {"room": "quiet 0"} | snrs
+    named = compare(rows, {"responder": responder, "signal": "dips", "snr": "quiet"}, responder)
+    assert ("the very same samples" in named["note"].item()) == (responder == "m")

@@ -10,6 +10,7 @@ from misheard.analysis.accuracy.contrasts import contrast_table
 from misheard.analysis.accuracy.gaps import gap_table
 from misheard.analysis.accuracy.psychometric import psychometric_table
 from misheard.analysis.accuracy.scores import breakdown_table, score_table
+from misheard.analysis.accuracy.threshold_contrasts import threshold_contrast_table
 from misheard.analysis.grouping.observations import observations
 from misheard.analysis.propagation import carryover
 from misheard.analysis.propagation.adjacency import with_adjacency
@@ -41,6 +42,7 @@ def write_scores(
         breakdown=breakdown_table(rows, analysis.by, paradigm=paradigm, seed=seed),
         contrasts=contrast_table(rows, analysis.contrasts, paradigm=paradigm, seed=seed),
         psychometric=psychometric_table(rows, seed=seed),
+        threshold_contrasts=threshold_contrast_table(rows, analysis.contrasts, seed=seed),
         gaps=gap_table(rows, analysis.contrasts, seed=seed),
     )
 

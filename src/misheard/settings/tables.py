@@ -37,6 +37,10 @@ SCORE_TABLES = {
         numbers("lowest_snr_db highest_snr_db chance ceiling midpoint_db± spread_db srt_db± slope±")
         | _REMARKS,
     ),
+    "threshold_contrasts": Declaration(
+        text(*PAIR),
+        text("paired") | numbers("utterances srt_db against_srt_db srt_difference_db±") | _REMARKS,
+    ),
     "gaps": Declaration(text(*PAIR), numbers("accuracy gap_db±") | _REMARKS),
 }
 PROPAGATION_TABLES = {

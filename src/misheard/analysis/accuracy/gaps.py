@@ -26,6 +26,7 @@ def gap_table(
     found = [
         pair.labels | gap
         for pair in curve_pairs(pooled[pooled["tokens"] > 0], contrasts)
+        if not pair.missing
         for gap in _gaps(pair, seed)
     ]
     return as_table("gaps", found)

@@ -4,8 +4,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit, logit
+from scipy.special import expit
 
+from misheard.analysis.accuracy.logistic import fit_logistic, is_step, logistic
 from misheard.analysis.grouping.selection import cells
 from misheard.analysis.statistics.bootstrap import Bootstrap, Estimate
 from misheard.analysis.statistics.intervals import (
@@ -22,88 +23,48 @@ from misheard.tables.declared import as_table
 THRESHOLD = 0.5
 """The accuracy that defines the speech reception threshold."""
 GRID_POINTS = 601
-_STEPS = 30
-_STEP = 1e-5
 
 
 def psychometric_table(pooled: pd.DataFrame, *, seed: int) -> pd.DataFrame:
     """Fit each responder's accuracy across SNRs. `chance` holds each trial's guessing rate."""
-    found = [labels | _describe(rows, seed) for labels, rows in cells(pooled, by=CURVE)]
+    found = [labels | describe_curve(Curve(rows), seed) for labels, rows in cells(pooled, by=CURVE)]
     return as_table("psychometric", found)
 
 
-def logistic(snrs_db: np.ndarray, parameters: np.ndarray, chance: float) -> np.ndarray:
-    """Return accuracy (snrs, fits) from parameters (3, fits).
+class Curve:
+    """One responder's answers at all SNRs of a signal. Quiet is an infinite SNR."""
 
-    They are the midpoint in dB, the log of the spread in dB, and the logit of the ceiling's place
-    between chance and 1.
-    """
-    midpoint, log_spread, ceiling = parameters
-    rise = expit((snrs_db[:, None] - midpoint) / np.exp(log_spread))
-    return chance + (1 - chance) * expit(ceiling) * rise
+    def __init__(self, rows: pd.DataFrame) -> None:
+        self.rows = rows[rows["tokens"] > 0]
+        snrs_db = self.rows["snr"].map(snr_db).to_numpy(float)
+        self.snrs_db, place = np.unique(snrs_db, return_inverse=True)
+        self.noisy_snrs_db = self.snrs_db[np.isfinite(self.snrs_db)]
+        self.chance = float(self.rows["chance"].mean())
+        at_snr = np.eye(len(self.snrs_db))[place]
+        self.counts = np.hstack([at_snr * self.rows[[c]].to_numpy() for c in ("errors", "tokens")])
+        """(rows, 2 * snrs): the errors at each SNR, and then the tokens."""
+        self._fits: dict[bytes, np.ndarray] = {}
 
+    def fit(self, sums: np.ndarray) -> np.ndarray:
+        """Return parameters (3, fits) from sums of `counts` (2 * snrs, fits).
 
-def fit_logistic(
-    snrs_db: np.ndarray, accuracy: np.ndarray, tokens: np.ndarray, *, chance: float
-) -> np.ndarray:
-    """Fit accuracies (snrs, fits) of so many tokens each, and return parameters (3, fits).
-
-    Quiet is an infinite SNR, and measures the ceiling. This is least squares on the arcsine scale,
-    where a binomial's variance is constant, by Levenberg-Marquardt steps on all fits at once.
-    """
-    finite = snrs_db[np.isfinite(snrs_db)]
-    width = np.ptp(finite)
-    # Very weak priors keep a fit finite when the data are a step or a flat line. With just two
-    # points the ceiling cannot be measured, and is held at 1.
-    free = len(snrs_db) > 2
-    centre = np.array([[finite.mean()], [np.log(4)], [3 if free else 12]])
-    pull = np.array([[0.1 / width], [0.2], [0.1 if free else 1e3]])
-    angle = np.arcsin(np.sqrt(np.clip(np.nan_to_num(accuracy), 0, 1)))
-
-    def residuals(parameters: np.ndarray) -> np.ndarray:
-        misfit = np.arcsin(np.sqrt(logistic(snrs_db, parameters, chance))) - angle
-        return np.vstack([2 * np.sqrt(tokens) * misfit, pull * (parameters - centre)])
-
-    def cost(parameters: np.ndarray) -> np.ndarray:
-        return np.sum(residuals(parameters) ** 2, axis=0)
-
-    top = logit(np.clip((np.sin(angle).max(axis=0) ** 2 - chance) / (1 - chance), 0.02, 0.98))
-    starts = np.array(
-        [
-            np.broadcast_arrays(midpoint, centre[1, 0], np.where(free, top, centre[2, 0]))
-            for midpoint in np.linspace(finite.min(), finite.max(), 9)
-        ]
-    )
-    best = np.argmin([cost(start) for start in starts], axis=0)
-    parameters = starts[best, :, np.arange(len(best))].T
-    damping = np.full(len(best), 0.1)
-    for _ in range(_STEPS):
-        now = residuals(parameters)
-        slopes = (
-            np.array([residuals(parameters + _STEP * e[:, None]) - now for e in np.eye(3)]) / _STEP
-        )
-        curvature = np.einsum("irf,jrf->fij", slopes, slopes)
-        curvature *= 1 + damping[:, None, None] * np.eye(3)
-        gradient = np.einsum("irf,rf->fi", slopes, now)
-        step = np.linalg.solve(curvature, gradient[..., None])[..., 0].T
-        moved = parameters - np.clip(step, -3, 3)
-        better = cost(moved) < np.sum(now**2, axis=0)
-        parameters = np.where(better, moved, parameters)
-        damping *= np.where(better, 0.3, 5)
-    return parameters
+        They are kept, since a curve's contrasts mostly resample it in the same way.
+        """
+        if (key := sums.tobytes()) not in self._fits:
+            errors, tokens = np.split(sums, 2)
+            self._fits[key] = fit_logistic(
+                self.snrs_db, 1 - errors / tokens, np.maximum(tokens, 0), chance=self.chance
+            )
+        return self._fits[key]
 
 
-def _describe(rows: pd.DataFrame, seed: int) -> dict[str, Any]:
-    rows = rows[rows["tokens"] > 0]
-    levels, level = np.unique([snr_db(label) for label in rows["snr"]], return_inverse=True)
-    finite = levels[np.isfinite(levels)]
+def describe_curve(curve: Curve, seed: int) -> dict[str, Any]:
+    """Return a curve's columns of the psychometric table."""
+    finite, chance = curve.noisy_snrs_db, curve.chance
     if len(finite) < 2:
         return {"note": "a function needs two or more SNRs besides quiet"}
-    chance = float(rows["chance"].mean())
     result = {"lowest_snr_db": finite[0], "highest_snr_db": finite[-1], "chance": 100 * chance}
-    at_level = np.eye(len(levels))[level]
-    values = np.hstack([at_level * rows[[column]].to_numpy() for column in ("errors", "tokens")])
-    bootstrap = Bootstrap(rows, values, seed=seed)
+    bootstrap = Bootstrap(curve.rows, curve.counts, seed=seed)
     errors, tokens = bootstrap.sums.reshape(2, -1)
     accuracies = 1 - errors / tokens
     if accuracies.max() <= chance:
@@ -113,8 +74,7 @@ def _describe(rows: pd.DataFrame, seed: int) -> dict[str, Any]:
 
     def fit(sums: np.ndarray) -> np.ndarray:
         """Return the three parameters, the log of the steepest slope, and the lead on threshold."""
-        errors, tokens = np.split(sums, 2)
-        parameters = fit_logistic(levels, 1 - errors / tokens, np.maximum(tokens, 0), chance=chance)
+        parameters = curve.fit(sums)
         log_slope = np.log((1 - chance) * expit(parameters[2]) / 4) - parameters[1]
         return np.vstack([parameters, log_slope, logistic(grid, parameters, chance) - THRESHOLD])
 
@@ -138,11 +98,10 @@ def _read_fit(
         "midpoint_db": midpoint,
         "spread_db": np.exp(log_spread),
     }
-    rise = expit((measured - midpoint) / np.exp(log_spread))
-    is_step = np.sum((rise > 0.01) & (rise < 0.99)) < 2
+    steep = is_step(measured, fitted.value[:3])
 
     def reported(place: Interval) -> Interval:
-        return _between_neighbours(place, measured) if is_step else place
+        return _between_neighbours(place, measured) if steep else place
 
     notes = []
     lead = Estimate(fitted.value[4:], fitted.variance[4:], fitted.quantile[4:])
@@ -160,7 +119,7 @@ def _read_fit(
     limits = (midpoint - midpoint_margin, midpoint + midpoint_margin)
     low, high = (limit if grid[0] <= limit <= grid[-1] else np.nan for limit in limits)
     result |= reported(Interval(midpoint, low, high)).columns("midpoint_db")
-    if is_step:
+    if steep:
         notes.append("the SNRs are too far apart to measure so steep a slope")
     else:
         slope = Interval(*np.exp(log_slope + log_slope_margin * np.array([0, -1, 1])))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from misheard.analysis.grouping.selection import BY, in_reading_order, pool_listeners
-from misheard.settings.conditions import ORIGINAL
+from misheard.settings.conditions import ORIGINAL, STIMULUS
 from misheard.settings.paradigms import Paradigm
 from misheard.settings.trial_tables import RESPONSES, SCORED
 from misheard.stimuli.trials import refuse_unknown_columns
@@ -29,6 +29,9 @@ def observations(
     for name in by:
         is_of_trial = name in RESPONSES.leading
         rows[BY + name] = rows[name] if is_of_trial else rows["utterance"].map(utterances[name])
+    if "checksum" in trials:  # Brought responses need not say which samples they answer.
+        checksums = trials[[*STIMULUS, "checksum"]].drop_duplicates(STIMULUS)
+        rows["checksum"] = rows[STIMULUS].merge(checksums, how="left")["checksum"].fillna("")
     rows["chance"] = 0.0  # Guessing words from a vocabulary gains next to nothing.
     if paradigm.is_closed_set:
         rows["chance"] = 1 / rows["closed_set"].map(

@@ -1,8 +1,8 @@
 """Which sets of responses a contrast compares, in which conditions."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from itertools import permutations, product
+from itertools import combinations, permutations, product
 
 import pandas as pd
 
@@ -25,18 +25,26 @@ class Pair:
 def default_contrasts(pooled: pd.DataFrame) -> dict[str, Contrast]:
     """Set recognizers against listeners, adapted against unadapted, and other signals against
     the reference, wherever both have responses."""
-    columns = ["responder", "signal", "adaptation"]
-    present = [Selection(**row) for row in pooled[columns].drop_duplicates().to_dict("records")]
+    present = _present(pooled)
     changes = [
         {"responder": LISTENERS, "adaptation": UNADAPTED},
         {"adaptation": UNADAPTED},
         {"signal": reference_signal(pooled)},
     ]
-    return {
-        f"{describe(of)} against {describe(against)}": Contrast(of=of, against=against)
+    return _named(
+        (of, against)
         for change, of in product(changes, present)
         if (against := of.model_copy(update=change)) != of and against in present
-    }
+    )
+
+
+def signal_contrasts(pooled: pd.DataFrame) -> dict[str, Contrast]:
+    """Set each of a responder's signals against every one that the tables show before it."""
+    return _named(
+        (of, against)
+        for against, of in combinations(_present(pooled), 2)
+        if (of.responder, of.adaptation) == (against.responder, against.adaptation)
+    )
 
 
 def condition_pairs(pooled: pd.DataFrame, contrasts: Mapping[str, Contrast]) -> Iterator[Pair]:
@@ -47,18 +55,36 @@ def condition_pairs(pooled: pd.DataFrame, contrasts: Mapping[str, Contrast]) -> 
                 yield pair
 
 
-def curve_pairs(pooled: pd.DataFrame, contrasts: Mapping[str, Contrast]) -> Iterator[Pair]:
-    """Yield the named and the default contrasts with all their SNRs together, each pair once."""
+def curve_pairs(
+    pooled: pd.DataFrame,
+    contrasts: Mapping[str, Contrast],
+    also: Mapping[str, Contrast] | None = None,
+) -> Iterator[Pair]:
+    """Yield the named contrasts, the defaults and `also` some others with all their SNRs together,
+    each pair once. A named one that lacks data yields an empty pair."""
     seen = set()
-    for name, contrast in [*contrasts.items(), *default_contrasts(pooled).items()]:
+    unnamed = default_contrasts(pooled) | dict(also or {})
+    for name, contrast in [*contrasts.items(), *unnamed.items()]:
         of, against = (side.model_copy(update={"snr": None}) for side in _filled(pooled, contrast))
         if of == against:
             continue
         for pair in _pairs(pooled, name, Contrast(of=of, against=against), ["vocabulary"]):
             sides = tuple(pair.labels[column] for column in PAIR[1:])
-            if sides not in seen and not pair.missing:
+            if sides not in seen and (name in contrasts or not pair.missing):
                 seen.add(sides)
                 yield pair
+
+
+def _present(pooled: pd.DataFrame) -> list[Selection]:
+    columns = ["responder", "signal", "adaptation"]
+    return [Selection(**row) for row in pooled[columns].drop_duplicates().to_dict("records")]
+
+
+def _named(sides: Iterable[tuple[Selection, Selection]]) -> dict[str, Contrast]:
+    return {
+        f"{describe(of)} against {describe(against)}": Contrast(of=of, against=against)
+        for of, against in sides
+    }
 
 
 def _pairs(pooled: pd.DataFrame, name: str, contrast: Contrast, by: list[str]) -> Iterator[Pair]:
@@ -70,22 +96,36 @@ def _pairs(pooled: pd.DataFrame, name: str, contrast: Contrast, by: list[str]) -
     sides = [select(named, one).assign(responder=one.responder) for one in (of, against)]
     # What the contrast leaves open must agree. A response with no vocabulary agrees with any.
     matched = [column for column in by if getattr(of, column) is None]
-    found = False
+    found, reason = False, "no shared condition"
+    only_signal_differs = of.signal != against.signal and of == against.model_copy(
+        update={"signal": of.signal}
+    )
     for (key, rows), (other_key, other_rows) in product(
         *(s.groupby(by, sort=False) for s in sides)
     ):
         here, there = dict(zip(by, key, strict=True)), dict(zip(by, other_key, strict=True))
-        if all(here[c] == there[c] or "" in (here[c], there[c]) for c in matched):
+        if not all(here[c] == there[c] or "" in (here[c], there[c]) for c in matched):
+            continue
+        if only_signal_differs and _is_same_input(rows, other_rows):
+            reason = "the recognizer was given the very same samples on both sides"
+        else:
             found = True
             yield Pair(_labels(name, of, here, against, there), rows, other_rows)
     if not found:
         lacking = [
             describe(one) for one, rows in zip((of, against), sides, strict=True) if rows.empty
         ]
-        reason = (
-            f"no responses yet from {' or '.join(lacking)}" if lacking else "no shared condition"
-        )
+        if lacking:
+            reason = f"no responses yet from {' or '.join(lacking)}"
         yield Pair(_labels(name, of, {}, against, {}), pooled[:0], pooled[:0], reason)
+
+
+def _is_same_input(rows: pd.DataFrame, other_rows: pd.DataFrame) -> bool:
+    """Say whether a recognizer got the same samples twice, as with two maskers in quiet."""
+    if "checksum" not in rows or rows["kind"].iloc[0] != "recognizer":
+        return False
+    checksums = set(rows["checksum"])
+    return "" not in checksums and checksums == set(other_rows["checksum"])
 
 
 def _filled(pooled: pd.DataFrame, contrast: Contrast) -> Iterator[Selection]:

@@ -70,15 +70,36 @@ def match(*sides: pd.DataFrame) -> Matched:
     return Matched(weighted, paired, testable, "; ".join(filter(None, notes)))
 
 
+def as_they_are(*sides: pd.DataFrame) -> Matched:
+    """Keep every answer, for a comparison of figures that other tables give for each side whole.
+
+    Resampling the sides together then pairs whatever utterances and listeners they share.
+    """
+    utterances = [set(side["utterance"]) for side in sides]
+    paired = len(set.intersection(*utterances)) >= FEWEST_UTTERANCES
+    too_few = min(map(len, utterances)) < FEWEST_UTTERANCES
+    people = [set(side["listener"]) for side in sides]
+    note = "" if paired else _NO_SHARED_UTTERANCE
+    is_one_responder = len(set().union(*(side["responder"].unique() for side in sides))) == 1
+    if is_one_responder and any(names != people[0] for names in people):
+        note = _different_listeners(people)
+    testable = not too_few and note != _TOO_FEW_LISTENERS
+    weighted = [side.assign(weight=1.0) for side in sides]
+    return Matched(weighted, paired, testable, TOO_FEW if too_few else note)
+
+
+def _different_listeners(people: list[set[str]]) -> str:
+    few = any(len(names) <= HANDFUL and "" not in names for names in people)
+    return _TOO_FEW_LISTENERS if few else _OTHER_LISTENERS
+
+
 def _within_listeners(panels: list[pd.DataFrame]) -> tuple[list[pd.DataFrame], str]:
     """Give each listener the same weight on every side. Those without a name count as one."""
     if not panels:
         return [], ""
     whole = _balanced(panels, ["listener"])
     if whole[0].empty:
-        people = [set(panel["listener"]) for panel in panels]
-        few = any(len(names) <= HANDFUL and "" not in names for names in people)
-        return panels, _TOO_FEW_LISTENERS if few else _OTHER_LISTENERS
+        return panels, _different_listeners([set(panel["listener"]) for panel in panels])
     pairs = _balanced(panels, _TRIAL)
     # Pairing drops the trials without a partner, so it must keep half of the smaller side.
     if 2 * min(map(len, pairs)) >= min(map(len, whole)):
