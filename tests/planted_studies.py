@@ -5,12 +5,14 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from planted_choices import VOWELS, answer, tokens
+from scipy.special import expit
 
 from misheard.audio.reading import write_wav
 from misheard.jobs import analysis, confusions
 from misheard.language.lexicon import write_lexicon
 from misheard.scoring.sentences import score_sentences
 from misheard.settings.analysis import Basis
+from misheard.settings.base import snr_db
 from misheard.settings.tables import CONFUSION_TABLES, PROPAGATION_TABLES, SCORE_TABLES
 from misheard.settings.trial_tables import DIAGNOSTIC_TABLES
 from misheard.study.definition import Study
@@ -50,6 +52,22 @@ def vowels(listeners: list[str]) -> tuple[pd.DataFrame, pd.DataFrame]:
     ]
     people = [answer(manifest, name, rng, guess=0.3) for name in listeners]
     return manifest, pd.concat([*machine, *people])
+
+
+def maskers(
+    midpoints_db: dict[tuple[str, str], float], snrs: list[str]
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Return a manifest and scored vowels, with a curve for each responder and signal.
+
+    A signal whose midpoint is infinitely low has no noise, and is presented only in quiet.
+    """
+    rng, manifest = np.random.default_rng(0), tokens([VOWELS], talkers=8, repeats=4)
+    return manifest, pd.concat(
+        answer(manifest, responder, rng, guess=guess, snr=snr, signal=signal)
+        for (responder, signal), midpoint_db in midpoints_db.items()
+        for snr in (snrs if np.isfinite(midpoint_db) else ["quiet"])
+        for guess in [1 - 0.95 * expit((snr_db(snr) - midpoint_db) / 3)]
+    )
 
 
 def sentences(listeners: list[str]) -> tuple[pd.DataFrame, pd.DataFrame]:

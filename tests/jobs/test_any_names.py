@@ -122,7 +122,7 @@ def test_named_signals_are_told_apart_throughout(kind):
 
     report = read_report(*inputs)
     blocks = [block for section in report.chapters[0].sections for block in section.blocks]
-    findings = " ".join(next(iter(report.chapters[0].findings.values())))
+    findings = " ".join(map(" ".join, report.chapters[0].findings.values()))
     assert all(f"listeners ({signal})" in findings for signal in signals)
     curves = next(one for one in blocks if isinstance(one, Picture) and one.name == "psychometric")
     results = curves.draw.keywords["results"]

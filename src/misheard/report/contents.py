@@ -13,6 +13,7 @@ from misheard.report.sections import (
     examples,
     information,
     propagation,
+    threshold_contrasts,
     thresholds,
 )
 from misheard.settings.phrases import counted, listed
@@ -47,6 +48,8 @@ def _chapter(results: Results, sound_s: float) -> Chapter:
     topics = [accuracy, propagation, contrasts, thresholds, confusions, information]
     if not results.sentences:
         topics.remove(propagation)
+    if threshold_contrasts.findings(results):
+        topics.sort(key=lambda topic: topic is not thresholds)
     sections = [topic.section(results) for topic in topics]
     findings = {
         section.title: found

@@ -20,6 +20,9 @@ from misheard.study.experiments import ClosedSet, Sentences
 Row = Mapping[str, Any]
 SERIES = [column for column in CELL if column != "snr"]
 """The columns that name one responder across SNRs."""
+AGAINST_SERIES = [f"against_{column}" for column in SERIES]
+RESPONDER = [column for column in SERIES if column != "signal"]
+"""The columns that name one responder across SNRs and signals."""
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,16 @@ class Results:
     @property
     def sentences(self) -> bool:
         return not self.paradigm.is_closed_set
+
+    @property
+    def signals(self) -> list[str]:
+        """The reference signal, and then the others in the config's order."""
+        return sorted(self.settings.signals, key=self.settings.reference_signal.__ne__)
+
+    @property
+    def many_signals(self) -> bool:
+        """Whether there are too many to show each responder in each, side by side."""
+        return len(self.signals) > 2
 
     @cached_property
     def listeners(self) -> pd.DataFrame:
@@ -112,9 +125,13 @@ class Results:
         return self.ordered(rows.merge(series[sizes.isna() | (sizes == chosen)]))
 
     def ordered(self, rows: pd.DataFrame) -> pd.DataFrame:
-        """Put rows in the order of `responders`, and otherwise leave them be."""
-        place = {name: index for index, name in enumerate(self.responders)}
-        return rows.sort_values("responder", key=lambda names: names.map(place), kind="stable")
+        """Put rows in the order of `responders` and then `signals`, and otherwise leave them be."""
+        order = {"responder": self.responders, "signal": self.signals}
+
+        def places(column: pd.Series) -> pd.Series:
+            return column.map({name: place for place, name in enumerate(order[str(column.name)])})
+
+        return rows.sort_values(list(order), key=places, kind="stable")
 
 
 def at_smallest_vocabulary(pairs: pd.DataFrame) -> pd.DataFrame:
@@ -133,6 +150,11 @@ def records(rows: pd.DataFrame) -> list[Row]:
 def each_series(rows: pd.DataFrame) -> list[tuple[Row, pd.DataFrame]]:
     """Split rows into series, each with its first row to name it by."""
     return [(part.iloc[0].to_dict(), part) for _, part in rows.groupby(SERIES, sort=False)]
+
+
+def in_first_signal(rows: pd.DataFrame) -> pd.DataFrame:
+    """Keep each responder's first series, which is on the reference signal if it has one."""
+    return rows.merge(rows.drop_duplicates(RESPONDER)[SERIES])
 
 
 def leading_series(rows: pd.DataFrame, recognizers: int) -> list[tuple[Row, pd.DataFrame]]:

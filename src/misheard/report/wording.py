@@ -5,7 +5,7 @@ import math
 from misheard.report.results import Row
 from misheard.settings.analysis import ADAPTATION_NAME
 from misheard.settings.base import QUIET
-from misheard.settings.conditions import ADAPTED, ORIGINAL
+from misheard.settings.conditions import ADAPTED, ORIGINAL, RESYNTHESIZED
 from misheard.settings.phrases import listed
 
 ABSENT = "–"
@@ -61,6 +61,15 @@ def who(row: Row, prefix: str = "", *, vocabulary: bool = True) -> str:
     ]
     name = row[f"{prefix}responder"]
     return f"{name} ({', '.join(filter(None, details))})" if any(details) else name
+
+
+def who_in_any_signal(row: Row, prefix: str = "") -> str:
+    return who({**row, f"{prefix}signal": ""}, prefix)
+
+
+def signal_name(signal: str) -> str:
+    """Name a signal so that it can follow `in`. The built-in names are adjectives."""
+    return f"{signal} speech" if signal in (ORIGINAL, RESYNTHESIZED) else signal
 
 
 def _stage(row: Row, prefix: str) -> str:

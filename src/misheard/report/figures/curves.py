@@ -1,17 +1,23 @@
 """Figures of measures against vocabulary, SNR and distance."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from operator import itemgetter
 
-import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
-from scipy.special import expit
 
-from misheard.report.figures.panels import GREY, add_legend, look, offsets, panels, plot_estimates
-from misheard.report.results import Results, each_series, easiest_first, records
-from misheard.report.wording import number, snr_name, who
-from misheard.settings.base import QUIET, snr_db
+from misheard.report.figures.panels import (
+    GREY,
+    add_legend,
+    look,
+    offsets,
+    panels,
+    plot_estimates,
+    signal_look,
+)
+from misheard.report.results import RESPONDER, Results, Row, each_series, easiest_first, records
+from misheard.report.wording import number, snr_name, who, who_in_any_signal
 
 HIGHEST_WER = 125
 """Insertions can take WER far past 100. Such a point is written at the axis, not drawn."""
@@ -53,43 +59,6 @@ def wer_by_vocabulary(scores: pd.DataFrame, results: Results) -> Figure:
     axes[0].set_ylim(0, min(axes[0].get_ylim()[1], HIGHEST_WER))
     figure.supylabel("Word error rate (%)")
     figure.supxlabel("Vocabulary size (words)")
-    add_legend(figure, styles)
-    return figure
-
-
-def psychometric(points: pd.DataFrame, results: Results, *, label: str) -> Figure:
-    """Plot `accuracy` against SNR, with each series's fit over the SNRs that were measured."""
-    figure, (axes,) = panels(1, across=1, height_in=3.9, width_in=7.6)
-    measured = sorted({snr_db(snr) for snr in points["snr"]} - {np.inf}) or [0.0]
-    span_db = max(measured[-1] - measured[0], 10)
-    quiet_db = measured[-1] + span_db / 4
-    series = each_series(points)
-    styles = {}
-    for shift, (first, rows) in zip(offsets(len(series), span_db / 30), series, strict=True):
-        style = look(first, results)
-        x = np.minimum([snr_db(snr) for snr in rows["snr"]], quiet_db)
-        # Only quiet has no place on the axis, so only there may points be moved apart.
-        plot_estimates(
-            axes, x + 2 * shift * (x == quiet_db), rows, "accuracy", style | {"linestyle": ""}
-        )
-        fitted = np.isfinite(first["midpoint_db"])
-        styles[who(first)] = style if fitted else style | {"linestyle": ""}
-        if fitted:
-            grid = np.linspace(first["lowest_snr_db"], first["highest_snr_db"], 200)
-            rise = expit((grid - first["midpoint_db"]) / first["spread_db"])
-            curve = first["chance"] + (first["ceiling"] - first["chance"]) * rise
-            axes.plot(grid, curve, color=style["color"], linestyle=style["linestyle"])
-    axes.axhline(50, color=GREY, linewidth=0.8, linestyle=":", zorder=1)
-    ticks = {db: f"{db:g}".replace("-", "−") for db in measured[:: len(measured) // 14 + 1]}
-    if (points["snr"] == QUIET).any():
-        ticks[quiet_db] = "Quiet"
-        axes.axvline(quiet_db - span_db / 8, color=GREY, linewidth=0.5)
-    axes.set_xticks(list(ticks), list(ticks.values()))
-    bottom = max(min(-2, points["accuracy_low"].min() - 1), 100 - HIGHEST_WER)
-    axes.set(xlabel="SNR (dB)", ylabel=label, ylim=(bottom, 104))
-    for snr, rows in points[points["accuracy"] < bottom].groupby("snr"):
-        below = "\n".join(f" ↓ {who(row)}: {number(row['accuracy'], 0)}" for row in records(rows))
-        axes.text(min(snr_db(snr), quiet_db), bottom + 1, below, va="bottom", fontsize="small")
     add_legend(figure, styles)
     return figure
 
@@ -154,16 +123,26 @@ def _snr_panels(
 ) -> Figure:
     """Draw a column of some rows under each title, with the SNRs evenly spaced up to quiet."""
     snrs = list(easiest_first(rows)["snr"].unique())[::-1]
-    figure, axes = panels(
-        len(parts), across=3, height_in=2.5, width_in=3 + 2.2 * len(parts), sharey=True
-    )
+    name: Callable[[Row], str] = who
     styles = {who(first): look(first, results) for first, _ in each_series(rows)}
+    across = 3
+    if results.many_signals:
+        name, across = itemgetter("signal"), min(len(parts), 4) if len(parts) > 1 else 3
+        styles = {signal: signal_look(signal, results) for signal in rows["signal"].unique()}
+        parts = {
+            f"{title}\n{who_in_any_signal(own.iloc[0])}": (part.merge(own[RESPONDER][:1]), column)
+            for _, own in rows.groupby(RESPONDER, sort=False)
+            for title, (part, column) in parts.items()
+        }
+    figure, axes = panels(
+        len(parts), across=across, height_in=2.5, width_in=3 + 2.2 * len(parts), sharey=True
+    )
     shifts = dict(zip(styles, offsets(len(styles), 0.4), strict=True))
     step = len(snrs) // 8 + 1
     for panel, (title, (part, column)) in zip(axes, parts.items(), strict=True):
         for first, points in each_series(part):
-            x = [snrs.index(snr) + shifts[who(first)] for snr in points["snr"]]
-            plot_estimates(panel, x, points, column, styles[who(first)])
+            x = [snrs.index(snr) + shifts[name(first)] for snr in points["snr"]]
+            plot_estimates(panel, x, points, column, styles[name(first)])
         panel.set(title=title, xlim=(-0.5, len(snrs) - 0.5))
         names = [snr_name(snr).removesuffix(" dB") for snr in snrs]
         panel.set_xticks(range(len(snrs))[::-step], names[::-step])

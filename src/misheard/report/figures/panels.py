@@ -38,14 +38,25 @@ def panels(
 
 def look(row: Row, results: Results) -> dict[str, Any]:
     """Give a responder the same colour and shape in every figure, and a signal its own line."""
-    responders, reference = results.responders, results.settings.reference_signal
-    signal = sorted(results.settings.signals, key=reference.__ne__).index(row["signal"])
+    responders, signal = results.responders, results.signals.index(row["signal"])
     colour, marker = "black", "o"
     if row["responder"] != LISTENERS and row["responder"] in responders:
         place = responders.index(row["responder"])
         colour, marker = _COLOURS[place % len(_COLOURS)], _MARKERS[place % len(_MARKERS)]
     style = {"fillstyle": _FILLS[signal % len(_FILLS)], "linestyle": _LINES[signal % len(_LINES)]}
     return style | {"color": colour, "marker": marker, "markerfacecoloralt": "white"}
+
+
+def signal_look(signal: str, results: Results) -> dict[str, Any]:
+    """Where a panel holds one responder, tell signals apart by colour, shape, fill and line."""
+    place = results.signals.index(signal)
+    colours, markers = ("black", *_COLOURS, GREY), f"o{_MARKERS}"
+    return {
+        "color": colours[place % len(colours)],
+        "marker": markers[place % len(markers)],
+        "linestyle": _LINES[place % len(_LINES)],
+        "markerfacecolor": "white" if place % 2 else colours[place % len(colours)],
+    }
 
 
 def plot_estimates(

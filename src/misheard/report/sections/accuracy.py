@@ -13,6 +13,7 @@ from misheard.report.results import (
     Row,
     each_series,
     easiest_first,
+    in_first_signal,
     leading_series,
     records,
 )
@@ -48,7 +49,10 @@ def findings(results: Results) -> list[str]:
     rate, measure = results.paradigm.rate, f"The {results.paradigm.rate_name}"
     largest = results.main("scores", largest=True).query("vocabulary != ''")
     found = []
-    for first, rows in leading_series(results.main("scores"), 8):
+    scores = results.main("scores")
+    if results.many_signals and len(each_series(scores)) > 6:
+        scores = in_first_signal(scores)
+    for first, rows in leading_series(scores, 8):
         ends = easiest_first(rows).iloc[[0, -1]].drop_duplicates("snr")
         rates = [f"{estimate(row, rate, '%')} {at(row['snr'])}" for row in records(ends)]
         finding = f"{measure} of {who(first)} is {listed(rates)}."

@@ -9,9 +9,22 @@ import pandas as pd
 from misheard.analysis.confusions.matrices import CRITERION, MARKED_POINTS
 from misheard.report.blocks import Block, Cells, Missing, Picture, Section, Table, Text
 from misheard.report.figures.matrices import DELETED, OTHER, matrices
-from misheard.report.results import Results, Row, each_series, easiest_first, records
+from misheard.report.results import (
+    Results,
+    Row,
+    each_series,
+    easiest_first,
+    in_first_signal,
+    records,
+)
 from misheard.report.sections import attribution
-from misheard.report.sections.contrasts import ADAPTATION, easiest_of_each, leading, sides
+from misheard.report.sections.contrasts import (
+    ADAPTATION,
+    SERIES_PAIR,
+    easiest_of_each,
+    leading,
+    sides,
+)
 from misheard.report.sections.matrix_layout import HOW_TO_READ, by_category, panel
 from misheard.report.tabulating import figure, listing
 from misheard.report.wording import confusion, number, phone, snr_name, versus, who, who_at
@@ -35,8 +48,12 @@ _PAIRING = {
 
 def findings(results: Results) -> list[str]:
     tested = leading(results, "confusion_differences").dropna(subset="q_value")
-    rows = tested.query("responder != against_responder")
-    pairs = easiest_of_each(rows)[: 1 if results.sentences else 2]
+    # What resynthesis does to confusions is the attribution's to say.
+    rows = tested.query(
+        "responder != against_responder"
+        f" or signal != against_signal and signal != '{RESYNTHESIZED}'"
+    )
+    pairs = _one_of_each(rows, results)[: 1 if results.sentences else 2]
     return [*(_finding(_cells_of(rows, pair)) for pair in pairs), *attribution.findings(results)]
 
 
@@ -104,14 +121,26 @@ def _drawn_pairs(rows: pd.DataFrame, results: Results) -> list[Row]:
         return records(rows[PAIR].drop_duplicates())
     if not named:
         rows = rows.query(f"not ({ADAPTATION})")
-    pairs = easiest_of_each(rows)
+    pairs = _one_of_each(rows, results)
     return pairs[:1] if results.sentences else pairs
+
+
+def _one_of_each(rows: pd.DataFrame, results: Results) -> list[Row]:
+    """Choose an SNR for each pair of series: the easiest or, since signals differ little there,
+    for two signals the one at which their mean error rate is nearest to 50%."""
+    pairs = rows[PAIR].drop_duplicates().merge(results.tables["contrasts"])
+    off_middle = ((pairs["error"] + pairs["against_error"]) / 2 - 50).abs()
+    pairs["off_middle"] = off_middle.where(pairs["signal"] != pairs["against_signal"]).fillna(0)
+    nearest = pairs.groupby(SERIES_PAIR)["off_middle"].transform("min")
+    return easiest_of_each(pairs[pairs["off_middle"] == nearest])
 
 
 def _series_pictures(results: Results, *, after_pairs: bool) -> Iterator[Picture]:
     """Draw each responder at every SNR; for sentences, the first responder at two SNRs."""
     # A recognizer finds the same features in resynthesis, so it would repeat its matrices there.
     shown = results.main("confusions").query(f"signal != '{RESYNTHESIZED}' or kind == 'listener'")
+    if results.many_signals:
+        shown = in_first_signal(shown)
     series = [easiest_first(rows) for _, rows in each_series(shown)]
     if results.sentences:
         series = [rows[rows["snr"].isin(rows["snr"].unique()[:3:2])] for rows in series[:1]]

@@ -7,13 +7,14 @@ import pandas as pd
 
 from misheard.report.blocks import Block, Cells, Missing, Section, Table
 from misheard.report.results import Results, Row, at_smallest_vocabulary, easiest_first, records
+from misheard.report.sections import threshold_contrasts
 from misheard.report.sections.accuracy import GET_LISTENERS
 from misheard.report.tabulating import figure, listing
 from misheard.report.wording import at, estimate, snr_name, versus, who
 from misheard.settings.analysis import LISTENERS
 from misheard.settings.tables import PAIR
 
-_SERIES_PAIR = [column for column in PAIR if not column.endswith("snr")]
+SERIES_PAIR = [column for column in PAIR if not column.endswith("snr")]
 ADAPTATION = "responder == against_responder and adaptation != against_adaptation"
 """A query for the contrasts that show only what adaptation does."""
 _VERDICTS = {1: "is higher than", -1: "is lower than", 0: "does not clearly differ from"}
@@ -40,13 +41,13 @@ def leading(results: Results, table: str) -> pd.DataFrame:
 
 def easiest_of_each(rows: pd.DataFrame) -> list[Row]:
     """Return the row at the easiest SNR of each pair of series, in the rows' order."""
-    return [records(easiest_first(part))[0] for _, part in rows.groupby(_SERIES_PAIR, sort=False)]
+    return [records(easiest_first(part))[0] for _, part in rows.groupby(SERIES_PAIR, sort=False)]
 
 
 def headlines(results: Results, rows: pd.DataFrame) -> list[pd.DataFrame]:
     """Split rows by pair of series. Unless contrasts are named, keep only the first pair that sets
     a recognizer against itself before adaptation."""
-    parts = [part for _, part in rows.groupby(_SERIES_PAIR, sort=False)]
+    parts = [part for _, part in rows.groupby(SERIES_PAIR, sort=False)]
     if results.settings.analysis.contrasts:
         return parts
     adaptations = [part for part in parts if len(part.query(ADAPTATION))]
@@ -61,7 +62,13 @@ def sides(row: Row) -> Cells:
 
 def findings(results: Results) -> list[str]:
     rows = leading(results, "contrasts").dropna(subset="difference_low")
-    return [_finding(easiest_first(part)) for part in headlines(results, rows)[:6]]
+    parts, most = headlines(results, rows), 6
+    if results.many_signals and not results.settings.analysis.contrasts:
+        # A difference between thresholds has said in one figure what these would say at length.
+        compared = threshold_contrasts.measured(results)
+        parts = [x for x in parts if threshold_contrasts.sides_of(records(x)[0]) not in compared]
+        most = 3
+    return [_finding(easiest_first(part)) for part in parts[:most]]
 
 
 def section(results: Results) -> Section:

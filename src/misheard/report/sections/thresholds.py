@@ -1,17 +1,27 @@
-"""Psychometric functions, and the gap in dB."""
+"""Psychometric functions, their thresholds, and the gap in dB."""
 
 import math
+from collections.abc import Iterator
 from functools import partial
 
 import pandas as pd
 
 from misheard.analysis.statistics.intervals import Interval
 from misheard.report.blocks import Block, Cells, Missing, Picture, Section, Table, Value
-from misheard.report.figures.curves import psychometric
-from misheard.report.results import SERIES, Results, Row, records
+from misheard.report.figures.psychometric import psychometric, psychometric_by_signal
+from misheard.report.results import RESPONDER, SERIES, Results, Row, records
+from misheard.report.sections import threshold_contrasts
 from misheard.report.sections.contrasts import headlines
 from misheard.report.tabulating import figure, listing
-from misheard.report.wording import ABSENT, estimate, number, snr_name, who
+from misheard.report.wording import (
+    ABSENT,
+    estimate,
+    number,
+    signal_name,
+    snr_name,
+    who,
+    who_in_any_signal,
+)
 from misheard.settings.phrases import listed
 from misheard.settings.trial_tables import with_limits
 
@@ -22,6 +32,7 @@ _CURVES = (
     "Points are measured, with 95% intervals. Curves are logistic functions from chance to a "
     "fitted ceiling, drawn over the measured SNRs only. The dotted line is 50%."
 )
+_DIFFERENCES = "Below are the differences between the signals' thresholds, with 95% intervals."
 _THRESHOLDS = (
     "The threshold is the SNR for 50% correct. The midpoint is halfway from chance to the ceiling, "
     "and the slope there is in points per dB. Nothing is extrapolated past the measurements."
@@ -42,12 +53,8 @@ _GET_GAPS = (
 
 def findings(results: Results) -> list[str]:
     fits = results.main("psychometric").dropna(subset="lowest_snr_db")
-    found = [_thresholds_finding(fits)] if len(fits) else []
-    gaps = results.main("gaps").dropna(subset="gap_db")
-    for rows in headlines(results, gaps)[:4]:
-        # The middle of a curve is steepest, which makes a shift surest there.
-        found.append(_gap_finding(min(records(rows), key=lambda row: abs(row["accuracy"] - 50))))
-    return found
+    found = [*threshold_contrasts.findings(results), *_thresholds_findings(fits)]
+    return [*found, *list(_gap_findings(results))[: 2 if results.many_signals else 4]]
 
 
 def section(results: Results) -> Section:
@@ -58,10 +65,18 @@ def section(results: Results) -> Section:
         return Section(title, [Missing(_GET_SNRS)])
     label = "Word accuracy, 100 − WER (%)" if results.sentences else "Accuracy (%)"
     points = _points(results).merge(fits[[*SERIES, *_FIT]], how="left")
-    draw = partial(psychometric, results=results, label=label)
+    caption, draw = _CURVES, psychometric
+    if results.many_signals:
+        differences = threshold_contrasts.between_signals(results)
+        columns = [*SERIES, "against_signal", *with_limits(threshold_contrasts.DIFFERENCE)]
+        points = points.merge(differences[columns], how="left").fillna({"against_signal": ""})
+        caption += f" {_DIFFERENCES}" if len(differences) else ""
+        draw = psychometric_by_signal
+    drawn = partial(draw, results=results, label=label)
     table = partial(Table, caption=_THRESHOLDS, source="psychometric")
     blocks: list[Block] = [
-        Picture("psychometric", "Accuracy against SNR", _CURVES, points, draw),
+        Picture("psychometric", "Accuracy against SNR", caption, points, drawn),
+        *threshold_contrasts.blocks(results),
         table("Speech reception thresholds", listing(fitted, _threshold)),
         *_gaps(results),
     ]
@@ -72,18 +87,45 @@ def section(results: Results) -> Section:
     return Section(title, blocks)
 
 
-def _thresholds_finding(fits: pd.DataFrame) -> str:
-    reached = [
-        f"{estimate(row, 'srt_db', ' dB')} for {who(row)}"
-        for row in records(fits.dropna(subset="srt_db"))
-    ]
-    missed = listed(map(who, records(fits[fits["srt_db"].isna()])), most=6)
+def _thresholds_findings(fits: pd.DataFrame) -> Iterator[str]:
+    """Give each threshold or, if there are many, each responder's lowest and highest."""
     subject = "The speech reception threshold, the SNR for 50% correct,"
-    outside = f"is not reached within the measured SNRs by {missed}."
-    if not reached:
-        return f"{subject} {outside}"
-    sentence = f"{subject} is {listed(reached, most=6)}."
-    return f"{sentence} It {outside}" if missed else sentence
+    reached = fits.dropna(subset="srt_db")
+    by_signal = len(reached) > 4 and reached["signal"].nunique() > 1
+    groups = RESPONDER if by_signal else SERIES
+    parts = [_range(rows) for _, rows in reached.groupby(groups, sort=False)]
+    if parts:
+        yield f"{subject} is {listed(parts, most=6)}."
+    if missed := listed(map(who, records(fits[fits["srt_db"].isna()])), most=6):
+        subject = "The threshold" if parts else subject
+        yield f"{subject} is not reached within the measured SNRs by {missed}."
+
+
+def _range(fits: pd.DataFrame) -> str:
+    ends = records(fits.sort_values("srt_db").iloc[[0, -1]])
+    if len(fits) == 1:
+        return f"{estimate(ends[0], 'srt_db', ' dB')} for {who(ends[0])}"
+    lowest, highest = (
+        f"{number(row['srt_db'])} dB in {signal_name(row['signal'])}" for row in ends
+    )
+    return f"from {lowest} to {highest} for {who_in_any_signal(ends[0])}"
+
+
+def _gap_findings(results: Results) -> Iterator[str]:
+    """Speak of a gap only where thresholds cannot be compared.
+
+    A gap holds at one accuracy. Two curves may meet there, and yet lie far apart at 50%.
+    """
+    compared = threshold_contrasts.measured(results)
+    fits = results.tables["psychometric"].dropna(subset="lowest_snr_db")
+    curves = set(fits[SERIES].itertuples(index=False, name=None))
+    for rows in headlines(results, results.main("gaps").dropna(subset="gap_db")):
+        # The middle of a curve is steepest, which makes a shift surest there.
+        row = min(records(rows), key=lambda row: abs(row["accuracy"] - 50))
+        sides = threshold_contrasts.sides_of(row)
+        is_clear = row["gap_db_low"] > 0 or row["gap_db_high"] < 0
+        if sides not in compared and (is_clear or not sides <= curves):
+            yield _gap_finding(row)
 
 
 def _gap_finding(row: Row) -> str:
@@ -118,7 +160,9 @@ def _gaps(results: Results) -> list[Block]:
     # That two responders never meet is a result. For one responder's two curves it is clutter.
     if len(telling := first.query("gap_db.notna() or responder != against_responder")):
         first = telling
-    blocks: list[Block] = [Table("The gap in dB", listing(first, _gap), _GAPS, "gaps")]
+    blocks: list[Block] = [
+        Table("The gap in dB", listing(first, _gap), _GAPS, "gaps", folded=results.many_signals)
+    ]
     if len(everything) > len(first):
         blocks.append(Table("Every gap", listing(everything, _gap), _GAPS, "gaps", folded=True))
     return blocks

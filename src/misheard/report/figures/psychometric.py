@@ -1,0 +1,129 @@
+"""Figures of accuracy against SNR, with the fitted curves."""
+
+import math
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from scipy.special import expit
+
+from misheard.report.figures.curves import HIGHEST_WER
+from misheard.report.figures.panels import (
+    GREY,
+    WIDTH_IN,
+    add_legend,
+    look,
+    offsets,
+    panels,
+    plot_estimates,
+    signal_look,
+)
+from misheard.report.results import RESPONDER, Results, Row, each_series, records
+from misheard.report.wording import number, who, who_in_any_signal
+from misheard.settings.base import QUIET, snr_db
+
+Style = dict[str, Any]
+
+
+def psychometric(points: pd.DataFrame, results: Results, *, label: str) -> Figure:
+    """Plot every series in one panel."""
+    figure, (axes,) = panels(1, across=1, height_in=3.9, width_in=7.6)
+    styles = {who(first): _drawn(first, look(first, results)) for first, _ in each_series(points)}
+    _plot_curves(axes, points, list(styles.values()), points)
+    axes.set_ylabel(label)
+    add_legend(figure, styles)
+    return figure
+
+
+def psychometric_by_signal(points: pd.DataFrame, results: Results, *, label: str) -> Figure:
+    """Give each responder a panel of its signals, above the differences of their thresholds."""
+    responders = [rows for _, rows in points.groupby(RESPONDER, sort=False)]
+    signals = [signal for signal in results.signals if signal in set(points["signal"])]
+    compared = points[points["against_signal"] != ""].drop_duplicates([*RESPONDER, "signal"])
+    heights_in = [3.0]
+    if len(compared):
+        heights_in.append(0.2 + 0.2 * compared.groupby(RESPONDER).size().max())
+    across = 2 if len(responders) == 4 else min(len(responders), 3)
+    down = math.ceil(len(responders) / across)
+    size_in = (min(1.5 + 3.9 * across, WIDTH_IN), 0.3 + down * sum(h + 0.6 for h in heights_in))
+    figure = Figure(figsize=size_in, layout="constrained")
+    grid = figure.add_gridspec(down * len(heights_in), across, height_ratios=heights_in * down)
+    strips: list[Axes] = []
+    for place, rows in enumerate(responders):
+        row, column = len(heights_in) * (place // across), place % across
+        axes = figure.add_subplot(grid[row, column])
+        styles = [signal_look(first["signal"], results) for first, _ in each_series(rows)]
+        _plot_curves(axes, rows, styles, points)
+        axes.set(title=who_in_any_signal(rows.iloc[0]), ylabel="" if column else label)
+        if len(own := compared.merge(rows[RESPONDER][:1])):
+            strips.append(
+                figure.add_subplot(grid[row + 1, column], sharex=next(iter(strips), None))
+            )
+            _plot_differences(strips[-1], own, results)
+    add_legend(figure, {signal: signal_look(signal, results) for signal in signals})
+    return figure
+
+
+def _plot_curves(axes: Axes, own: pd.DataFrame, styles: list[Style], points: pd.DataFrame) -> None:
+    """Plot some series with their fits over the measured SNRs, on axes that suit all `points`."""
+    measured = sorted({snr_db(snr) for snr in points["snr"]} - {np.inf}) or [0.0]
+    span_db = max(measured[-1] - measured[0], 10)
+    quiet_db = measured[-1] + span_db / 4
+    shifts = offsets(len(styles), span_db / 7 if len(styles) > 3 else span_db / 15)
+    for shift, style, (first, rows) in zip(shifts, styles, each_series(own), strict=True):
+        x = np.minimum([snr_db(snr) for snr in rows["snr"]], quiet_db)
+        # Only quiet has no place on the axis, so only there may points be moved apart.
+        x = x + shift * (x == quiet_db)
+        plot_estimates(axes, x, rows, "accuracy", style | {"linestyle": "", "zorder": 3})
+        if np.isfinite(first["midpoint_db"]):
+            grid = np.linspace(first["lowest_snr_db"], first["highest_snr_db"], 200)
+            rise = expit((grid - first["midpoint_db"]) / first["spread_db"])
+            curve = first["chance"] + (first["ceiling"] - first["chance"]) * rise
+            axes.plot(grid, curve, color=style["color"], linestyle=style["linestyle"])
+    axes.axhline(50, color=GREY, linewidth=0.8, linestyle=":", zorder=1)
+    ticks = {db: f"{db:g}".replace("-", "−") for db in measured[:: len(measured) // 14 + 1]}
+    right_db = measured[-1] + span_db / 20
+    if (points["snr"] == QUIET).any():
+        ticks[quiet_db], right_db = "Quiet", quiet_db + span_db / 8
+        axes.axvline(quiet_db - span_db / 8, color=GREY, linewidth=0.5)
+    axes.set_xticks(list(ticks), list(ticks.values()))
+    bottom = max(min(-2, points["accuracy_low"].min() - 1), 100 - HIGHEST_WER)
+    axes.set(xlabel="SNR (dB)", xlim=(measured[0] - span_db / 20, right_db), ylim=(bottom, 104))
+    for snr, rows in own[own["accuracy"] < bottom].groupby("snr"):
+        below = "\n".join(f" ↓ {who(row)}: {number(row['accuracy'], 0)}" for row in records(rows))
+        axes.text(min(snr_db(snr), quiet_db), bottom + 1, below, va="bottom", fontsize="small")
+
+
+def _plot_differences(axes: Axes, rows: pd.DataFrame, results: Results) -> None:
+    """Give each signal a line. An interval that is open on one side ends in an arrow there."""
+    for y, row in enumerate(records(rows)):
+        style = signal_look(row["signal"], results) | {"linestyle": ""}
+        value, colour = row["srt_difference_db"], style["color"]
+        if math.isnan(value):
+            place = axes.get_yaxis_transform()
+            axes.text(0.02, y, "no threshold", color=GREY, va="center", transform=place)
+            continue
+        limits = [row["srt_difference_db_low"], row["srt_difference_db_high"]]
+        for limit, reach_pt in zip(limits, (-22, 22), strict=True):
+            if math.isfinite(limit):
+                axes.plot([value, limit], [y, y], color=colour)
+            elif np.isfinite(limits).any():
+                arrow = {"arrowstyle": "<-", "color": colour}
+                axes.annotate(
+                    "", (value, y), (reach_pt, 0), textcoords="offset points", arrowprops=arrow
+                )
+        axes.plot(value, y, **style)
+    axes.axvline(0, color=GREY, linewidth=0.8, zorder=1)
+    axes.grid(axis="x", visible=True)
+    axes.margins(x=0.12)
+    axes.set_yticks(range(len(rows)), rows["signal"])
+    axes.tick_params(axis="y", length=0)
+    against = rows["against_signal"].iloc[0]
+    axes.set(xlabel=f"Threshold minus that in {against} (dB)", ylim=(len(rows) - 0.4, -0.6))
+
+
+def _drawn(first: Row, style: Style) -> Style:
+    """A series without a fit has no line in the legend."""
+    return style if np.isfinite(first["midpoint_db"]) else style | {"linestyle": ""}
