@@ -103,4 +103,4 @@ def test_a_sentence_about_many_signals_names_the_extremes():
         for db in (3, -6, 9, 2, -2, 12)
     ]
     assert re.findall(r"in s(\S+?)[,. ]", _finding(rows)) == ["12", "9", "-2", "-6"]
-    assert "The other 2 signals lie between these." in _finding(rows)
+    assert "Another 2 lie between these." in _finding(rows)

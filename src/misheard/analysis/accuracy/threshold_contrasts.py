@@ -79,7 +79,7 @@ def threshold_contrast_table(
 
 
 def _subtract(of: _Threshold, against: _Threshold, seed: int) -> dict[str, Any]:
-    result = {"srt_db": of.srt_db.value, "against_srt_db": against.srt_db.value}
+    result: dict[str, Any] = {"srt_db": of.srt_db.value, "against_srt_db": against.srt_db.value}
     sides = {"first side": of, "second side": against}
     if lacking := [f"{n}: {one.note}" for n, one in sides.items() if math.isnan(one.srt_db.value)]:
         return result | {"note": "; ".join(lacking)}

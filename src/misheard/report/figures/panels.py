@@ -80,7 +80,9 @@ def offsets(count: int, width: float) -> np.ndarray:
 
 def add_legend(figure: Figure, styles: dict[str, dict[str, Any]]) -> None:
     handles = [Line2D([], [], **style) for style in styles.values()]
-    fitting = int(figure.get_figwidth() / (0.7 + 0.068 * max(map(len, styles))))
+    widths_in = [0.7 + 0.068 * len(name) for name in styles]
+    room_in = figure.get_figwidth()
+    fitting = len(styles) if sum(widths_in) <= room_in else int(room_in / max(widths_in))
     figure.legend(
         handles, list(styles), loc="outside upper left", ncols=max(fitting, 1), handlelength=2.6
     )

@@ -83,7 +83,9 @@ def _plot_curves(axes: Axes, own: pd.DataFrame, styles: list[Style], points: pd.
             curve = first["chance"] + (first["ceiling"] - first["chance"]) * rise
             axes.plot(grid, curve, color=style["color"], linestyle=style["linestyle"])
     axes.axhline(50, color=GREY, linewidth=0.8, linestyle=":", zorder=1)
-    ticks = {db: f"{db:g}".replace("-", "−") for db in measured[:: len(measured) // 14 + 1]}
+    width_in = axes.get_position().width * axes.figure.bbox.width / axes.figure.dpi
+    step = math.ceil(len(measured) / (2.6 * width_in))
+    ticks = {db: f"{db:g}".replace("-", "−") for db in measured[::step]}
     right_db = measured[-1] + span_db / 20
     if (points["snr"] == QUIET).any():
         ticks[quiet_db], right_db = "Quiet", quiet_db + span_db / 8
@@ -99,7 +101,7 @@ def _plot_curves(axes: Axes, own: pd.DataFrame, styles: list[Style], points: pd.
 def _plot_differences(axes: Axes, rows: pd.DataFrame, results: Results) -> None:
     """Give each signal a line. An interval that is open on one side ends in an arrow there."""
     for y, row in enumerate(records(rows)):
-        style = signal_look(row["signal"], results) | {"linestyle": ""}
+        style: Style = signal_look(row["signal"], results) | {"linestyle": ""}
         value, colour = row["srt_difference_db"], style["color"]
         if math.isnan(value):
             place = axes.get_yaxis_transform()

@@ -126,13 +126,21 @@ def _drawn_pairs(rows: pd.DataFrame, results: Results) -> list[Row]:
 
 
 def _one_of_each(rows: pd.DataFrame, results: Results) -> list[Row]:
-    """Choose an SNR for each pair of series: the easiest or, since signals differ little there,
-    for two signals the one at which their mean error rate is nearest to 50%."""
+    """Choose an SNR for each pair of series.
+
+    For two responders it is the easiest. Two signals differ little there, so theirs is the one at
+    which their mean error rate is nearest to 50%.
+    """
     pairs = rows[PAIR].drop_duplicates().merge(results.tables["contrasts"])
+    crosses_signals = pairs["signal"] != pairs["against_signal"]
     off_middle = ((pairs["error"] + pairs["against_error"]) / 2 - 50).abs()
-    pairs["off_middle"] = off_middle.where(pairs["signal"] != pairs["against_signal"]).fillna(0)
-    nearest = pairs.groupby(SERIES_PAIR)["off_middle"].transform("min")
-    return easiest_of_each(pairs[pairs["off_middle"] == nearest])
+    pairs["off_middle"] = off_middle.where(crosses_signals).fillna(0)
+    is_chosen = pairs["off_middle"] == pairs.groupby(SERIES_PAIR)["off_middle"].transform("min")
+    if results.many_signals and not results.settings.analysis.contrasts:
+        # Two responders would otherwise be shown in quiet once for every masker.
+        first = pairs[~crosses_signals].groupby(["responder", "against_responder"])["signal"]
+        is_chosen &= crosses_signals | pairs["signal"].eq(first.transform("first"))
+    return easiest_of_each(pairs[is_chosen])
 
 
 def _series_pictures(results: Results, *, after_pairs: bool) -> Iterator[Picture]:

@@ -31,8 +31,8 @@ from misheard.settings.trial_tables import with_limits
 
 DIFFERENCE = "srt_difference_db"
 MOST_SENTENCES = 5
-MOST_SIGNALS = 4
-"""A sentence about more names the two largest differences each way."""
+MOST_SIGNALS = 5
+"""A sentence about more names the two highest differences and the two lowest."""
 _BUT_SIGNAL = [*RESPONDER, *(f"against_{column}" for column in RESPONDER)]
 _CAPTION = (
     "How much more SNR the responder needs for 50% correct than the other. A negative difference "
@@ -124,16 +124,12 @@ def _finding(rows: list[Row]) -> str:
     if first["signal"] != first["against_signal"]:
         signal = signal_name(first["against_signal"])
         other = signal if one == other else f"{other} in {signal}"
-    left_out = max(len(rows) - MOST_SIGNALS, 0)
-    if left_out:
-        rows = sorted(rows, key=lambda row: -row[DIFFERENCE])
-        del rows[MOST_SIGNALS // 2 : -MOST_SIGNALS // 2]
-    needs = "need" if first["responder"] == LISTENERS else "needs"
-    finding = f"For 50% correct, compared with {other}, {one} {needs} {listed(map(_clause, rows))}."
-    if left_out:
-        rest = "The other signal lies" if left_out == 1 else f"The other {left_out} signals lie"
-        finding += f" {rest} between these."
-    return finding
+    rest = ""
+    if len(rows) > MOST_SIGNALS:
+        ranked = sorted(rows, key=lambda row: -row[DIFFERENCE])
+        rows, rest = ranked[:2] + ranked[-2:], f" Another {len(rows) - 4} lie between these."
+    needs = f"{one} need" if first["responder"] == LISTENERS else f"{one} needs"
+    return f"For 50% correct, compared with {other}, {needs} {listed(map(_clause, rows))}.{rest}"
 
 
 def _clause(row: Row) -> str:
