@@ -13,7 +13,6 @@ from misheard.report.results import (
     Row,
     each_series,
     easiest_first,
-    in_first_signal,
     leading_series,
     records,
 )
@@ -50,8 +49,8 @@ def findings(results: Results) -> list[str]:
     largest = results.main("scores", largest=True).query("vocabulary != ''")
     found = []
     scores = results.main("scores")
-    if results.many_signals and len(each_series(scores)) > 6:
-        scores = in_first_signal(scores)
+    if len(each_series(scores)) > 6:
+        scores = results.in_brief(scores)
     for first, rows in leading_series(scores, 8):
         ends = easiest_first(rows).iloc[[0, -1]].drop_duplicates("snr")
         rates = [f"{estimate(row, rate, '%')} {at(row['snr'])}" for row in records(ends)]

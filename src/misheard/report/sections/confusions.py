@@ -9,14 +9,7 @@ import pandas as pd
 from misheard.analysis.confusions.matrices import CRITERION, MARKED_POINTS
 from misheard.report.blocks import Block, Cells, Missing, Picture, Section, Table, Text
 from misheard.report.figures.matrices import DELETED, OTHER, matrices
-from misheard.report.results import (
-    Results,
-    Row,
-    each_series,
-    easiest_first,
-    in_first_signal,
-    records,
-)
+from misheard.report.results import Results, Row, each_series, easiest_first, records
 from misheard.report.sections import attribution
 from misheard.report.sections.contrasts import (
     ADAPTATION,
@@ -131,15 +124,11 @@ def _one_of_each(rows: pd.DataFrame, results: Results) -> list[Row]:
     For two responders it is the easiest. Two signals differ little there, so theirs is the one at
     which their mean error rate is nearest to 50%.
     """
-    pairs = rows[PAIR].drop_duplicates().merge(results.tables["contrasts"])
+    pairs = results.in_brief(rows[PAIR].drop_duplicates()).merge(results.tables["contrasts"])
     crosses_signals = pairs["signal"] != pairs["against_signal"]
     off_middle = ((pairs["error"] + pairs["against_error"]) / 2 - 50).abs()
     pairs["off_middle"] = off_middle.where(crosses_signals).fillna(0)
     is_chosen = pairs["off_middle"] == pairs.groupby(SERIES_PAIR)["off_middle"].transform("min")
-    if results.many_signals and not results.settings.analysis.contrasts:
-        # Two responders would otherwise be shown in quiet once for every masker.
-        first = pairs[~crosses_signals].groupby(["responder", "against_responder"])["signal"]
-        is_chosen &= crosses_signals | pairs["signal"].eq(first.transform("first"))
     return easiest_of_each(pairs[is_chosen])
 
 
@@ -147,9 +136,7 @@ def _series_pictures(results: Results, *, after_pairs: bool) -> Iterator[Picture
     """Draw each responder at every SNR; for sentences, the first responder at two SNRs."""
     # A recognizer finds the same features in resynthesis, so it would repeat its matrices there.
     shown = results.main("confusions").query(f"signal != '{RESYNTHESIZED}' or kind == 'listener'")
-    if results.many_signals:
-        shown = in_first_signal(shown)
-    series = [easiest_first(rows) for _, rows in each_series(shown)]
+    series = [easiest_first(rows) for _, rows in each_series(results.in_brief(shown))]
     if results.sentences:
         series = [rows[rows["snr"].isin(rows["snr"].unique()[:3:2])] for rows in series[:1]]
     if after_pairs:

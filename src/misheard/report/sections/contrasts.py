@@ -62,7 +62,7 @@ def sides(row: Row) -> Cells:
 
 def findings(results: Results) -> list[str]:
     rows = leading(results, "contrasts").dropna(subset="difference_low")
-    parts, most = headlines(results, rows), 6
+    parts, most = headlines(results, results.in_brief(rows)), 6
     if results.many_signals and not results.settings.analysis.contrasts:
         # A difference between thresholds has said in one figure what these would say at length.
         compared = threshold_contrasts.measured(results)

@@ -8,14 +8,7 @@ import pandas as pd
 from misheard.analysis.confusions.phonetics import FEATURES, chart_order, features
 from misheard.report.blocks import Block, Cells, Missing, Picture, Section, Table
 from misheard.report.figures.curves import information
-from misheard.report.results import (
-    Results,
-    Row,
-    easiest_first,
-    in_first_signal,
-    leading_series,
-    records,
-)
+from misheard.report.results import Results, Row, easiest_first, leading_series, records
 from misheard.report.sections.accuracy import GET_LISTENERS
 from misheard.report.sections.contrasts import easiest_of_each, sides
 from misheard.report.tabulating import across_snrs, figure, listing
@@ -45,9 +38,7 @@ _GET_IPA = (
 def findings(results: Results) -> list[str]:
     """In sentences the lexicon shapes what is transmitted, so that makes no headline there."""
     errors = results.main("agreement").query("measure == 'same_error' and difference_low.notna()")
-    if results.many_signals:
-        errors = in_first_signal(errors)
-    agreements = [_agreement_finding(row) for row in easiest_of_each(errors)]
+    agreements = [_agreement_finding(row) for row in easiest_of_each(results.in_brief(errors))]
     return agreements[:1] if results.sentences else [*_ranges(results), *agreements[:2]]
 
 

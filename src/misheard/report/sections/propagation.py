@@ -61,8 +61,8 @@ def findings(results: Results) -> list[str]:
         "verdict != 'undefined' and responder != against_responder"
     )
     return [
-        *(_carry_over(first, rows) for first, rows in leading_series(tested, 5)),
-        *map(_comparison, easiest_of_each(compared)[:4]),
+        *(_carry_over(first, rows) for first, rows in leading_series(results.in_brief(tested), 5)),
+        *map(_comparison, easiest_of_each(results.in_brief(compared))[:4]),
         _why_the_literal_test_differs(results, tested),
     ]
 

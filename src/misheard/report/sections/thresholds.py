@@ -22,6 +22,7 @@ from misheard.report.wording import (
     who,
     who_in_any_signal,
 )
+from misheard.settings.base import QUIET
 from misheard.settings.phrases import listed
 from misheard.settings.trial_tables import with_limits
 
@@ -32,7 +33,10 @@ _CURVES = (
     "Points are measured, with 95% intervals. Curves are logistic functions from chance to a "
     "fitted ceiling, drawn over the measured SNRs only. The dotted line is 50%."
 )
-_DIFFERENCES = "Below are the differences between the signals' thresholds, with 95% intervals."
+_DIFFERENCES = (
+    "Below are the differences between the signals' thresholds, with paired 95% intervals; an "
+    "arrow stands for a limit that the measured SNRs leave open."
+)
 _THRESHOLDS = (
     "The threshold is the SNR for 50% correct. The midpoint is halfway from chance to the ceiling, "
     "and the slope there is in points per dB. Nothing is extrapolated past the measurements."
@@ -67,6 +71,8 @@ def section(results: Results) -> Section:
     points = _points(results).merge(fits[[*SERIES, *_FIT]], how="left")
     caption, draw = _CURVES, psychometric
     if results.many_signals:
+        # Whoever was measured only in quiet would have a panel with next to nothing in it.
+        points = points.merge(points[points["snr"] != QUIET][RESPONDER].drop_duplicates())
         differences = threshold_contrasts.between_signals(results)
         columns = [*SERIES, "against_signal", *with_limits(threshold_contrasts.DIFFERENCE)]
         points = points.merge(differences[columns], how="left").fillna({"against_signal": ""})
