@@ -103,4 +103,10 @@ def test_a_sentence_about_many_signals_names_the_extremes():
         for db in (3, -6, 9, 2, -2, 12)
     ]
     assert re.findall(r"in s(\S+?)[,. ]", _finding(rows)) == ["12", "9", "-2", "-6"]
-    assert "Another 2 lie between these." in _finding(rows)
+    assert "Another 2 signals lie between these." in _finding(rows)
+
+
+def test_the_table_of_accuracies_has_a_row_for_each_signal(many):
+    table = next(one for one in many.sections if one.title == "Accuracy").blocks[0]
+    assert list(table.rows[0]) == ["Responder", "Quiet", "7 dB", "0 dB", "−7 dB", "−14 dB"]
+    assert len(table.rows) == 2 * len(MIDPOINTS_DB)

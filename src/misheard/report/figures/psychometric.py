@@ -110,7 +110,7 @@ def _plot_differences(axes: Axes, rows: pd.DataFrame, results: Results) -> None:
         limits = [row["srt_difference_db_low"], row["srt_difference_db_high"]]
         for limit, reach_pt in zip(limits, (-22, 22), strict=True):
             if math.isfinite(limit):
-                axes.plot([value, limit], [y, y], color=colour)
+                axes.plot([value, limit], [y, y], color=colour, solid_capstyle="butt")
             elif np.isfinite(limits).any():
                 arrow = {"arrowstyle": "<-", "color": colour}
                 axes.annotate(

@@ -168,13 +168,21 @@ def _closed_set(results: Results) -> list[Block]:
     parts = parts[~parts["by"].isin({"speaker", "listener"} - set(results.settings.analysis.by))]
     if parts["level"][parts["by"] == "category"].nunique() == 1:
         parts = parts[parts["by"] != "category"]
-    # Listeners come first, as in the paper.
-    parts = parts.sort_values("kind", kind="stable")
-    own = spread(
-        ({"": _group(row)}, {(who(row), snr_name(row["snr"])): figure(row, "accuracy")})
-        for row in records(parts)
-    )
-    caption = f"{_INTERVALS} After Table 1 of the logatome paper."
+    if results.many_signals:
+        # The paper's layout would need a column for every responder, signal and SNR.
+        is_whole = (parts["by"] == "total").all()
+        own = across_snrs(
+            results.ordered(parts),
+            lambda row: {"Responder": who(row)} | ({} if is_whole else {"Group": _group(row)}),
+            partial(figure, column="accuracy"),
+        )
+        caption = _INTERVALS
+    else:
+        own = spread(
+            ({"": _group(row)}, {(who(row), snr_name(row["snr"])): figure(row, "accuracy")})
+            for row in records(parts.sort_values("kind", kind="stable"))  # Listeners come first.
+        )
+        caption = f"{_INTERVALS} After Table 1 of the logatome paper."
     blocks: list[Block] = [Table("Accuracy (%)", own, caption, "breakdown")]
     if results.settings.analysis.published == "logatomes":
         paper = spread(

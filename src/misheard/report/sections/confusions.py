@@ -97,13 +97,14 @@ def _pair_pictures(results: Results) -> Iterator[Picture]:
             matrix(boxed, "The second less the first, in points", "difference"),
         ]
         note = f" Note: {pair['note']}." if pair["note"] else ""
+        is_central = pair["against_responder"] == LISTENERS or results.many_signals
         yield Picture(
             "confusion-difference",
             f"{category}: {one} against {other}",
             f"{_COUNTS} {_PAIRING[pair['paired']]}{note} {CRITERION} Marked cells are boxed.",
             pd.concat(panels),
             matrices,
-            folded=not named and (later or pair["against_responder"] != LISTENERS),
+            folded=not named and (later or not is_central),
         )
 
 

@@ -127,7 +127,10 @@ def _finding(rows: list[Row]) -> str:
     rest = ""
     if len(rows) > MOST_SIGNALS:
         ranked = sorted(rows, key=lambda row: -row[DIFFERENCE])
-        rows, rest = ranked[:2] + ranked[-2:], f" Another {len(rows) - 4} lie between these."
+        rows, rest = (
+            ranked[:2] + ranked[-2:],
+            f" Another {len(rows) - 4} signals lie between these.",
+        )
     needs = f"{one} need" if first["responder"] == LISTENERS else f"{one} needs"
     return f"For 50% correct, compared with {other}, {needs} {listed(map(_clause, rows))}.{rest}"
 
