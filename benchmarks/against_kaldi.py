@@ -67,13 +67,15 @@ class Benchmark:
 
         vocabularies = {size: f"null-grammar/vocabularies/{size}.txt" for size in SIZES}
         self.study.make(f"{TRIPHONE}/quiet/model.npz", *vocabularies.values())
-        self.study.make(f"{TRIPHONE}/vocab1000/mllr/responses.tsv", until="features")
+        self.study.make(f"{TRIPHONE}/vocab1000/mllr/original/responses.tsv", until="features")
         for size, path in vocabularies.items():
             self.lexicons[size] = read_lexicon(self.study.results / path)
             language.make_graph(self.shell, self.lexicons[size])
 
     def decode(self) -> None:
-        conditions = {f"vocab{n}/snr{snr}": (n, snr) for n, snr in product(SIZES, DECODED_SNRS)}
+        conditions = {
+            f"vocab{n}/snr{snr}/original": (n, snr) for n, snr in product(SIZES, DECODED_SNRS)
+        }
         for condition, (size, snr) in conditions.items():
             with self.timed("decoding", condition, "kaldi") as row:
                 answers = recipe.decode(self.shell, f"snr{snr}", self.lexicons[size])
@@ -99,8 +101,8 @@ class Benchmark:
             chain = recipe.decode_adapted(self.shell, names, self.lexicons[size])
         row["wer"] = self.wer(size, *chain)
         with self.timed("mllr", f"vocab{size}", "misheard") as row:
-            self.study.make(f"{TRIPHONE}/vocab{size}/mllr/responses.tsv")
-        row["wer"] = self.wer(size, *self.answers(f"vocab{size}/mllr"))
+            self.study.make(f"{TRIPHONE}/vocab{size}/mllr/original/responses.tsv")
+        row["wer"] = self.wer(size, *self.answers(f"vocab{size}/mllr/original"))
 
     @contextmanager
     def timed(self, stage: str, condition: str, system: str) -> Iterator[dict[str, object]]:

@@ -12,7 +12,13 @@ from misheard.errors import InputError
 from misheard.features.archives import read_archive
 from misheard.features.mfcc import mfcc
 from misheard.jobs.features import extract_test
-from misheard.jobs.stimuli import write_spectrum, write_stimulus, write_trials
+from misheard.jobs.stimuli import (
+    export_stimuli,
+    measure_stimuli,
+    write_spectrum,
+    write_stimulus,
+    write_trials,
+)
 from misheard.settings.stimuli import Design, Features
 from misheard.stimuli.recipe import Recipe
 from misheard.stimuli.rendering import Renderer, Stimulus
@@ -33,11 +39,32 @@ def _corpus(tmp_path, monkeypatch):
     write_tsv(pd.DataFrame({"utterance": names, "speaker": "Ann", "audio": audio}), MANIFEST)
 
 
+def list_trials(design, **training):
+    measured = Path("measured.tsv")
+    measure_stimuli(manifest=MANIFEST, measured=measured, design=design, recipe=RECIPE, threads=2)
+    files = {"manifest": MANIFEST, "measurements": [measured], "trials": TRIALS}
+    write_trials(**files, design=design, experiment_type="sentences", **training)
+
+
+def test_every_stimulus_is_exported_under_a_name_of_its_own_with_a_table():
+    write_tsv(read_tsv(MANIFEST).assign(utterance=["../a", "..%2Fa", "é b"]), MANIFEST)
+    list_trials(Design(snrs=["quiet", -2.5], vocabularies=[5, 9], signals=list(RECIPE.signals)))
+    export_stimuli(trials=TRIALS, folder=Path("out"), recipe=RECIPE, threads=2)
+    table = read_tsv(Path("out/stimuli.tsv"))
+    assert len(table) == len(list(Path("out").glob("*/snr*/*.wav"))) == 3 * 2 * 2
+    assert "resynthesized/snr-2.5/é%20b.wav" in set(table["file"])
+    assert set(table["checksum"]) == set(read_tsv(TRIALS)["checksum"])
+    for row in table.itertuples():
+        assert (
+            Stimulus(soundfile.read(f"out/{row.file}", dtype="int16")[0]).checksum == row.checksum
+        )
+
+
 @pytest.mark.parametrize("signal", ["original", "resynthesized"])
 @pytest.mark.parametrize("layout", ["crossed", "assigned"])
 def test_listeners_and_recognizers_get_the_same_samples(layout, signal):
     design = Design(design=layout, snrs=["-10", "quiet"], signals=[signal])
-    write_trials(manifest=MANIFEST, trials=TRIALS, design=design, recipe=RECIPE, threads=2)
+    list_trials(design)
     trials = read_tsv(TRIALS).query("snr == '-10'").set_index("utterance")
     assert trials["achieved_snr_db"].astype(float).between(-10.1, -9.9).all()
 

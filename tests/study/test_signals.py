@@ -86,3 +86,33 @@ def test_a_signal_without_noise_has_the_level_of_the_others(study):
 def test_a_mistake_in_a_signal_is_named_with_its_line(study, signals, message):
     with pytest.raises(InputError, match=rf"s\.yaml, line \d+: .*{message}"):
         study(signals)
+
+
+def test_each_signal_draws_its_own_noise_unless_its_noise_is_anothers(study):
+    signals = {
+        "plain": ["noise"],
+        "same": [{"noise": {"type": "white"}}],
+        "filtered": ["noise", {"filter": {"high_hz": 7900}}],
+        "dips": [{"noise": {"modulation_hz": 8}}],
+        "again": [{"noise": {"draw": "2"}}],
+    }
+    found = study(signals)
+    noises = {one: stimulus(found, one) - stimulus(found, one, "quiet") for one in signals}
+    alike = {one for one in signals if np.corrcoef(noises["plain"], noises[one])[0, 1] > 0.1}
+    assert alike == {"plain", "same", "filtered"}
+    np.testing.assert_array_equal(
+        stimulus(found, "plain"), stimulus(study(["original"]), "original")
+    )
+
+
+@pytest.mark.parametrize(
+    ("signals", "listening", "order"),
+    [
+        ({"a": ["noise"], "b": []}, {}, "counterbalanced"),
+        ({"a": ["noise"], "b": []}, {"order": "fixed"}, "fixed"),
+        (["original", "resynthesized"], {}, "fixed"),
+    ],
+)
+def test_signals_of_ones_own_are_counterbalanced(study, signals, listening, order):
+    found = study(signals, listening=listening, resynthesis=NETWORK)
+    assert found.experiments["e"].listening.order == order

@@ -38,7 +38,7 @@ def test_a_chain_carries_its_model_from_quiet_down_to_where_no_single_step_reach
 ):
     monkeypatch.chdir(tmp_path)
     study, rng = Study.model_validate(CONFIG), np.random.default_rng(0)
-    job = decoding.adapt(study, experiment="e", responder="r", vocabulary="3")
+    job = decoding.adapt(study, experiment="e", responder="r", vocabulary="3", signal="original")
 
     talker = random_model(rng, most=1, spread=2)
     systems = {SENTENCES: deaf_to_deltas(rng, talker)}
@@ -48,7 +48,7 @@ def test_a_chain_carries_its_model_from_quiet_down_to_where_no_single_step_reach
     manifest = pd.DataFrame({"utterance": list(texts), "speaker": "t", "text": texts.values()})
     write_tsv(manifest, job.arguments["task"]["manifest"])
     for snr, shift in SHIFTS.items():
-        (path,) = archives.tested(study, "e", "r", snr)
+        (path,) = archives.tested(study, "e", "r", snr, "original")
         spoken = {name: say(rng, talker, text.split())[0] + shift for name, text in texts.items()}
         write_archive(path, path.with_suffix(".scp"), spoken.items())
         heard = manifest.assign(snr=snr, signal="original", checksum="", fingerprint="")

@@ -30,7 +30,9 @@ JOBS = {
     "initialise": lambda study: training.initialise(study, recognizer="r", condition="quiet"),
     "train": lambda study: training.estimate(study, recognizer="r", condition="quiet"),
     "vocabulary": lambda study: responses.vocabulary(study, experiment="e", vocabulary="9"),
-    "adapt": lambda study: decoding.adapt(study, experiment="e", responder="r", vocabulary="9"),
+    "adapt": lambda study: decoding.adapt(
+        study, experiment="e", responder="r", vocabulary="9", signal="original"
+    ),
 }
 
 

@@ -35,11 +35,11 @@ use rule job as decode with:
     input:
         PLAN.inputs(decoding.decode),
     output:
-        responses=RESPONDER / "vocab{vocabulary}/snr{snr}/responses.tsv",
-        score=RESPONDER / "vocab{vocabulary}/snr{snr}/score.tsv",
-        search=RESPONDER / "vocab{vocabulary}/snr{snr}/search.tsv",
+        responses=RESPONDER / "vocab{vocabulary}/snr{snr}/{signal}/responses.tsv",
+        score=RESPONDER / "vocab{vocabulary}/snr{snr}/{signal}/score.tsv",
+        search=RESPONDER / "vocab{vocabulary}/snr{snr}/{signal}/search.tsv",
     log:
-        LOGS / "decode/{experiment}/{responder}/vocab{vocabulary}/snr{snr}.log",
+        LOGS / "decode/{experiment}/{responder}/vocab{vocabulary}/snr{snr}/{signal}.log",
     threads: lambda w: threads_among(len(STUDY.outputs(w.experiment, "responses")))
     resources:
         mem_mb=growing(3000, per_input_gb=2000),
@@ -52,11 +52,11 @@ use rule job as adapt with:
     input:
         PLAN.inputs(decoding.adapt),
     output:
-        responses=RESPONDER / "vocab{vocabulary}/mllr/responses.tsv",
-        search=RESPONDER / "vocab{vocabulary}/mllr/search.tsv",
-        transforms=RESPONDER / "vocab{vocabulary}/mllr/transforms.tsv",
+        responses=RESPONDER / "vocab{vocabulary}/mllr/{signal}/responses.tsv",
+        search=RESPONDER / "vocab{vocabulary}/mllr/{signal}/search.tsv",
+        transforms=RESPONDER / "vocab{vocabulary}/mllr/{signal}/transforms.tsv",
     log:
-        LOGS / "adapt/{experiment}/{responder}/vocab{vocabulary}.log",
+        LOGS / "adapt/{experiment}/{responder}/vocab{vocabulary}/{signal}.log",
     threads: lambda w: threads_among(len(STUDY.experiments[w.experiment].vocabularies))
     resources:
         mem_mb=growing(3000, per_input_gb=2000),
@@ -69,10 +69,10 @@ use rule job as choose with:
     input:
         PLAN.inputs(decoding.choose),
     output:
-        responses=RESPONDER / "snr{snr}/responses.tsv",
-        score=RESPONDER / "snr{snr}/score.tsv",
+        responses=RESPONDER / "snr{snr}/{signal}/responses.tsv",
+        score=RESPONDER / "snr{snr}/{signal}/score.tsv",
     log:
-        LOGS / "choose/{experiment}/{responder}/snr{snr}.log",
+        LOGS / "choose/{experiment}/{responder}/snr{snr}/{signal}.log",
     wildcard_constraints:
         experiment=experiments_of("closed-set"),
     resources:
@@ -80,3 +80,17 @@ use rule job as choose with:
         runtime=growing(10, per_input_gb=30),
     params:
         job=PLAN.params(decoding.choose),
+
+
+use rule job as all_signals with:
+    input:
+        PLAN.inputs(decoding.all_signals),
+    output:
+        responses=RESPONDER / "{cell}/responses.tsv",
+        score=RESPONDER / "{cell}/score.tsv",
+    log:
+        LOGS / "all_signals/{experiment}/{responder}/{cell}.log",
+    wildcard_constraints:
+        cell=r"(vocab\d+/)?snr[^/]+",
+    params:
+        job=PLAN.params(decoding.all_signals),

@@ -48,6 +48,21 @@ use rule job as resynthesis with:
         job=PLAN.params(stimuli.resynthesis),
 
 
+use rule job as measure with:
+    input:
+        PLAN.inputs(stimuli.measure),
+    output:
+        measured=LAYOUT.table("{experiment}", "signals/{signal}"),
+    log:
+        LOGS / "measure/{experiment}/{signal}.log",
+    threads: lambda w: threads_among(len(STUDY.experiments[w.experiment].signals))
+    resources:
+        mem_mb=growing(2000),
+        runtime=growing(30, per_input_gb=2000),
+    params:
+        job=PLAN.params(stimuli.measure),
+
+
 use rule job as trials with:
     input:
         PLAN.inputs(stimuli.trials),
@@ -55,12 +70,26 @@ use rule job as trials with:
         trials=LAYOUT.trials("{experiment}"),
     log:
         LOGS / "trials/{experiment}.log",
+    resources:
+        mem_mb=growing(2000),
+        runtime=growing(10),
+    params:
+        job=PLAN.params(stimuli.trials),
+
+
+use rule job as export with:
+    input:
+        PLAN.inputs(stimuli.export),
+    output:
+        folder=directory(ROOT / "{experiment}/stimuli"),
+    log:
+        LOGS / "export/{experiment}.log",
     threads: MAX_THREADS
     resources:
         mem_mb=growing(2000),
         runtime=growing(30, per_input_gb=2000),
     params:
-        job=PLAN.params(stimuli.trials),
+        job=PLAN.params(stimuli.export),
 
 
 use rule job as stimulus with:
@@ -95,11 +124,11 @@ use rule job as answer with:
     input:
         PLAN.inputs(stimuli.answer),
     output:
-        responses=RESPONDER / "answers/snr{snr}/responses.tsv",
-        unspellable=RESPONDER / "answers/snr{snr}/unspellable.tsv",
-        provenance=RESPONDER / "answers/snr{snr}/provenance.tsv",
+        responses=RESPONDER / "answers/snr{snr}/{signal}/responses.tsv",
+        unspellable=RESPONDER / "answers/snr{snr}/{signal}/unspellable.tsv",
+        provenance=RESPONDER / "answers/snr{snr}/{signal}/provenance.tsv",
     log:
-        LOGS / "answer/{experiment}/{responder}/snr{snr}.log",
+        LOGS / "answer/{experiment}/{responder}/snr{snr}/{signal}.log",
     # Each thread holds a network's activations, so more would cost more memory than time saved.
     threads: 4
     resources:

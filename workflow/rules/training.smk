@@ -6,7 +6,7 @@ TRAINING = LAYOUT.training("{recognizer}", "{condition}")
 
 
 wildcard_constraints:
-    condition=r"quiet|multi|snr[-0-9.]+",
+    condition=r"(quiet|multi|snr[-0-9.]+)([+~][^/]+)?",
     round=r"[1-9]\d*",
 
 

@@ -9,13 +9,15 @@ from misheard.audio.level import Measure, level_db, rms_db
 from misheard.errors import InputError
 from misheard.kernels.compiled import kernel
 
-Hold = Literal["speech", "mixture"]
+Hold = Literal["speech", "mixture", "masker"]
 
 FULL_SCALE = 32768
 LEVEL_DB = -36.0
 """The level of every stimulus. Gaussian noise 20 dB above it still has room for its peaks."""
 SILENCE_DB = -80.0
 """Audio whose RMS lies below this holds nothing but the last bits of a converter."""
+
+WHOLE = slice(None)
 
 _CEILING = (FULL_SCALE - 64) / FULL_SCALE  # The margin is for rounding.
 _SNR_TOLERANCE_DB = 0.1
@@ -30,31 +32,32 @@ def mix(
     measure: Measure,
     hold: Hold,
     masker_db: float | None = None,
+    span: slice = WHOLE,
 ) -> tuple[np.ndarray, float, float]:
     """Add noise to speech, both float32 `(samples,)`.
 
     If the noise is a stretch of a longer masker, the SNR is set against that masker's level,
-    `masker_db`, so that a dip stays a dip.
+    `masker_db`, so that a dip stays a dip. Levels are measured in the `span` of the speech.
 
     Returns the int16 mixture, the SNR measured on its two 16-bit parts, and the attenuation in dB
     that kept it from clipping, which is nearly always zero.
     """
-    stretch_db = rms_db(noise)
+    stretch_db = rms_db(noise[span])
     masker_db = stretch_db if masker_db is None else masker_db
     dip_db = masker_db - stretch_db
     wanted_db = snr_db + dip_db
-    speech_db = LEVEL_DB - (noise_excess_db(snr_db) if hold == "mixture" else 0)
-    speech = _at_level(speech, speech_db, measure)
+    speech_db = speech_level_db(snr_db, hold)
+    speech = _at_level(speech, speech_db, measure, span)
     noise = noise * _gain(speech_db - snr_db - masker_db)
     attenuation_db = _attenuation_db(max(_peak(speech + noise), _peak(speech), _peak(noise)))
     speech_part = _quantise(speech, _gain(-attenuation_db))
     # P.56 is not quite proportional to a gain, so the level is measured again as it is stored.
-    speech_db = level_db(as_float(speech_part), measure=measure)
-    gain_db = speech_db - wanted_db - rms_db(noise) if math.isfinite(dip_db) else 0
+    speech_db = level_db(as_float(speech_part[span]), measure=measure)
+    gain_db = speech_db - wanted_db - rms_db(noise[span]) if math.isfinite(dip_db) else 0
     # Rounding adds power to a faint noise; a few corrections take that out again.
     for _ in range(8):
         noise_part = _quantise(noise, _gain(gain_db))
-        achieved_db = speech_db - rms_db(as_float(noise_part))
+        achieved_db = speech_db - rms_db(as_float(noise_part[span]))
         miss_db = achieved_db - wanted_db
         if not math.isfinite(miss_db) or abs(miss_db) < _SNR_TOLERANCE_DB / 20:
             break
@@ -67,10 +70,10 @@ def mix(
 
 
 def set_level(
-    samples: np.ndarray, target_db: float, *, measure: Measure
+    samples: np.ndarray, target_db: float, *, measure: Measure, span: slice = WHOLE
 ) -> tuple[np.ndarray, float]:
     """Return float32 audio as int16 at a level, and the attenuation in dB against clipping."""
-    samples = _at_level(samples, target_db, measure)
+    samples = _at_level(samples, target_db, measure, span)
     return quantised(samples, ceiling=_CEILING)
 
 
@@ -83,6 +86,13 @@ def quantised(
     return _quantise(samples, _gain(-attenuation_db)), attenuation_db
 
 
+def speech_level_db(snr_db: float, hold: Hold) -> float:
+    """Return the level of speech at which what is held has the stimuli's level."""
+    if hold == "masker" and math.isfinite(snr_db):
+        return LEVEL_DB + snr_db
+    return LEVEL_DB - (noise_excess_db(snr_db) if hold == "mixture" else 0)
+
+
 def noise_excess_db(snr_db: float) -> float:
     """Return how far a mixture's level lies above that of its speech."""
     return float(np.logaddexp(0, -snr_db * math.log(10) / 10)) * 10 / math.log(10)
@@ -93,11 +103,11 @@ def as_float(samples: np.ndarray) -> np.ndarray:
     return samples * np.float32(1 / FULL_SCALE)
 
 
-def _at_level(samples: np.ndarray, target_db: float, measure: Measure) -> np.ndarray:
+def _at_level(samples: np.ndarray, target_db: float, measure: Measure, span: slice) -> np.ndarray:
     # A converter's DC offset is no sound, yet it would count as speech in the SNR.
     samples = _centred(samples)
-    whole_db = rms_db(samples)
-    measured_db = whole_db if measure == "rms" else level_db(samples, measure=measure)
+    whole_db = rms_db(samples[span])
+    measured_db = whole_db if measure == "rms" else level_db(samples[span], measure=measure)
     if not min(whole_db, measured_db) > SILENCE_DB:
         raise InputError("the audio is silent, so it has no level and no SNR")
     samples *= _gain(target_db - measured_db)

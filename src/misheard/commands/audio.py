@@ -10,13 +10,13 @@ from misheard.errors import InputError
 
 if TYPE_CHECKING:
     from misheard.settings.channels import Channel
+    from misheard.stimuli.recipe import Recipe
     from misheard.stimuli.steps.noise import Noise
-    from misheard.stimuli.steps.step import Step
 
 DEMO_NETWORK = Path("results/demo/phonemes/resynthesis.npz")
 
 Level = StrEnum("Level", ["p56", "rms"])
-Hold = StrEnum("Hold", ["speech", "mixture"])
+Hold = StrEnum("Hold", ["speech", "mixture", "masker"])
 Excitation = StrEnum("Excitation", ["pulses", "noise", "mixed"])
 
 Source = Annotated[Path, typer.Argument(metavar="IN", help="Speech, in any usual format.")]
@@ -42,16 +42,31 @@ SeedOption = Annotated[int, typer.Option(help="Seeds the noise, with IN's name a
 def mix(
     source: Source,
     target: Target,
-    snr: SnrOption,
+    snr: SnrOption = "",
     noise: NoiseOption = "white",
     level: LevelOption = Level.p56,
     hold: HoldOption = Hold.speech,
     seed: SeedOption = 1,
     channel: ChannelOption = None,
     noise_channel: NoiseChannelOption = None,
+    steps: Annotated[
+        str, typer.Option(help="A chain as in a config: '[{room: {path: hall.wav}}, noise]'.")
+    ] = "[noise]",
+    config: Annotated[Path | None, typer.Option(help="A study, whose --signal to apply.")] = None,
+    signal: Annotated[str, typer.Option(help="The name of one of its signals.")] = "",
+    data_dir: Annotated[Path | None, typer.Option(help="What $data_dir stands for.")] = None,
+    speaker: Annotated[str, typer.Option(help="IN's talker, whom babble leaves out.")] = "",
 ) -> None:
-    """Add noise to speech at an exact SNR."""
-    _render(source, channel, target, snr, seed, _noise(noise, noise_channel, level, hold))
+    """Add noise to speech at an exact SNR, or apply any other chain of steps."""
+    from misheard.commands.chains import recipe_of_signal, recipe_of_steps
+
+    if not (config or signal):
+        recipe = recipe_of_steps(steps, _noise(noise, noise_channel, level, hold), seed, data_dir)
+    elif (steps, noise, level, hold, seed) == ("[noise]", "white", "p56", "speech", 1):
+        recipe = recipe_of_signal(config, signal, data_dir)
+    else:
+        raise InputError("With --config, the study gives the steps, the noise and the seed.")
+    _render(source, channel, target, snr, recipe, speaker)
 
 
 def resynthesize(
@@ -75,10 +90,12 @@ def resynthesize(
     noise_channel: NoiseChannelOption = None,
 ) -> None:
     """Make speech from nothing but its MFCCs, after adding any noise."""
+    from misheard.stimuli.recipe import Recipe
     from misheard.stimuli.steps.resynthesis import Resynthesis
 
     last = Resynthesis(excitation=excitation.value, rounds=rounds, network=network)
-    _render(source, channel, target, snr, seed, _noise(noise, noise_channel, level, hold), last)
+    recipe = Recipe.of(_noise(noise, noise_channel, level, hold), last, seed=seed)
+    _render(source, channel, target, snr, recipe)
 
 
 def _channel(option: str, value: str | None) -> "Channel | None":
@@ -109,31 +126,28 @@ def _noise(name: str, channel: str | None, level: Level, hold: Hold) -> "Noise":
 
 
 def _render(
-    source: Path,
-    channel: str | None,
-    target: Path,
-    snr: str,
-    seed: int,
-    noise: "Noise",
-    *later: "Step",
+    source: Path, channel: str | None, target: Path, snr: str, recipe: "Recipe", speaker: str = ""
 ) -> None:
     from misheard.audio.band import FULL_BAND_HZ
     from misheard.audio.reading import inspect_audio, read_audio, write_wav
     from misheard.commands.project import make
     from misheard.settings.base import QUIET, paths_in, snr_label
-    from misheard.stimuli.recipe import Recipe
+    from misheard.stimuli.recipe import noise_of
     from misheard.stimuli.rendering import Renderer
 
-    recipe = Recipe.of(noise, *later, seed=seed)
+    ((signal, chain),) = recipe.signals.items()
+    noise = noise_of(chain)
     inputs = [path for path in (source, *paths_in(recipe)) if path.exists()]
     if target.exists() and any(map(target.samefile, inputs)):
         raise InputError(f"{target} is an input; give the output another name")
     if target.suffix.lower() != ".wav":
         raise InputError(f"{target}: the output is a WAV file, so its name must end in .wav")
     try:
-        snr = snr_label(snr)
+        snr = snr_label(snr or ("" if noise else QUIET))
     except ValueError as error:
-        raise InputError(str(error)) from None
+        raise InputError(f"--snr: {error}") from None
+    if not noise and snr != QUIET:
+        raise InputError("--snr needs a `noise` among the steps")
     chosen = _channel("--channel", channel)
     speech = read_audio(source, channel=chosen)
     rate_hz = inspect_audio(source, channel=chosen).rate_hz
@@ -141,14 +155,16 @@ def _render(
         make([DEMO_NETWORK], None)
     renderer = Renderer(recipe)
     try:
-        stimulus = renderer.treat(speech, source.stem, snr, source_rate_hz=rate_hz)
+        stimulus = renderer.treat(
+            speech, source.stem, snr, signal, speaker=speaker, source_rate_hz=rate_hz
+        )
     except InputError as error:
         raise InputError(f"{source}: {error}") from None
     write_wav(target, stimulus.samples)
     achieved = f"{round(stimulus.achieved_snr_db, 2) + 0:.2f} dB"
     if snr == QUIET:
         facts = ["quiet"]
-    elif noise.path:
+    elif noise and noise.fluctuates:
         facts = [f"SNR {float(snr):.2f} dB", f"{achieved} in this stretch of the noise"]
     else:
         facts = [f"SNR {achieved}"]

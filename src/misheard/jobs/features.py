@@ -12,11 +12,11 @@ from misheard.errors import InputError
 from misheard.features.archives import write_archive
 from misheard.features.mfcc import mfcc
 from misheard.features.normalisation import subtract_means
+from misheard.features.spectra import SHIFT
 from misheard.runtime.parallel import map_in_order
 from misheard.runtime.progress import progress
 from misheard.runtime.seeds import generator
 from misheard.settings.base import QUIET, Snr
-from misheard.settings.conditions import ORIGINAL
 from misheard.settings.stimuli import Design, Features
 from misheard.stimuli.identity import IDENTITY, identity
 from misheard.stimuli.recipe import Recipe
@@ -62,11 +62,16 @@ def extract_training(
     shards: int,
     threads: int,
 ) -> None:
-    """Write the features of a shard of a training corpus, each utterance at one of the SNRs."""
-    rows = read_tsv(manifest).assign(signal=ORIGINAL)
+    """Write the features of a shard of a training corpus, each utterance in one condition."""
+    rows = read_tsv(manifest)
+
+    def drawn(choices: tuple[str, ...], purpose: str) -> list[str]:
+        rngs = (generator(recipe.seed, purpose, name) for name in rows["utterance"])
+        return [choices[rng.integers(len(choices))] for rng in rngs]
+
+    rows["signal"] = drawn(tuple(recipe.signals), "training signal")
     if recipe.levelling.type != "premixed" or (snrs == (QUIET,) and "snr" not in rows):
-        rngs = (generator(recipe.seed, "training snr", name) for name in rows["utterance"])
-        rows["snr"] = [snrs[rng.integers(len(snrs))] for rng in rngs]
+        rows["snr"] = drawn(snrs, "training snr")
     elif "snr" not in rows or (rows := assign_snrs(rows, snrs)).empty:
         raise InputError(
             f"{manifest}: premixed noise cannot be added to training speech, and this corpus has "
@@ -85,9 +90,11 @@ def extract(
     renderer = Renderer(recipe)
     made: list[dict[str, object]] = []
 
-    def compute(row: dict[str, str]) -> tuple[dict[str, str], dict[str, str], np.ndarray]:
-        samples = renderer.render(row, row["snr"], row["signal"]).samples
-        return row, identity(samples), mfcc(samples, features)
+    def compute(row: dict[str, str]) -> tuple[dict[str, str], dict[str, object], np.ndarray]:
+        stimulus = renderer.render(row, row["snr"], row["signal"])
+        lead, tail = (samples // SHIFT for samples in stimulus.margins)
+        heard = {**identity(stimulus.samples), "lead_frames": lead, "tail_frames": tail}
+        return row, heard, mfcc(stimulus.samples, features)
 
     def matrices() -> Iterator[tuple[str, np.ndarray]]:
         computed = map_in_order(compute, rows.to_dict("records"), threads=threads)
@@ -102,7 +109,9 @@ def extract(
             yield from zip(names, statics, strict=True)
 
     write_archive(ark, scp, matrices())
-    table = rows.assign(**pd.DataFrame(made, rows.index, [*IDENTITY, "frames"]))
+    table = rows.assign(
+        **pd.DataFrame(made, rows.index, [*IDENTITY, "frames", "lead_frames", "tail_frames"])
+    )
     log.info("Wrote %d frames of %d utterances to %s.", table["frames"].sum(), len(rows), ark)
     return table
 

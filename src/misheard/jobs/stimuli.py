@@ -1,7 +1,10 @@
 """Jobs that lay out trials, measure a corpus's spectrum and write stimuli."""
 
 import logging
+import re
+from collections.abc import Iterable
 from pathlib import Path
+from urllib.parse import quote
 
 import numpy as np
 import pandas as pd
@@ -13,13 +16,13 @@ from misheard.errors import InputError
 from misheard.runtime.parallel import map_in_order
 from misheard.runtime.progress import progress
 from misheard.scoring.presented import with_alternatives
-from misheard.settings.base import QUIET, Signal, Snr
+from misheard.settings.base import QUIET, SAMPLE_RATE_HZ, Signal, Snr
 from misheard.settings.conditions import STIMULUS
 from misheard.settings.paradigms import CLOSED_SET
 from misheard.settings.stimuli import Design
 from misheard.stimuli.identity import IDENTITY, identity
 from misheard.stimuli.recipe import Recipe
-from misheard.stimuli.rendering import Renderer
+from misheard.stimuli.rendering import Renderer, Stimulus
 from misheard.stimuli.steps.noise import Noise
 from misheard.stimuli.talkers import refuse_shared_talkers
 from misheard.stimuli.trials import assign_snrs, build_trials, require_closed_sets
@@ -30,18 +33,26 @@ log = logging.getLogger(__name__)
 _MEASURED = [*IDENTITY, "achieved_snr_db", "attenuation_db", "band_hz"]
 
 
+def measure_stimuli(
+    *, manifest: Path, measured: Path, design: Design, recipe: Recipe, threads: int
+) -> None:
+    """Render one signal's stimuli, and write the checksum and the achieved SNR of each."""
+    stimuli = build_trials(read_tsv(manifest), design).drop_duplicates(STIMULUS)
+    found = [facts for _, _, facts in _rendered(stimuli, recipe, threads)]
+    write_tsv(pd.DataFrame(found, columns=STIMULUS + _MEASURED), measured)
+
+
 def write_trials(
     *,
     manifest: Path,
+    measurements: list[Path],
     trials: Path,
     design: Design,
-    recipe: Recipe,
-    threads: int,
-    experiment_type: str = "sentences",
+    experiment_type: str,
     training_manifests: tuple[Path, ...] = (),
     training_talkers: tuple[str, ...] = (),
 ) -> None:
-    """Write an experiment's trials, each with the checksum and the achieved SNR of its stimulus."""
+    """Write an experiment's trials, each with what was measured of its stimulus."""
     utterances = read_tsv(manifest)
     for talkers in (training_talkers, *(read_tsv(path)["speaker"] for path in training_manifests)):
         refuse_shared_talkers(utterances["speaker"], talkers)
@@ -50,16 +61,42 @@ def write_trials(
         require_closed_sets(table, "test")
         table = with_alternatives(table, {}, CLOSED_SET)
     log.info("%d of %d utterances are tested.", table["utterance"].nunique(), len(utterances))
+    write_tsv(table.merge(pd.concat(map(read_tsv, measurements))), trials)
+
+
+def export_stimuli(*, trials: Path, folder: Path, recipe: Recipe, threads: int) -> None:
+    """Write every stimulus as a WAV file, and a table with a row for each."""
+    stimuli = read_tsv(trials).drop_duplicates(STIMULUS)
+    written = []
+    for row, stimulus, facts in _rendered(stimuli, recipe, threads):
+        # An id may hold what a file's name cannot.
+        name = re.sub(
+            r"[^\w.-]|^\.",
+            lambda sign: quote(sign[0], safe="").replace(".", "%2E"),
+            row["utterance"],
+        )
+        file = f"{row['signal']}/snr{row['snr']}/{name}.wav"
+        write_wav(folder / file, stimulus.samples)
+        written.append({"file": file, **facts, "file_s": len(stimulus.samples) / SAMPLE_RATE_HZ})
+    table = pd.DataFrame(written)
+    of_the_source = ["trial", "vocabulary", "audio", "corpus_stamp", *table.columns.drop(STIMULUS)]
+    write_tsv(
+        table.merge(stimuli.drop(columns=of_the_source, errors="ignore")), folder / "stimuli.tsv"
+    )
+
+
+def _rendered(
+    stimuli: pd.DataFrame, recipe: Recipe, threads: int
+) -> Iterable[tuple[dict[str, str], Stimulus, dict[str, object]]]:
     renderer = Renderer(recipe)
 
-    def measure(row: dict[str, str]) -> list[object]:
+    def render(row: dict[str, str]) -> tuple[dict[str, str], Stimulus, dict[str, object]]:
         stimulus = renderer.render(row, row["snr"], row["signal"])
-        found = (*identity(stimulus.samples).values(), stimulus.achieved_snr_db)
-        return [*(row[key] for key in STIMULUS), *found, stimulus.attenuation_db, stimulus.band_hz]
+        known = row | vars(stimulus) | identity(stimulus.samples)
+        return row, stimulus, {key: known[key] for key in STIMULUS + _MEASURED}
 
-    stimuli = table.drop_duplicates(STIMULUS).to_dict("records")
-    measured = progress(map_in_order(measure, stimuli, threads=threads), "Stimuli", len(stimuli))
-    write_tsv(table.merge(pd.DataFrame(list(measured), columns=STIMULUS + _MEASURED)), trials)
+    rendered = map_in_order(render, stimuli.to_dict("records"), threads=threads)
+    return progress(rendered, "Stimuli", len(stimuli))
 
 
 def write_spectrum(*, manifest: Path, spectrum: Path, threads: int) -> None:

@@ -12,6 +12,7 @@ from misheard.errors import InputError
 from misheard.settings.base import Language, Settings
 from misheard.settings.gmm_hmm import Decoding
 from misheard.settings.stimuli import Design, Features
+from misheard.stimuli.recipe import Chain
 from misheard.stimuli.steps.noise import Noise
 
 if TYPE_CHECKING:
@@ -72,7 +73,10 @@ class Role:
     design: Design
     """With only the vocabularies that this recognizer is tested with."""
     noise: Noise
+    signals: Mapping[str, Chain]
     corpus_format: str
+    talkers: Callable[[], list[str]]
+    """Lists the test talkers."""
     has_bigram: bool = False
     decoding: Decoding | None = None
     """The experiment's own search settings for it."""
@@ -121,8 +125,12 @@ class Recognizer(Settings):
         return not self.is_held
 
     def training_corpora(self) -> list[str]:
-        """Name the study's corpora that it learns from. Their talkers may not be tested."""
+        """Name the study's corpora that it learns from."""
         return []
+
+    def corpora_apart(self) -> list[str]:
+        """Name those of them whose talkers may not be tested."""
+        return self.training_corpora()
 
     def training_talkers(self) -> list[str]:
         """Name any other talkers that it is known to have learnt from."""
@@ -146,6 +154,6 @@ class Recognizer(Settings):
 
     def outputs(self, role: Role) -> Iterator[Path]:
         """Name the tables that it adds to an experiment. These are made by the rule `answer`."""
-        for snr in role.design.signals_by_snr:
+        for snr, signal in role.design.conditions:
             for table in ("responses", "provenance"):
-                yield role.folder / f"answers/snr{snr}/{table}.tsv"
+                yield role.folder / f"answers/snr{snr}/{signal}/{table}.tsv"

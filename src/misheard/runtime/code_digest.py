@@ -47,15 +47,22 @@ def _version(library: str) -> str:
 @cache
 def _read(path: Path) -> tuple[str, list[str]]:
     """Return a digest of a file's statements, and the names that it imports."""
-    tree, names = ast.parse(path.read_bytes()), []
+    tree = ast.parse(path.read_bytes())
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
+            node.body = [statement for statement in node.body if not _is_docstring(statement)]
+    return hashlib.sha256(ast.dump(tree).encode()).hexdigest(), imported_names(tree)
+
+
+def imported_names(tree: ast.AST) -> list[str]:
+    """List all that a module imports and that may be a module."""
+    names = []
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
             names += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom) and node.module:
             names += [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
-        elif isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
-            node.body = [statement for statement in node.body if not _is_docstring(statement)]
-    return hashlib.sha256(ast.dump(tree).encode()).hexdigest(), names
+    return names
 
 
 def _is_docstring(statement: ast.stmt) -> bool:

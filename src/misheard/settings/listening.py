@@ -32,7 +32,8 @@ class ListeningTest(Settings):
     """The blocks, in order. By default all conditions: signal by signal with `original` (or else
     the first) last, small vocabularies before large ones, and from quiet to the lowest SNR."""
     order: Literal["fixed", "counterbalanced"] = "fixed"
-    """Whether all listeners take the blocks in that order, or each by a row of a Latin square."""
+    """Whether all listeners take the blocks in that order, or each by a row of a Latin square.
+    With signals of your own, the default is `counterbalanced`."""
     repeat_sentences: bool = False
     """Whether a listener hears a sentence in every condition, and not in just one. The tokens
     of a closed set are always heard in every condition."""

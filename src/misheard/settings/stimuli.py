@@ -25,6 +25,17 @@ class Design(Settings):
         return self.design == "assigned" or self.premixed
 
     @property
+    def conditions(self) -> list[tuple[str, str]]:
+        """Each SNR with each signal that is presented at it."""
+        return [(snr, one) for snr, signals in self.signals_by_snr.items() for one in signals]
+
+    def of_signal(self, signal: str) -> "Design":
+        """Leave out the other signals, so that a new one changes no job of this one."""
+        noiseless = (signal,) if signal in self.noiseless else ()
+        snrs = self.snrs if self.assigns_snrs or not noiseless else (QUIET,)
+        return self.model_copy(update={"signals": (signal,), "noiseless": noiseless, "snrs": snrs})
+
+    @property
     def signals_by_snr(self) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {}
         for signal in self.signals:

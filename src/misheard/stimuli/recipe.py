@@ -52,7 +52,14 @@ class Recipe(Settings):
 
     def at(self, snrs: Sequence[str]) -> "Recipe":
         """Drop what cannot matter in quiet, so that a new noise or seed reruns nothing there."""
-        ((signal, chain),), noise = self.signals.items(), noise_of(*self.signals.values())
-        if set(snrs) != {QUIET} or not noise or len(chain) > 1 or noise.type == "premixed":
+        noises = [noise_of(chain) for chain in self.signals.values()]
+        if set(snrs) != {QUIET} or any(one and one.type == "premixed" for one in noises):
             return self
-        return Recipe(signals={signal: (noise.alone(),)})
+        signals = {
+            name: tuple(step.in_quiet() if isinstance(step, Noise) else step for step in chain)
+            for name, chain in self.signals.items()
+        }
+        is_random = len(signals) > 1 or any(
+            not isinstance(step, Noise) for chain in signals.values() for step in chain
+        )
+        return self.model_copy(update={"signals": signals, "seed": self.seed if is_random else 0})

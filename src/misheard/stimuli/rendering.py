@@ -28,6 +28,8 @@ class Stimulus:
     """How far below the usual level it had to be put so as not to clip."""
     band_hz: float = math.nan
     """The masker's highest frequency; NaN where no noise was added."""
+    margins: tuple[int, int] = (0, 0)
+    """How many samples of lead and of tail, such as a room's, lie around the utterance."""
 
     @property
     def checksum(self) -> str:
@@ -48,7 +50,14 @@ class Renderer:
         speech = read_utterance(row)
         rate_hz = int(row.get("rate_hz") or SAMPLE_RATE_HZ)
         try:
-            return self.treat(speech, row["utterance"], snr, signal, source_rate_hz=rate_hz)
+            return self.treat(
+                speech,
+                row["utterance"],
+                snr,
+                signal,
+                speaker=row.get("speaker", ""),
+                source_rate_hz=rate_hz,
+            )
         except InputError as error:
             raise InputError(f"{row['audio']}, utterance {row['utterance']}: {error}") from None
 
@@ -59,11 +68,12 @@ class Renderer:
         snr: str,
         signal: str = ORIGINAL,
         *,
+        speaker: str = "",
         source_rate_hz: int = SAMPLE_RATE_HZ,
     ) -> Stimulus:
         """Make a stimulus of float32 `(samples,)`. The utterance's name seeds its noise."""
         chain, levelling = self._recipe.signals[signal], self._recipe.levelling
-        trial = Trial(self._recipe.seed, utterance, snr, source_rate_hz)
+        trial = Trial(self._recipe.seed, utterance, speaker, snr, samples, source_rate_hz)
         if not noise_of(chain[:1]):
             held = snr if levelling.type == "premixed" else QUIET
             samples = levelling.apply(samples, replace(trial, snr=held))
@@ -75,7 +85,8 @@ class Renderer:
                 )
         stored, attenuation_db = quantised(samples)
         trial.measured["attenuation_db"] += attenuation_db
-        return Stimulus(stored, **trial.measured)
+        start, stop, _ = trial.speech.indices(len(stored))
+        return Stimulus(stored, margins=(start, len(stored) - stop), **trial.measured)
 
     def calibration_noise(self, duration_s: float) -> np.ndarray:
         """Return int16 speech-shaped noise at the level that the stimuli hold fixed."""

@@ -13,7 +13,7 @@ Key = tuple[str | int, ...]
 Mistakes = Iterator[tuple[Key, str]]
 
 STUDY_FOLDERS = ("corpora", "features", "figures", "logs", "receipts", "training")
-EXPERIMENT_FOLDERS = ("stimuli", "vocabularies")
+EXPERIMENT_FOLDERS = ("signals", "stimuli", "vocabularies")
 
 
 def inconsistencies(study: Study) -> Mistakes:

@@ -1,12 +1,14 @@
 """A whole study."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import BeforeValidator, Field, PositiveInt, PrivateAttr
 
 from misheard.corpora.formats import Survey, corpus_file, survey
+from misheard.errors import InputError
 from misheard.files.layout import Layout
 from misheard.recognizers import RECOGNIZERS
 from misheard.recognizers.protocol import Recognizer, Role
@@ -14,6 +16,7 @@ from misheard.settings.base import Language, Name, Settings, UserPath, one_of, p
 from misheard.settings.conditions import ORIGINAL
 from misheard.settings.corpora import Corpus
 from misheard.settings.listening import Recording
+from misheard.settings.stimuli import Design
 from misheard.stimuli.recipe import Recipe
 from misheard.stimuli.steps.step import Step
 from misheard.study.experiments import Experiment
@@ -75,6 +78,14 @@ class Study(Settings):
     def tested_manifest(self, experiment: str) -> Path:
         return self.layout.manifest(self.experiments[experiment].corpus)
 
+    def design_of(self, experiment: str, signal: str, *, snr: str = "", size: int = 0) -> Design:
+        """Return the design of one signal, without the conditions that cannot affect it."""
+        design = self.experiments[experiment].trial_design()
+        if not any(one == signal and snr in ("", at) for at, one in design.conditions):
+            raise InputError(f"{experiment} has no signal {signal}{snr and f' at the SNR {snr}'}.")
+        only = ({"snrs": (snr,)} if snr else {}) | ({"vocabularies": (size,)} if size else {})
+        return design.of_signal(signal).model_copy(update={} if design.assigns_snrs else only)
+
     def recognizer_name(self, experiment: str, responder: str) -> str:
         """Return which of the study's recognizers answers under a name in an experiment."""
         return self.experiments[experiment].recognizers[responder].recognizer or responder
@@ -98,6 +109,8 @@ class Study(Settings):
             experiment_type=settings.type,
             design=settings.trial_design().model_copy(update=sizes),
             noise=settings.noise,
+            signals=settings.signals,
+            talkers=partial(self._talkers, settings.corpus),
             corpus_format=getattr(self.corpora.get(settings.corpus), "format", ""),
             has_bigram=settings.type == "sentences" and bool(settings.bigram),
             decoding=own.decoding,
@@ -131,22 +144,18 @@ class Study(Settings):
         corpus = self.corpora[settings.corpus]
         return corpus_file(corpus, "bigram") if isinstance(named, str) else named
 
-    def learners(self, experiment: str) -> list[Recognizer]:
-        """Return an experiment's recognizers, and the one that its resynthesis learns from."""
-        found = [recognizer for recognizer, _ in self.recognizers_in(experiment)]
+    def training_corpora(self, experiment: str, *, apart: bool = False) -> list[str]:
+        """Return what recognizers and resynthesis learn from; if `apart`, from other talkers."""
+        names: set[str] = set()
+        for recognizer, _ in self.recognizers_in(experiment):
+            names.update(recognizer.corpora_apart() if apart else recognizer.training_corpora())
         source = self.trains_resynthesis(experiment) and self.resynthesis_source(experiment)
-        return [*found, source] if source else found
-
-    def training_corpora(self, experiment: str) -> list[str]:
-        return sorted(
-            {name for one in self.learners(experiment) for name in one.training_corpora()}
-        )
+        return sorted(names.union(source.training_corpora() if source else ()))
 
     def training_talkers(self, experiment: str) -> list[str]:
         """Return those who are in none of the study's corpora, such as a named model's."""
-        return sorted(
-            {name for one in self.learners(experiment) for name in one.training_talkers()}
-        )
+        used = self.recognizers_in(experiment)
+        return sorted({name for recognizer, _ in used for name in recognizer.training_talkers()})
 
     def used_corpora(self) -> list[str]:
         names = set()
@@ -170,12 +179,9 @@ class Study(Settings):
         """Return how an experiment's signals are made, or `only` one of them."""
         settings = self.experiments[experiment]
         signals = {ORIGINAL: (settings.noise,), **settings.signals}
-        return self._recipe(experiment, {only: signals[only]} if only else settings.signals)
+        return self.recipe_of(experiment, {only: signals[only]} if only else settings.signals)
 
-    def training_recipe(self, experiment: str) -> Recipe:
-        return self._recipe(experiment, {ORIGINAL: (self.experiments[experiment].noise,)})
-
-    def _recipe(self, experiment: str, signals: Mapping[str, Sequence[Step]]) -> Recipe:
+    def recipe_of(self, experiment: str, signals: Mapping[str, Sequence[Step]]) -> Recipe:
         noise = self.experiments[experiment].noise
         return Recipe(
             seed=self.seed,
@@ -184,4 +190,12 @@ class Study(Settings):
                 for name, chain in signals.items()
             },
             levelling=noise.alone(),
+        )
+
+    def _talkers(self, corpus: str) -> list[str]:
+        if talkers := self.survey(corpus).talkers:
+            return sorted(talkers)
+        raise InputError(
+            f"`leave_one_out` needs to know the talkers of {corpus} before the run, and that "
+            "corpus is yet to be downloaded or synthesized."
         )

@@ -64,11 +64,10 @@ class BaseExperiment(Settings):
         """The signal that is meant where none is named, and that others are set against."""
         return ORIGINAL if ORIGINAL in self.signals else next(iter(self.signals))
 
-    def trial_design(self, **only: tuple[object, ...]) -> Design:
-        """Return the design, with `only` some conditions if the others cannot affect them."""
+    def trial_design(self) -> Design:
         premixed = self.noise.type == "premixed"
         noiseless = [name for name, chain in self.signals.items() if not noise_of(chain)]
-        whole = Design(
+        return Design(
             design=self.design,
             snrs=self.snrs,
             vocabularies=self.vocabularies,
@@ -76,8 +75,6 @@ class BaseExperiment(Settings):
             noiseless=() if premixed else tuple(noiseless),
             premixed=premixed,
         )
-        is_extra = not set(only.get("snrs", ())) <= set(self.snrs)
-        return whole if whole.assigns_snrs or is_extra else whole.model_copy(update=only)
 
     @field_validator("signals", mode="before")
     @classmethod
@@ -100,6 +97,22 @@ class BaseExperiment(Settings):
             name: [completed(spelled_out(step)) for step in own] if isinstance(own, list) else own
             for name, own in chains.items()
         }
+
+    @field_validator("signals")
+    @classmethod
+    def _beside_shared(cls, signals: dict[str, Chain], info: ValidationInfo) -> dict[str, Chain]:
+        return {
+            name: tuple(step.beside(info.data.get(step.step, step)) for step in chain)
+            for name, chain in signals.items()
+        }
+
+    @field_validator("listening")
+    @classmethod
+    def _fair_to_signals(cls, test: ListeningTest, info: ValidationInfo) -> ListeningTest:
+        """In a fixed order, practice and fatigue would pass for differences between signals."""
+        signals = info.data.get("signals", {})
+        is_compared = len(signals) > 1 and not set(signals) <= set(BUILT_IN)
+        return test.with_defaults(order="counterbalanced") if is_compared else test
 
     @field_validator("snrs", "vocabularies")
     @classmethod

@@ -63,9 +63,15 @@ def misfits(study: Study, surveys: Mapping[str, Survey]) -> list[str]:
     for name, experiment in study.experiments.items():
         if not (tested := surveys.get(experiment.corpus)):
             continue
-        trained = (surveys[one].talkers for one in study.training_corpora(name) if one in surveys)
+        trained = (
+            surveys[one].talkers
+            for one in study.training_corpora(name, apart=True)
+            if one in surveys
+        )
         with noting(problems):
             refuse_shared_talkers(tested.talkers, set(study.training_talkers(name)).union(*trained))
+        with noting(problems):
+            study.outputs(name, "responses")
         is_explained = (
             experiment.design == "assigned" or "type" in experiment.noise.model_fields_set
         )

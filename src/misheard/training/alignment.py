@@ -13,6 +13,7 @@ from misheard.search.decoder import Decoder
 from misheard.search.grammars import transcript_graph
 from misheard.search.network import Network, compile_network
 from misheard.training.corpus import Utterance, batches
+from misheard.training.margins import with_margins, without_margins
 
 BEAM_WIDENINGS = (1, 4, 16)
 LISTED = 10
@@ -32,15 +33,15 @@ def align_batch(
     """Return the utterances with their new alignments, empty where none was found."""
     decoder = Decoder(network, model)
 
-    def align(task: int, statics: np.ndarray) -> np.ndarray:
-        scores = model.scores(statics)
+    def align(task: int, utterance: Utterance) -> Utterance:
+        scores = model.scores(without_margins(utterance).statics)
         for widening in BEAM_WIDENINGS:
             path = decoder.search(scores, beam=beam * widening, task=task)
             if path.is_finished:
-                return decoder.contexts(path)
-        return np.empty(0, np.int32)
+                return with_margins(utterance, decoder.contexts(path), inventory=len(model.phones))
+        return utterance._replace(contexts=np.empty(0, np.int32))
 
-    return [u._replace(contexts=align(i, u.statics)) for i, u in enumerate(batch)]
+    return [align(task, utterance) for task, utterance in enumerate(batch)]
 
 
 def align_all(
@@ -59,7 +60,7 @@ def align_all(
 
 
 def reason_unaligned(utterance: Utterance, lexicon: Lexicon) -> str:
-    frames = len(utterance.statics)
+    frames = len(without_margins(utterance).statics)
     phones = sum(min(map(len, lexicon[word])) for word in utterance.words)
     if frames < (needed := STATES_PER_PHONE * max(phones, 1)):
         return f"too short: {frames} frames for a transcript that needs {needed}"

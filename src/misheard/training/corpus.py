@@ -18,6 +18,8 @@ class Utterance(NamedTuple):
     """(frames, 13)"""
     contexts: np.ndarray = np.empty(0, np.int32)
     """(frames,) The alignment; empty if there is none."""
+    margins: tuple[int, int] = (0, 0)
+    """The frames of a lead and a tail that steps have added, in which nobody speaks."""
 
 
 UtteranceStream = Callable[[], Iterable[Utterance]]

@@ -13,6 +13,7 @@ from misheard.runtime.progress import progress
 from misheard.settings.gmm_hmm import Training
 from misheard.training.alignment import align_batch, transcript_network
 from misheard.training.corpus import Utterance, batches, frames_and_contexts
+from misheard.training.margins import with_margins, without_margins
 from misheard.training.passes import gather, reestimate
 
 FRAMES_PER_S = 100
@@ -38,8 +39,10 @@ def aligned_by_labels(utterance: Utterance, labels: str, phones: Sequence[str]) 
     spans = [label.rsplit(":", 2) for label in labels.split()]
     spoken = [SILENCE if p == "sil" else p if p in phones else UNKNOWN for p, *_ in spans]
     starts = [float(start_s) * FRAMES_PER_S for _, start_s, _ in spans[1:]]
-    edges = np.minimum(np.maximum.accumulate([0, *starts, np.inf]), len(utterance.statics))
-    return _aligned(utterance, spoken, edges, phones)
+    spoken_part = without_margins(utterance)
+    edges = np.minimum(np.maximum.accumulate([0, *starts, np.inf]), len(spoken_part.statics))
+    contexts = _aligned(spoken_part, spoken, edges, phones).contexts
+    return with_margins(utterance, contexts, inventory=len(phones))
 
 
 def _aligned(

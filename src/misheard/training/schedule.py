@@ -12,6 +12,7 @@ from misheard.settings.gmm_hmm import Training
 from misheard.training.alignment import align_all
 from misheard.training.corpus import Utterance, UtteranceStream
 from misheard.training.initial import FRAMES_PER_S, evenly_aligned, first_monophones, inventory
+from misheard.training.margins import with_margins, without_margins
 from misheard.training.passes import gather, reestimate, tie_triphones
 
 GROWING_SHARE = 0.7
@@ -31,7 +32,8 @@ def flat_start(
             "none. Cut some of the recordings into sentences."
         )
     phones = inventory(lexicon)
-    aligned = [evenly_aligned(utterance, lexicon, phones) for utterance in short]
+    even = (evenly_aligned(without_margins(one), lexicon, phones).contexts for one in short)
+    aligned = [with_margins(*pair, inventory=len(phones)) for pair in zip(short, even, strict=True)]
     if not any(len(utterance.contexts) for utterance in aligned):
         raise InputError(
             f"The training utterances, such as {utterances[0].name}, are too short for their "

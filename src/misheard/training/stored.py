@@ -1,22 +1,27 @@
 """Training speech as it lies in archives, perhaps in several shards."""
 
 from collections.abc import Collection, Iterator, Sequence
-from itertools import chain, repeat
+from itertools import chain, compress, repeat
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from misheard.errors import InputError
 from misheard.features.archives import read_archive, read_vectors
 from misheard.tables import read_tsv
 from misheard.training.corpus import Utterance
 
 
 class StoredCorpus:
-    def __init__(self, archives: Sequence[Path], alignments: Sequence[Path] = ()) -> None:
+    def __init__(
+        self, archives: Sequence[Path], alignments: Sequence[Path] = (), *, without: str = ""
+    ) -> None:
+        """Open all of the speech but one talker's, who has no alignments either."""
         self.archives, self.alignments = archives, alignments
-        tables = [read_tsv(archive.with_suffix(".tsv")) for archive in archives]
-        self.table = pd.concat(tables, ignore_index=True)
+        table = pd.concat(read_tsv(archive.with_suffix(".tsv")) for archive in archives)
+        self._is_kept = (table["speaker"].str.casefold() != without.casefold()).tolist()
+        self.table = table[self._is_kept].reset_index(drop=True)
 
     @property
     def talkers(self) -> set[str]:
@@ -24,10 +29,16 @@ class StoredCorpus:
 
     def utterances(self, *, without: Collection[str] = ()) -> Iterator[Utterance]:
         """Stream the utterances of all talkers but some, in the order of the table."""
-        features = chain.from_iterable(map(read_archive, self.archives))
+        features = compress(chain.from_iterable(map(read_archive, self.archives)), self._is_kept)
         stored = (contexts for path in self.alignments for _, contexts in read_vectors(path))
         aligned = stored if self.alignments else repeat(np.empty(0, np.int32), len(self.table))
-        rows = zip(self.table["speaker"].tolist(), self.table["text"].tolist(), strict=True)
-        for (talker, text), (name, statics), contexts in zip(rows, features, aligned, strict=True):
+        rows = self.table[["speaker", "text", "lead_frames", "tail_frames"]].to_numpy().tolist()
+        for (talker, text, lead, tail), (name, statics), contexts in zip(
+            rows, features, aligned, strict=True
+        ):
+            if len(contexts) not in (0, len(statics)):
+                raise InputError(
+                    f"The steps of a signal give {name} another length in noise than in quiet."
+                )
             if talker not in without:
-                yield Utterance(name, text.split(), statics, contexts)
+                yield Utterance(name, text.split(), statics, contexts, (int(lead), int(tail)))

@@ -37,16 +37,31 @@ def resynthesis(study: Study, *, experiment: str) -> Job:
     )
 
 
+def measure(study: Study, *, experiment: str, signal: str) -> Job:
+    return Job(
+        "stimuli.measure_stimuli",
+        manifest=study.tested_manifest(experiment),
+        design=study.design_of(experiment, signal),
+        recipe=study.recipe(experiment, signal),
+    )
+
+
 def trials(study: Study, *, experiment: str) -> Job:
+    settings, apart = study.experiments[experiment], study.training_corpora(experiment, apart=True)
     return Job(
         "stimuli.write_trials",
         manifest=study.tested_manifest(experiment),
-        training_manifests=[*map(study.layout.manifest, study.training_corpora(experiment))],
-        experiment_type=study.experiments[experiment].type,
+        measurements=[study.layout.table(experiment, f"signals/{one}") for one in settings.signals],
+        training_manifests=[*map(study.layout.manifest, apart)],
+        experiment_type=settings.type,
         training_talkers=study.training_talkers(experiment),
-        design=study.experiments[experiment].trial_design(),
-        recipe=study.recipe(experiment),
+        design=settings.trial_design(),
     )
+
+
+def export(study: Study, *, experiment: str) -> Job:
+    listed, recipe = study.layout.trials(experiment), study.recipe(experiment)
+    return Job("stimuli.export_stimuli", trials=listed, recipe=recipe)
 
 
 def stimulus(study: Study, *, experiment: str, signal: str, **trial: str) -> Job:
@@ -56,7 +71,7 @@ def stimulus(study: Study, *, experiment: str, signal: str, **trial: str) -> Job
     return Job("stimuli.write_stimulus", manifest=tested, recipe=recipe, signal=signal, **trial)
 
 
-def answer(study: Study, *, experiment: str, responder: str, snr: str) -> Job:
+def answer(study: Study, *, experiment: str, responder: str, snr: str, signal: str) -> Job:
     recognizer = study.recognizer(experiment, responder)
     sizes = study.role(experiment, responder).design.vocabularies if recognizer.is_held else ()
     return Job(
@@ -66,8 +81,8 @@ def answer(study: Study, *, experiment: str, responder: str, snr: str) -> Job:
         responder=responder,
         experiment_type=study.experiments[experiment].type,
         recognizer=recognizer,
-        design=study.experiments[experiment].trial_design(snrs=(snr,)),
-        recipe=study.recipe(experiment),
+        design=study.design_of(experiment, signal, snr=snr),
+        recipe=study.recipe(experiment, signal),
         snr=snr,
         language=study.language_settings,
         watch=stamp(file for folder in paths_in(recognizer) for file in folder.glob("*")),

@@ -5,7 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 from misheard.acoustic.storage import load_model
-from misheard.recognizers.gmm_hmm.blocks import read_block
+from misheard.recognizers.gmm_hmm.blocks import Assignment, read_block
 from misheard.recognizers.gmm_hmm.closed_set import alternatives, choose, refuse_untrained_sets
 from misheard.scoring.closed_set import score_choices
 from misheard.scoring.totals import choice_totals
@@ -19,18 +19,18 @@ from misheard.tables import read_tsv, write_tsv
 def decode(
     *,
     manifest: Path,
-    blocks: list[tuple[Path, Path]],
+    blocks: list[Assignment],
     responses: Path,
     score: Path,
     responder: str,
     design: Design,
 ) -> None:
-    """Answer each block, which is an archive with a model, and score the answers."""
+    """Answer each block, and score the answers."""
     items = read_tsv(manifest)
     require_closed_sets(items, "test")
     lexicons, trials, answers = alternatives(items), build_trials(items, design), []
-    for archive, model in blocks:
-        systems, block = load_model(model).systems, read_block(trials, archive)
+    for assigned in blocks:
+        systems, block = load_model(assigned.model).systems, read_block(trials, assigned)
         refuse_untrained_sets(lexicons, {name: one.trained_phones for name, one in systems.items()})
         chosen = pd.Series("", block.trials.index)
         for name, rows in block.trials.groupby("closed_set").indices.items():

@@ -23,6 +23,7 @@ from misheard.training.stored import StoredCorpus
 def train(
     *,
     archives: list[Path],
+    without: str,
     quiet_alignments: list[Path],
     model: Path,
     alignment: Path,
@@ -35,7 +36,7 @@ def train(
 
     Left to align itself in heavy noise, a system gives most of each phone to silence.
     """
-    corpus = StoredCorpus(archives, quiet_alignments)
+    corpus = StoredCorpus(archives, quiet_alignments, without=without)
     require_closed_sets(corpus.table, "training")
     # An item is a word that is spelled by its phones.
     lexicon = {item: [tuple(item.split())] for item in corpus.table["phones"]}

@@ -14,7 +14,7 @@ from misheard.language.arpa import read_arpa
 from misheard.language.lexicon import SPOKEN_NOISE, read_lexicon
 from misheard.language.pronunciation import Pronouncer
 from misheard.recognizers.gmm_hmm.adaptation import Adapted, adapt
-from misheard.recognizers.gmm_hmm.blocks import HeardTrials, read_block
+from misheard.recognizers.gmm_hmm.blocks import Assignment, HeardTrials, read_block
 from misheard.recognizers.gmm_hmm.fit import refuse_untrained_words, with_stand_ins
 from misheard.recognizers.gmm_hmm.recognizer import GmmHmm
 from misheard.recognizers.gmm_hmm.sentences import SentenceRecognizer
@@ -46,13 +46,13 @@ class Task(Settings):
 def decode(
     *,
     task: Task,
-    blocks: list[tuple[Path, Path]],
+    blocks: list[Assignment],
     responses: Path,
     score: Path,
     search: Path,
     threads: int,
 ) -> None:
-    """Answer each block, which is an archive with a model, and score the answers."""
+    """Answer each block, and score the answers."""
     answered = pd.concat(_answer(*block) for block in _loaded(task, blocks, threads))
     answered = answered.assign(responder=task.responder, adaptation=UNADAPTED)
     _write(answered, responses, search)
@@ -64,19 +64,19 @@ def decode(
 def decode_adapted(
     *,
     task: Task,
-    blocks: list[tuple[Path, Path]],
+    blocks: list[Assignment],
     responses: Path,
     search: Path,
     transforms: Path,
     settings: Adaptation,
     threads: int,
 ) -> None:
-    """Adapt to each block, starting from the last one that had the same signal and model."""
+    """Adapt to each block, starting from the last one that had the same model."""
     answers, steps = [], []
     chains: dict[object, dict[str, Adapted]] = defaultdict(dict)
     for recognizer, weights, block in _loaded(task, blocks, threads):
         talkers = block.trials["speaker"].tolist()
-        carried = chains[recognizer, *set(block.trials["signal"])]
+        carried = chains[recognizer]
         carried |= adapt(
             recognizer, weights, block.statics, talkers, carried=carried, settings=settings
         )
@@ -93,7 +93,7 @@ def decode_adapted(
 
 
 def _loaded(
-    task: Task, blocks: list[tuple[Path, Path]], threads: int
+    task: Task, blocks: list[Assignment], threads: int
 ) -> Iterator[tuple[SentenceRecognizer, Weights, HeardTrials]]:
     trials = build_trials(read_tsv(task.manifest), task.design)
     trials = trials[trials["vocabulary"] == task.vocabulary.stem]
@@ -106,7 +106,7 @@ def _loaded(
         raise InputError(f"{task.bigram} has none of the vocabulary's words.")
     if bigram and (lacking := sorted(lexicon.keys() - bigram.unigrams.keys())):
         log.warning("The bigram lacks, and so never answers, %s.", some_of(lacking, most=1000))
-    for model in dict.fromkeys(model for _, model in blocks):
+    for model in dict.fromkeys(block.model for block in blocks):
         stored = load_model(model)
         system = stored.systems[SENTENCES]
         if note := refuse_untrained_words(lexicon, system.trained_phones, strict=strict):
@@ -115,8 +115,8 @@ def _loaded(
         recognizer = SentenceRecognizer(
             system, usable, bigram, task.recognizer.decoding, threads=threads
         )
-        for archive in (archive for archive, own in blocks if own == model):
-            yield recognizer, stored.weights or Weights(), read_block(trials, archive)
+        for block in (block for block in blocks if block.model == model):
+            yield recognizer, stored.weights or Weights(), read_block(trials, block)
 
 
 def _answer(

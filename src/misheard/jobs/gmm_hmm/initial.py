@@ -24,6 +24,7 @@ log = logging.getLogger(__name__)
 def initialise(
     *,
     archives: list[Path],
+    without: str,
     labelled: list[Path],
     model: Path,
     lexicon: Path,
@@ -32,11 +33,11 @@ def initialise(
     language: Language,
     threads: int,
 ) -> None:
-    corpus = StoredCorpus(archives)
+    corpus = StoredCorpus(archives, without=without)
     pronunciations = _training_lexicon(corpus, language)
     talkers = corpus.talkers
     if labelled:
-        seeds = StoredCorpus(labelled)
+        seeds = StoredCorpus(labelled, without=without)
         talkers |= seeds.talkers
         system = _from_labels(seeds, pronunciations, settings, threads)
     else:

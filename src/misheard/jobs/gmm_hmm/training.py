@@ -27,6 +27,7 @@ log = logging.getLogger(__name__)
 def align(
     *,
     archive: Path,
+    without: str,
     model: Path,
     lexicon: Path,
     alignment: Path,
@@ -35,7 +36,7 @@ def align(
     threads: int,
 ) -> None:
     """Align one shard of the corpus, and list what cannot be aligned."""
-    corpus, pronunciations = StoredCorpus([archive]), read_lexicon(lexicon)
+    corpus, pronunciations = StoredCorpus([archive], without=without), read_lexicon(lexicon)
     system = load_model(model).systems[SENTENCES]
     aligned = align_all(corpus.utterances(), pronunciations, system, beam=beam, threads=threads)
     reasons = []
@@ -53,6 +54,7 @@ def align(
 def estimate(
     *,
     archives: list[Path],
+    without: str,
     alignments: list[Path],
     previous: Path,
     model: Path,
@@ -64,7 +66,7 @@ def estimate(
     unaligned: Path | None = None,
 ) -> None:
     """Run one round without the held-out talkers; after the last, take them in for `final`."""
-    corpus = StoredCorpus(archives, alignments)
+    corpus = StoredCorpus(archives, alignments, without=without)
     lost = pd.concat(read_tsv(path.with_suffix(".tsv")) for path in alignments)
     for name, reason in lost.itertuples(index=False):
         log.warning("Not aligned: %s: %s", name, reason)

@@ -31,6 +31,7 @@ log = logging.getLogger(__name__)
 def tune_weights(
     *,
     archives: list[Path],
+    without: str,
     trained: Path,
     model: Path,
     table: Path,
@@ -46,7 +47,9 @@ def tune_weights(
     if decoding.scale is not None and decoding.word_penalty is not None:
         tried = {Weights(decoding.scale, decoding.word_penalty): float("nan")}
     else:
-        utterances = _held_out_speech(StoredCorpus(archives), recognizer.training.held_out, size)
+        utterances = _held_out_speech(
+            StoredCorpus(archives, without=without), recognizer.training.held_out, size
+        )
         system = load_model(trained.with_name("unfinished.npz")).systems[SENTENCES]
         lexicon = _vocabulary(utterances, size, word_list, language)
         grammar = read_arpa(bigram, language.code) if bigram else None

@@ -18,8 +18,19 @@ class HeardTrials(NamedTuple):
     """(frames, 13) for each trial."""
 
 
-def read_block(trials: pd.DataFrame, archive: Path) -> HeardTrials:
-    """Take the trials whose stimuli are in an archive, with the checksums of what was heard."""
+class Assignment(NamedTuple):
+    """Some stimuli, and the model that answers them."""
+
+    archive: Path
+    model: Path
+    talker: str = ""
+    """Only this talker's, if the others have other models."""
+
+
+def read_block(trials: pd.DataFrame, block: Assignment) -> HeardTrials:
+    """Take the trials whose stimuli are in a block, with the checksums of what was heard."""
+    archive = block.archive
+    trials = trials[trials["speaker"] == block.talker] if block.talker else trials
     heard = read_tsv(archive.with_suffix(".tsv"))[[*STIMULUS, *IDENTITY]]
     trials = trials.drop(columns=IDENTITY, errors="ignore").merge(heard, on=STIMULUS)
     statics = dict(read_archive(archive))

@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from misheard.recognizers.gmm_hmm.exposure import all_exposures
 from misheard.recognizers.protocol import Role
 from misheard.settings.gmm_hmm import Adaptation, Decoding, Training
 from misheard.settings.phrases import counted, listed, listed_snrs
 from misheard.settings.stimuli import Features
+from misheard.stimuli.recipe import BUILT_IN
 
 if TYPE_CHECKING:
     from misheard.recognizers.gmm_hmm.recognizer import GmmHmm
@@ -16,15 +18,23 @@ def describe(recognizer: "GmmHmm", role: Role, describe_corpus: Callable[[str], 
     sentences = role.experiment_type == "sentences"
     text = f"a GMM-HMM that had been trained before ({recognizer.model})"
     if recognizer.corpus:
+        mixture = f"on a mixture of conditions ({listed_snrs(recognizer.training_snrs)})"
+        if names := [f"“{name}”" for name in recognizer.training_signals]:
+            mixture += f" in the signal{'s' * (len(names) > 1)} {listed(names)}"
+        elif not set(role.signals) <= set(BUILT_IN):
+            mixture += f" in which {role.noise.describe()},"
+        is_by_signal = any("+" in one.condition for one in all_exposures(recognizer, role))
         condition = {
             "quiet": "in quiet",
-            "matched": "at each test SNR in turn",
-            "multi": f"on a mixture of conditions ({listed_snrs(recognizer.training_snrs)})",
+            "matched": f"{'for each signal and ' * is_by_signal}at each test SNR in turn",
+            "multi": mixture,
         }[recognizer.condition]
         units = _units(recognizer.training, sentences=sentences)
         text = f"a GMM-HMM of {units}, trained {condition} on {describe_corpus(recognizer.corpus)}"
         if recognizer.condition != "quiet" and not role.design.premixed and not sentences:
             text += ", as aligned in quiet"
+        if recognizer.leave_one_out:
+            text += ", each time without the talker on whom it was then tested"
         if recognizer.seed_corpus:
             text += f", starting from the phone labels of the corpus “{recognizer.seed_corpus}”"
     text += f". {_features(recognizer.features)}"

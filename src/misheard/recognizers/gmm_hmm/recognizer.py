@@ -1,5 +1,6 @@
 """The GMM-HMM as a config names it. In a study it has rules of its own, which share features."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, ClassVar, Literal, Self
@@ -9,8 +10,9 @@ from pydantic import Field, field_validator
 from misheard.acoustic.pedigree import features_of, read_pedigree
 from misheard.errors import InputError
 from misheard.recognizers.gmm_hmm import methods
+from misheard.recognizers.gmm_hmm.exposure import all_exposures
 from misheard.recognizers.protocol import Material, Model, Recognizer, Role
-from misheard.settings.base import QUIET, Language, Name, Snr, UserPath
+from misheard.settings.base import QUIET, Language, Name, Signal, Snr, UserPath
 from misheard.settings.conditions import ADAPTED
 from misheard.settings.gmm_hmm import Adaptation, Decoding, Training
 from misheard.settings.stimuli import Features
@@ -29,9 +31,13 @@ class GmmHmm(Recognizer):
     seed_corpus: Name | None = None
     """A corpus with phone labels, from which monophones start in place of a flat start."""
     condition: Literal["quiet", "matched", "multi"] = "quiet"
-    """Train in quiet, at each test SNR in turn, or on a mixture of `training_snrs`."""
+    """Train in quiet, for each signal and test SNR in turn, or on a mixture of them."""
     training_snrs: tuple[Snr, ...] = Field(default=(QUIET, "20", "10", "0"), min_length=1)
     """For multi-condition training: each utterance is heard at one of these."""
+    training_signals: tuple[Signal, ...] = ()
+    """And in one of these of the experiment's signals; by default, in the experiment's `noise`."""
+    leave_one_out: bool = False
+    """Test each talker with a model of all the others. The two corpora may then be the same."""
     features: Features = Features()
     """The front end."""
     training: Training = Training()
@@ -66,19 +72,14 @@ class GmmHmm(Recognizer):
     def training_corpora(self) -> list[str]:
         return [name for name in (self.corpus, self.seed_corpus) if name]
 
+    def corpora_apart(self) -> list[str]:
+        return [] if self.leave_one_out else self.training_corpora()
+
     def training_talkers(self) -> list[str]:
         return list(read_pedigree(self.model).talkers) if self.model else []
 
     def front_end(self) -> Features:
         return self.features
-
-    def training_condition(self, snr: str) -> str:
-        """Name the model that answers at an SNR."""
-        if self.model:
-            return "named"
-        if self.condition == "matched":
-            return QUIET if snr == QUIET else f"snr{snr}"
-        return self.condition
 
     def needs_every_phone(self, language: Language) -> bool:
         """Whether no other model may stand in for a phone, as the user chose the phones."""
@@ -111,22 +112,29 @@ class GmmHmm(Recognizer):
             and "monophone" in (r.name for r in roles)
         ):
             yield (), "would train triphones. Give it `training: {context: monophone}`."
-        if "training_snrs" in self.model_fields_set and self.condition != "multi":
-            yield ("training_snrs",), "needs `condition: multi`."
+        for key in sorted({"training_snrs", "training_signals"} & self.model_fields_set):
+            if self.condition != "multi":
+                yield (key,), "needs `condition: multi`."
+        if unknown := [s for s in self.training_signals for role in roles if s not in role.signals]:
+            yield ("training_signals",), f"names {unknown[0]!r}, which its experiment lacks."
+        if self.leave_one_out and self.model:
+            yield ("leave_one_out",), "needs a training `corpus`."
         if training.silence_factor > 1 and not training.gaussians_per_state:
             yield ("training", "silence_factor"), "needs `gaussians_per_state`."
         if "closed-set" in types and self.seed_corpus:
             yield ("seed_corpus",), "is for sentences; a closed set has a flat start."
         if len(types) > 1:
             yield (), "answers both sentences and closed sets. Define one for each."
-        heard = {
-            role.noise if self.condition != "quiet" or role.design.premixed else role.noise.level
-            for role in roles
-        }
-        if self.corpus and len(heard) > 1:
+        heard: dict[str, set[object]] = defaultdict(set)
+        for role in roles:
+            heard[""].add(role.noise.in_quiet() if self.condition == "quiet" else role.noise)
+            for name in role.signals if self.condition == "matched" else self.training_signals:
+                heard[name].add(repr(role.signals.get(name)))
+        if self.corpus and any(len(versions) > 1 for versions in heard.values()):
             yield (
                 (),
-                "would train on the `noise` of experiments that differ in it. Define one for each.",
+                "would train on the `noise` or signals of experiments that differ in them. "
+                "Define one for each.",
             )
 
     def check(self, role: Role, material: Material) -> str:
@@ -135,15 +143,15 @@ class GmmHmm(Recognizer):
         return check(self, role, material)
 
     def outputs(self, role: Role) -> Iterator[Path]:
-        snrs = role.design.signals_by_snr
+        cells = [f"snr{snr}/{signal}" for snr, signal in role.design.conditions]
         if role.experiment_type == "closed-set":
-            yield from (role.folder / f"snr{snr}/responses.tsv" for snr in snrs)
+            yield from (role.folder / cell / "responses.tsv" for cell in cells)
             return
+        chains = [f"{ADAPTED}/{signal}" for signal in role.signals if self.adaptation]
         for size in role.design.vocabularies:
             folder = role.folder / f"vocab{size}"
-            for name in (*(f"snr{snr}" for snr in snrs), *([ADAPTED] if self.adaptation else [])):
-                yield from (folder / name / f"{table}.tsv" for table in ("responses", "search"))
-            if self.adaptation:
-                yield folder / ADAPTED / "transforms.tsv"
-        for condition in dict.fromkeys(map(self.training_condition, snrs)):
-            yield role.folder / condition / "tuning.tsv"
+            for cell in cells + chains:
+                yield from (folder / cell / f"{table}.tsv" for table in ("responses", "search"))
+            yield from (folder / chain / "transforms.tsv" for chain in chains)
+        for name in dict.fromkeys(one.name for one in all_exposures(self, role)):
+            yield role.folder / name / "tuning.tsv"

@@ -2,5 +2,9 @@
 
 STEPS = (
     "misheard.stimuli.steps.noise:Noise",
+    "misheard.stimuli.steps.room:Room",
+    "misheard.stimuli.steps.filter:Filter",
+    "misheard.stimuli.steps.vocoder:Vocoder",
+    "misheard.stimuli.steps.python:Python",
     "misheard.stimuli.steps.resynthesis:Resynthesis",
 )

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 from functools import cache, cached_property, partial
-from typing import TYPE_CHECKING, Literal, Self
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 import numpy as np
 from pydantic import Field, model_validator
@@ -10,21 +11,25 @@ from pydantic import Field, model_validator
 from misheard.errors import InputError
 from misheard.files.layout import Layout
 from misheard.settings.base import QUIET, SAMPLE_RATE_HZ, Name, UserPath, snr_db
-from misheard.settings.channels import Channel, channel_note
+from misheard.settings.channels import Channel
+from misheard.stimuli.steps.noise_methods import describe_noise
 from misheard.stimuli.steps.step import Step, Trial
 
 if TYPE_CHECKING:
     from misheard.audio.noise import RecordedNoise
+    from misheard.stimuli.babble import Babble
 
-_LEVELS = {"p56": "the active speech level (ITU-T P.56)", "rms": "the RMS of the whole file"}
+Milliseconds = Annotated[float, Field(ge=0, le=10_000)]
+
 _OF_ONE_TYPE = {"spectrum", "spectrum_file", "path", "channel"}
+_OF_VOICES = {"corpus", "manifest", "talkers", "modulation"}
 
 
 class Noise(Step):
     """The masker, and what its SNR is measured against. It also sets the speech's level."""
 
     step: Literal["noise"] = "noise"
-    type: Literal["white", "speech-shaped", "recording", "premixed"] = "white"
+    type: Literal["white", "speech-shaped", "babble", "recording", "premixed"] = "white"
     """`premixed` adds nothing: the corpus's `snr` column says what its audio already holds."""
     spectrum: Name = "byrne"
     """For speech-shaped noise: the corpus whose long-term spectrum it follows, or `byrne`."""
@@ -34,44 +39,139 @@ class Noise(Step):
     """The noise recording."""
     channel: Channel | None = None
     """The recording's channel, from 1, or their `sum`. Needed if they hold different sounds."""
+    corpus: Name | None = None
+    """Whose talkers make the babble, or the envelope of `modulation: speech`."""
+    manifest: UserPath | None = None
+    """A corpus's `manifest.tsv` from another study, in place of `corpus`."""
+    talkers: int | None = Field(default=None, ge=1, le=100)
+    """How many speak at once: by default 6 for babble, and 1 for an envelope."""
+    modulation: Literal["speech"] | None = None
+    """Follow the envelope of the `corpus`'s talkers."""
+    modulation_hz: float | None = Field(default=None, gt=0, le=1000)
+    """The rate of a sinusoidal modulation."""
+    modulation_depth: float = Field(default=1, gt=0, le=1)
+    """The depth of that modulation."""
+    lead_ms: Milliseconds = 0
+    """How long before the speech the masker begins."""
+    tail_ms: Milliseconds = 0
+    """How long after the speech it ends."""
+    ramp_ms: Milliseconds = 0
+    """How long it takes to fade in, and to fade out."""
     band_hz: float | None = Field(default=None, ge=1000, le=8000)
     """The masker's highest frequency; by default, that of each utterance."""
     level: Literal["p56", "rms"] = "p56"
     """Speech level: the active level of ITU-T P.56, or the RMS of the whole file."""
-    hold: Literal["speech", "mixture"] = "speech"
+    hold: Literal["speech", "mixture", "masker"] = "speech"
     """What has the same level in every stimulus."""
+    draw: str = ""
+    """Steps with another label draw other noise. By default, it is how a signal's noise differs
+    from the experiment's."""
 
     @model_validator(mode="after")
     def _options_fit_the_type(self) -> Self:
-        if (self.type == "recording") != (self.path is not None):
-            raise ValueError("a noise recording needs both `type: recording` and its `path`")
-        if self.channel and not self.path:
-            raise ValueError("a noise's `channel` needs `type: recording`")
-        if self.type != "speech-shaped" and (self.corpora() or self.spectrum_file):
-            raise ValueError("`spectrum` needs `type: speech-shaped`")
+        has_voices = self.type == "babble" or self.modulation == "speech"
+        rules = {
+            "a noise recording needs both `type: recording` and its `path`": (
+                (self.type == "recording") == (self.path is not None)
+            ),
+            "a noise's `channel` needs `type: recording`": self.path or not self.channel,
+            "`spectrum` needs `type: speech-shaped`": (
+                self.type == "speech-shaped"
+                or (self.spectrum == "byrne" and not self.spectrum_file)
+            ),
+            "babble and `modulation: speech` need a `corpus`": (
+                self.corpus or self.manifest or not has_voices
+            ),
+            "`corpus` and `talkers` need `type: babble` or `modulation: speech`": (
+                has_voices or not (self.corpus or self.manifest or self.talkers)
+            ),
+            "only white or speech-shaped noise can follow a speech envelope": (
+                not self.modulation or self.type in ("white", "speech-shaped")
+            ),
+            "give `modulation` or `modulation_hz`, not both": not (
+                self.modulation and self.modulation_hz
+            ),
+            "`modulation_depth` needs `modulation_hz`": self.modulation_hz
+            or self.modulation_depth == 1,
+            "premixed noise cannot be modulated, lengthened or ramped": (
+                self.type != "premixed"
+                or not (self.modulation_hz or self.lead_ms or self.tail_ms or self.ramp_ms)
+            ),
+        }
+        for rule in (rule for rule, is_kept in rules.items() if not is_kept):
+            raise ValueError(rule)
         return self
 
     def apply(self, samples: np.ndarray, trial: Trial) -> np.ndarray:
-        from misheard.audio.band import low_pass, speech_band_hz
-        from misheard.audio.mixing import LEVEL_DB, as_float, mix, noise_excess_db, set_level
+        from misheard.audio.band import speech_band_hz
+        from misheard.audio.mixing import as_float, mix, noise_excess_db, set_level, speech_level_db
 
         measured, snr = trial.measured, snr_db(trial.snr)
+        if len(samples) and (self.lead_ms or self.tail_ms):
+            lead, tail = _samples(self.lead_ms), _samples(self.tail_ms)
+            trial.lengthen(len(samples), lead=lead)
+            samples = np.pad(samples - samples.mean(), (lead, tail))
         if trial.snr == QUIET or self.type == "premixed" or not len(samples):
-            level_db = LEVEL_DB + (noise_excess_db(snr) if self.hold == "speech" else 0)
-            speech, measured["attenuation_db"] = set_level(samples, level_db, measure=self.level)
+            level_db = speech_level_db(snr, self.hold) + noise_excess_db(snr)
+            speech, measured["attenuation_db"] = set_level(
+                samples, level_db, measure=self.level, span=trial.speech
+            )
             return as_float(speech)
-        rng = trial.generator("noise", self.type, trial.snr)
-        band_hz = self.band_hz or speech_band_hz(samples, source_rate_hz=trial.source_rate_hz)
-        if self.path:
-            masker = self.recording(band_hz)
-            noise, masker_db = masker(len(samples), rng), masker.level_db
-        else:
-            noise, masker_db = low_pass(self.generate(len(samples), rng), band_hz), None
+        band_hz = self.band_hz or speech_band_hz(trial.source, source_rate_hz=trial.source_rate_hz)
+        noise, masker_db = self._masker(len(samples), trial, band_hz)
         mixture, measured["achieved_snr_db"], measured["attenuation_db"] = mix(
-            samples, noise, snr_db=snr, measure=self.level, hold=self.hold, masker_db=masker_db
+            samples,
+            noise,
+            snr_db=snr,
+            measure=self.level,
+            hold=self.hold,
+            masker_db=masker_db,
+            span=trial.speech,
         )
         measured["band_hz"] = band_hz
         return as_float(mixture)
+
+    def _masker(self, length: int, trial: Trial, band_hz: float) -> tuple[np.ndarray, float]:
+        """Return a stretch of the masker, and its one level, which no dip or ramp lowers."""
+        from misheard.audio.band import low_pass
+        from misheard.audio.level import rms_db
+        from misheard.audio.modulation import envelope, ramped, sinusoid
+
+        rng = trial.generator("noise", self.type, trial.snr, *filter(None, [self.draw]))
+        if self.path:
+            recording = self.recording(band_hz)
+            noise, level_db = recording(length, rng), recording.level_db
+        elif self.type == "babble":
+            noise, level_db = self.voices(length, rng, without=trial.speaker, band_hz=band_hz), 0.0
+        else:
+            noise = low_pass(self.generate(length, rng), band_hz)
+            level_db = rms_db(noise[trial.speech])
+        if self.modulation_hz:
+            noise = noise * sinusoid(length, self.modulation_hz, self.modulation_depth, rng)
+        if self.modulation:
+            noise = noise * envelope(
+                self.voices(length, rng, without=trial.speaker, band_hz=band_hz)
+            )
+        return ramped(noise, _samples(self.ramp_ms)) if _samples(self.ramp_ms) else noise, level_db
+
+    @cached_property
+    def voices(self) -> "Babble":
+        from misheard.stimuli.babble import Babble
+
+        if not self.manifest:
+            raise InputError(
+                "outside a study, other talkers come from a `manifest`, not a `corpus`"
+            )
+        return Babble(self.manifest, self.voice_count)
+
+    @property
+    def fluctuates(self) -> bool:
+        """Whether a stimulus's own SNR varies around that of the masker's long-term level."""
+        return bool(self.path or self.type == "babble" or self.modulation_hz or self.modulation)
+
+    @property
+    def voice_count(self) -> int:
+        return self.talkers or (6 if self.type == "babble" else 1)
 
     @cached_property
     def generate(self) -> Callable[[int, np.random.Generator], np.ndarray]:
@@ -112,33 +212,39 @@ class Noise(Step):
             self.recording(SAMPLE_RATE_HZ / 2)
 
     def describe(self) -> str:
-        if self.type == "premixed":
-            return "the recordings already held their noise"
-        if self.path:
-            masker = (
-                f"a random stretch of the recorded noise {self.path.name}"
-                f"{channel_note(self.channel)}, whose level was the RMS of the whole recording"
-            )
-        elif self.type == "white":
-            masker = "white Gaussian noise"
-        elif self.corpora() or self.spectrum_file:
-            source = f"the corpus “{self.spectrum}”" if self.corpora() else self.spectrum_file
-            masker = f"noise with the long-term spectrum of {source}"
-        else:
-            masker = "noise with the long-term speech spectrum of Byrne et al. (1994)"
-        return (
-            f"the masker was {masker}, with the SNR measured against {_LEVELS[self.level]} and "
-            f"the level of the {self.hold} held fixed"
-        )
+        return describe_noise(self)
 
     def corpora(self) -> list[str]:
-        return [] if self.spectrum == "byrne" else [self.spectrum]
+        return [name for name in (self.spectrum, self.corpus) if name and name != "byrne"]
 
     def in_study(self, layout: Layout, experiment: str) -> Self:
-        if self.spectrum_file or not self.corpora():
-            return self
-        return self.model_copy(update={"spectrum_file": layout.spectrum(self.spectrum)})
+        made: dict[str, Path] = {}
+        if self.spectrum != "byrne":
+            made["spectrum_file"] = self.spectrum_file or layout.spectrum(self.spectrum)
+        if self.corpus:
+            made["manifest"] = self.manifest or layout.manifest(self.corpus)
+        return self.model_copy(update=made)
 
     def with_changes(self, changes: dict[str, object]) -> dict[str, object]:
-        replaced = _OF_ONE_TYPE if changes.get("type", self.type) != self.type else set()
+        replaced = (
+            _OF_ONE_TYPE | _OF_VOICES if changes.get("type", self.type) != self.type else set()
+        )
         return self.model_dump(exclude_unset=True, exclude=replaced) | changes
+
+    def beside(self, shared: Self) -> Self:
+        # A file counts by its name, since its folder differs between computers.
+        own = [
+            (key, getattr(value, "name", value))
+            for key, value in self.model_dump().items()
+            if value != getattr(shared, key)
+        ]
+        label = " ".join(f"{key}={value}" for key, value in own)
+        return self.model_copy(update={"draw": label}) if self.draw == shared.draw and own else self
+
+    def in_quiet(self) -> "Noise":
+        kept = {key: getattr(self, key) for key in ("level", "lead_ms", "tail_ms")}
+        return self if self.type == "premixed" else Noise(**kept)
+
+
+def _samples(duration_ms: float) -> int:
+    return round(duration_ms * SAMPLE_RATE_HZ / 1000)

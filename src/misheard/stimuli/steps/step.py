@@ -11,16 +11,26 @@ from misheard.runtime.seeds import generator
 from misheard.settings.base import SAMPLE_RATE_HZ, Settings
 
 
-@dataclass(frozen=True)
+@dataclass
 class Trial:
     """What a step may know of the stimulus that is being made."""
 
     seed: int
     utterance: str
+    speaker: str
     snr: str
+    source: np.ndarray
+    """The recording, before any step."""
     source_rate_hz: int = SAMPLE_RATE_HZ
-    measured: dict[str, float] = field(default_factory=dict)
+    speech: slice = field(default_factory=lambda: slice(None))
+    """Where in the samples the utterance lies. A step that adds a lead or a tail moves it."""
+    measured: dict[str, float] = field(default_factory=lambda: {"attenuation_db": 0.0})
     """What steps note for the table of trials, such as `achieved_snr_db`."""
+
+    def lengthen(self, length: int, *, lead: int = 0) -> None:
+        """Note that `length` samples are getting a tail, and perhaps a lead."""
+        start, stop, _ = self.speech.indices(length)
+        self.speech = slice(lead + start, lead + stop)
 
     def generator(self, purpose: str, *details: str) -> np.random.Generator:
         """Return random numbers that are this utterance's own, and the same on every run."""
@@ -57,3 +67,7 @@ class Step(Settings):
     def with_changes(self, changes: dict[str, object]) -> dict[str, object]:
         """Return an experiment's settings of this step, with a signal's own laid over them."""
         return self.model_dump(exclude_unset=True) | changes
+
+    def beside(self, shared: Self) -> Self:
+        """Adjust to the experiment's own settings of this step."""
+        return self

@@ -2,15 +2,15 @@
 
 import hashlib
 from collections.abc import Iterator
-from itertools import product
 from pathlib import Path
 from typing import Any
 
 from pydantic_core import to_json
 
 from misheard.errors import InputError
+from misheard.recognizers.gmm_hmm.exposure import Exposure, all_exposures, in_quiet
 from misheard.recognizers.gmm_hmm.recognizer import GmmHmm
-from misheard.settings.base import QUIET
+from misheard.recognizers.protocol import Role
 from misheard.study.definition import Study
 from misheard.wiring.job import Job
 
@@ -25,46 +25,55 @@ def features(study: Study, *, corpus: str, archive: str) -> Job:
     raise InputError(f"No recognizer of the study needs the features {path}.")
 
 
-def tested(study: Study, experiment: str, responder: str, snr: str) -> Archives:
-    """Return, for each signal, the archive of the utterances that are tested at an SNR."""
-    settings = study.experiments[experiment]
-    design, found = settings.trial_design(), Archives()
-    for signal in design.signals_by_snr.get(snr, ()):
-        found |= _archive(
-            study,
-            settings.corpus,
-            f"snr{snr}-{signal}",
-            "features.extract_test",
-            features=gmm_hmm(study, experiment, responder).features,
-            recipe=study.recipe(experiment, signal).at((snr,)),
-            snr=snr,
-            assigned=design.model_copy(update={"signals": (signal,)})
-            if design.assigns_snrs
-            else None,
-        )
-    if not found:
-        raise InputError(f"The experiment {experiment} has no SNR {snr}.")
-    return found
+def tested(study: Study, experiment: str, responder: str, snr: str, signal: str) -> Archives:
+    """Return the archive of the utterances that are tested in a signal at an SNR."""
+    design = study.design_of(experiment, signal, snr=snr)
+    return _archive(
+        study,
+        study.experiments[experiment].corpus,
+        f"snr{snr}-{signal}",
+        "features.extract_test",
+        features=gmm_hmm(study, experiment, responder).features,
+        recipe=study.recipe(experiment, signal).at((snr,)),
+        snr=snr,
+        assigned=design if design.assigns_snrs else None,
+    )
 
 
-def training(study: Study, name: str, condition: str, *, labelled: bool = False) -> Archives:
-    """Return the shards of a recognizer's training corpus, or of its `labelled` seed corpus."""
-    recognizer, found = trainee(study, name), Archives()
-    corpus = recognizer.seed_corpus if labelled else recognizer.corpus
-    snrs = recognizer.training_snrs if condition == "multi" else (condition.removeprefix("snr"),)
-    for shard in range(study.shards) if corpus else ():
-        found |= _archive(
-            study,
-            str(corpus),
-            f"training{shard}",
-            "features.extract_training",
-            features=recognizer.features,
-            recipe=study.training_recipe(study.parts_played(name)[0][0]).at(snrs),
-            snrs=snrs,
-            shard=shard,
-            shards=study.shards,
-        )
-    return found
+class Trainee:
+    """One of a recognizer's models, found by the name of its folder."""
+
+    def __init__(self, study: Study, name: str, condition: str) -> None:
+        self.study, self.folder = study, study.layout.training(name, condition)
+        for self.experiment, responder in study.parts_played(name):
+            self.settings = gmm_hmm(study, self.experiment, responder)
+            self.role = study.role(self.experiment, responder)
+            if found := _trained(self.settings, self.role).get(condition):
+                self.exposure = found
+                return
+        raise InputError(f"No experiment needs {name} trained in the condition {condition}.")
+
+    def archives(self, *, labelled: bool = False) -> Archives:
+        """Return the shards of its training corpus, or of its `labelled` seed corpus."""
+        study, snrs, found = self.study, self.exposure.snrs, Archives()
+        corpus = self.settings.seed_corpus if labelled else self.settings.corpus
+        for shard in range(study.shards) if corpus else ():
+            found |= _archive(
+                study,
+                str(corpus),
+                f"training{shard}",
+                "features.extract_training",
+                features=self.settings.features,
+                recipe=study.recipe_of(self.experiment, self.exposure.signals).at(snrs),
+                snrs=snrs,
+                shard=shard,
+                shards=study.shards,
+            )
+        return found
+
+    def speech(self) -> dict[str, Any]:
+        """Return what a job needs to open that speech."""
+        return {"archives": [*self.archives()], "without": self.exposure.without}
 
 
 def gmm_hmm(study: Study, experiment: str, responder: str) -> GmmHmm:
@@ -74,25 +83,22 @@ def gmm_hmm(study: Study, experiment: str, responder: str) -> GmmHmm:
     return recognizer
 
 
-def trainee(study: Study, name: str) -> GmmHmm:
-    """Return a recognizer as its first experiment has it. All its others agree on its training."""
-    for part in study.parts_played(name):
-        return gmm_hmm(study, *part)
-    raise InputError(f"{name} takes part in no experiment, which would say what it trains on.")
+def _trained(recognizer: GmmHmm, role: Role) -> dict[str, Exposure]:
+    found = [] if recognizer.model else list(all_exposures(recognizer, role))
+    return {one.name: one for one in found + [in_quiet(one, role) for one in found]}
 
 
 def _all_archives(study: Study) -> Iterator[Archives]:
     for experiment in study.experiments:
         for recognizer, role in study.recognizers_in(experiment):
             if isinstance(recognizer, GmmHmm):
-                snrs, name = (
-                    role.design.signals_by_snr,
-                    study.recognizer_name(experiment, role.name),
-                )
-                yield from (tested(study, experiment, role.name, snr) for snr in snrs)
-                conditions = {QUIET, *map(recognizer.training_condition, snrs)}
-                for condition, labelled in product(conditions, (False, True)):
-                    yield training(study, name, condition, labelled=labelled)
+                for snr, signal in role.design.conditions:
+                    yield tested(study, experiment, role.name, snr, signal)
+                name = study.recognizer_name(experiment, role.name)
+                # Models that differ only in the talker who is left out share their archives.
+                one_each = {one.condition: one for one in _trained(recognizer, role).values()}
+                for trainee in (Trainee(study, name, one.name) for one in one_each.values()):
+                    yield trainee.archives() | trainee.archives(labelled=True)
 
 
 def _archive(study: Study, corpus: str, label: str, function: str, **settings: Any) -> Archives:

@@ -1,21 +1,22 @@
 """The GMM-HMM's answers: tuned and adapted for sentences, and as trained for closed sets."""
 
-from pathlib import Path
 from typing import Any
 
+from misheard.errors import InputError
+from misheard.recognizers.gmm_hmm.exposure import exposures
 from misheard.settings.base import snr_db
 from misheard.study.definition import Study
-from misheard.wiring.gmm_hmm.archives import gmm_hmm, tested, training
+from misheard.wiring.gmm_hmm.archives import Trainee, gmm_hmm, tested
 from misheard.wiring.job import Job
 
 
 def tune(study: Study, *, experiment: str, responder: str, condition: str) -> Job:
-    name = study.recognizer_name(experiment, responder)
+    trainee = Trainee(study, study.recognizer_name(experiment, responder), condition)
     size = min(study.role(experiment, responder).design.vocabularies)
     return Job(
         "gmm_hmm.tuning.tune_weights",
-        archives=[*training(study, name, condition)],
-        trained=study.layout.training(name, condition) / "model.npz",
+        **trainee.speech(),
+        trained=trainee.folder / "model.npz",
         recognizer=gmm_hmm(study, experiment, responder).model_copy(update={"adaptation": None}),
         size=size,
         word_list=study.word_list(experiment, size),
@@ -30,49 +31,66 @@ def adopt(study: Study, *, experiment: str, responder: str) -> Job:
     return Job("gmm_hmm.tuning.adopt", named=named.model, decoding=named.decoding)
 
 
-def decode(study: Study, *, experiment: str, responder: str, vocabulary: str, snr: str) -> Job:
-    task = _task(study, experiment, responder, int(vocabulary), snrs=(snr,))
+def decode(study: Study, *, vocabulary: str, **cell: str) -> Job:
+    """A `cell` is an experiment, a responder, an SNR and a signal."""
+    task = _task(study, int(vocabulary), **cell)
+    return Job("gmm_hmm.decoding.decode", task=task, blocks=_blocks(study, **cell))
+
+
+def adapt(study: Study, *, experiment: str, responder: str, vocabulary: str, signal: str) -> Job:
+    """The blocks run from quiet downward."""
+    snrs = sorted(study.design_of(experiment, signal).signals_by_snr, key=snr_db, reverse=True)
     return Job(
-        "gmm_hmm.decoding.decode", task=task, blocks=_blocks(study, experiment, responder, snr)
+        "gmm_hmm.decoding.decode_adapted",
+        task=_task(study, int(vocabulary), experiment, responder, signal),
+        blocks=[one for snr in snrs for one in _blocks(study, experiment, responder, signal, snr)],
+        settings=gmm_hmm(study, experiment, responder).adaptation,
     )
 
 
-def adapt(study: Study, *, experiment: str, responder: str, vocabulary: str) -> Job:
-    """The blocks run from quiet downward."""
-    snrs = sorted(study.role(experiment, responder).design.signals_by_snr, key=snr_db, reverse=True)
-    blocks = [block for snr in snrs for block in _blocks(study, experiment, responder, snr)]
-    task = _task(study, experiment, responder, int(vocabulary))
-    settings = gmm_hmm(study, experiment, responder).adaptation
-    return Job("gmm_hmm.decoding.decode_adapted", task=task, blocks=blocks, settings=settings)
-
-
-def choose(study: Study, *, experiment: str, responder: str, snr: str) -> Job:
+def choose(study: Study, *, experiment: str, responder: str, signal: str, snr: str) -> Job:
     return Job(
         "gmm_hmm.closed_set.decode",
         manifest=study.tested_manifest(experiment),
-        blocks=_blocks(study, experiment, responder, snr),
+        design=study.design_of(experiment, signal, snr=snr),
+        blocks=_blocks(study, experiment, responder, signal, snr),
         responder=responder,
-        design=study.experiments[experiment].trial_design(snrs=(snr,)),
     )
 
 
-def _blocks(study: Study, experiment: str, responder: str, snr: str) -> list[tuple[Path, Path]]:
-    """Return each signal's archive at an SNR, with the model that answers it."""
-    recognizer = gmm_hmm(study, experiment, responder)
-    condition = recognizer.training_condition(snr)
-    model = study.layout.responder(experiment, responder) / condition / "model.npz"
-    if study.experiments[experiment].type == "closed-set":
-        folder = study.layout.training(study.recognizer_name(experiment, responder), condition)
-        model = recognizer.model or folder / "closed-sets.npz"
-    return [(archive, model) for archive in tested(study, experiment, responder, snr)]
+def all_signals(study: Study, *, experiment: str, responder: str, cell: str) -> Job:
+    """Join the signals of a `cell` such as `vocab1000/snr10`."""
+    snr = cell.partition("snr")[2]
+    if not (signals := study.role(experiment, responder).design.signals_by_snr.get(snr)):
+        raise InputError(f"{experiment} has no SNR {snr}.")
+    folders = [study.layout.responder(experiment, responder) / cell / one for one in signals]
+    parts = [(folder / "responses.tsv", folder / "score.tsv") for folder in folders]
+    return Job("joining.join_signals", parts=parts)
 
 
-def _task(study: Study, experiment: str, responder: str, size: int, **only: Any) -> dict[str, Any]:
+def _blocks(study: Study, experiment: str, responder: str, signal: str, snr: str) -> list[Any]:
+    """Return the archive with each model that answers it, and the one talker that it answers."""
+    recognizer, role = gmm_hmm(study, experiment, responder), study.role(experiment, responder)
+    (archive,), blocks = tested(study, experiment, responder, snr, signal), []
+    for exposure in exposures(recognizer, role, snr, signal):
+        model = role.folder / exposure.name / "model.npz"
+        if role.experiment_type == "closed-set":
+            name = study.recognizer_name(experiment, responder)
+            model = (
+                recognizer.model or study.layout.training(name, exposure.name) / "closed-sets.npz"
+            )
+        blocks.append((archive, model, exposure.without))
+    return blocks
+
+
+def _task(
+    study: Study, size: int, experiment: str, responder: str, signal: str, snr: str = ""
+) -> dict[str, Any]:
     return {
         "responder": responder,
         "recognizer": gmm_hmm(study, experiment, responder).model_copy(update={"adaptation": None}),
         "manifest": study.tested_manifest(experiment),
-        "design": study.experiments[experiment].trial_design(vocabularies=(size,), **only),
+        "design": study.design_of(experiment, signal, snr=snr, size=size),
         "vocabulary": study.layout.vocabulary(experiment, size),
         "bigram": study.bigram(experiment),
         "language": study.language_settings,
