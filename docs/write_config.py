@@ -23,7 +23,14 @@ over one another, and `--config key=value` over all. A file with neither `study`
 changes the demo. `docs/write_config.py` writes this page.
 """
 BASES = {BaseCorpus: "every corpus", BaseExperiment: "every experiment"}
-PLAIN = {str: "text", int: "integer", float: "number", bool: "`true` or `false`", Path: "path"}
+PLAIN = {
+    str: "text",
+    int: "integer",
+    float: "number",
+    bool: "`true` or `false`",
+    Path: "path",
+    Any: "any",
+}
 
 
 def page() -> str:

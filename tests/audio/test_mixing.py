@@ -65,3 +65,14 @@ def test_silence_has_no_snr(silence, measure):
 def test_an_snr_beyond_16_bits_is_refused(snr_db):
     with pytest.raises(InputError, match=f"cannot hold an SNR of {snr_db} dB"):
         mix(SPEECH, NOISE, snr_db=snr_db, measure="rms", hold="speech")
+
+
+def test_a_short_word_on_the_peak_of_a_masker_is_lowered_and_never_refused():
+    rng = np.random.default_rng(0)
+    for _ in range(300):
+        start, length = rng.integers(8000, len(SPEECH) - 16_000), rng.integers(5000, 8000)
+        speech, noise = SPEECH[start : start + length], NOISE[:length]
+        options = {"measure": "p56", "hold": "speech", "masker_db": power_db(noise) - 3}
+        _, achieved_db, attenuation_db = mix(speech, noise, snr_db=-25, **options)
+        assert attenuation_db > 0
+        assert achieved_db == pytest.approx(-28, abs=0.1)

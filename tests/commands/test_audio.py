@@ -17,6 +17,7 @@ from misheard.stimuli.recipe import Recipe
 from misheard.stimuli.rendering import Renderer
 from misheard.stimuli.steps.noise import Noise
 from misheard.stimuli.steps.resynthesis import Resynthesis
+from misheard.stimuli.steps.vocoder import Vocoder
 
 INPUTS = Path(__file__).parents[1] / "inputs"
 NETWORK = Path(__file__).parents[1] / "features/version-1.npz"
@@ -139,3 +140,10 @@ def test_bad_input_is_refused_and_nothing_is_written(command, message):
     with pytest.raises(InputError, match=message):
         run(*command.split())
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def test_mix_applies_typed_steps_as_a_study_would():
+    steps = "[{noise: {modulation_hz: 8, draw: dips}}, {vocoder: {channels: 4}}]"
+    printed = run("mix", "u1.wav", "out.wav", "--snr", "0", "--steps", steps)
+    chain = Noise(modulation_hz=8, draw="dips"), Vocoder(channels=4)
+    assert_is_a_studys_stimulus(printed, Recipe.of(*chain, seed=1), "0", "original")

@@ -113,14 +113,7 @@ def test_noise_follows_a_corpus_within_a_decibel_in_each_third_octave():
 
 def test_a_test_talker_who_was_trained_on_is_named():
     with pytest.raises(InputError, match="Ann"):
-        write_trials(
-            manifest=MANIFEST,
-            trials=TRIALS,
-            design=Design(),
-            recipe=RECIPE,
-            threads=1,
-            training_manifests=(MANIFEST,),
-        )
+        list_trials(Design(), training_manifests=(MANIFEST,))
 
 
 def test_premixed_audio_is_not_written_under_another_snr():

@@ -20,6 +20,7 @@ SILENCE_DB = -80.0
 WHOLE = slice(None)
 
 _CEILING = (FULL_SCALE - 64) / FULL_SCALE  # The margin is for rounding.
+_LAST_CEILING = (FULL_SCALE - 1) / FULL_SCALE
 _SNR_TOLERANCE_DB = 0.1
 _DIP_DB = 10  # A stretch this far below its masker's level may be lost to rounding.
 
@@ -49,11 +50,17 @@ def mix(
     speech_db = speech_level_db(snr_db, hold)
     speech = _at_level(speech, speech_db, measure, span)
     noise = noise * _gain(speech_db - snr_db - masker_db)
-    attenuation_db = _attenuation_db(max(_peak(speech + noise), _peak(speech), _peak(noise)))
-    speech_part = _quantise(speech, _gain(-attenuation_db))
-    # P.56 is not quite proportional to a gain, so the level is measured again as it is stored.
-    speech_db = level_db(as_float(speech_part[span]), measure=measure)
-    gain_db = speech_db - wanted_db - rms_db(noise[span]) if math.isfinite(dip_db) else 0
+    least_db = _attenuation_db(max(_peak(speech + noise), _peak(speech), _peak(noise)))
+    for extra_db in np.arange(0, 2, 0.1):
+        attenuation_db = least_db + float(extra_db)
+        speech_part = _quantise(speech, _gain(-attenuation_db))
+        # P.56 is not quite proportional to a gain, so the level is measured again as it is stored.
+        speech_db = level_db(as_float(speech_part[span]), measure=measure)
+        gain_db = speech_db - wanted_db - rms_db(noise[span]) if math.isfinite(dip_db) else 0
+        # That can raise the noise by more than the room that was left for it.
+        scaled = noise * _gain(gain_db)
+        if max(_peak(as_float(speech_part) + scaled), _peak(scaled)) < _LAST_CEILING:
+            break
     # Rounding adds power to a faint noise; a few corrections take that out again.
     for _ in range(8):
         noise_part = _quantise(noise, _gain(gain_db))

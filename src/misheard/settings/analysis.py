@@ -24,7 +24,7 @@ class Selection(Settings):
     vocabulary: PositiveInt | None = None
     """By default, each vocabulary in turn, the same on both sides of a contrast."""
     signal: Signal | None = None
-    """By default `original` or, if the experiment has none of that name, its first signal."""
+    """By default `original` or, if the experiment has none of that name, its first signal with noise."""
     adaptation: AdaptationLabel = UNADAPTED
     """Before or after adaptation."""
 
@@ -61,7 +61,7 @@ class Analysis(Settings):
     """Manifest columns, such as `dialect`, that each get rows of their own."""
     contrasts: dict[str, Contrast] = Field(default_factory=dict)
     """Named comparisons. Without any, recognizers are set against listeners, adapted against
-    unadapted models, and each other signal against `original` or else the first."""
+    unadapted models, and each other signal against `original` or else the first with noise."""
     attributions: dict[str, Attribution] = Field(default_factory=dict)
     """Named triples whose confusions are attributed to the features or to the classifier."""
     published: Literal["null-grammar", "nov92", "logatomes"] | None = None

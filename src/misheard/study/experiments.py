@@ -62,7 +62,8 @@ class BaseExperiment(Settings):
     @property
     def reference_signal(self) -> str:
         """The signal that is meant where none is named, and that others are set against."""
-        return ORIGINAL if ORIGINAL in self.signals else next(iter(self.signals))
+        noisy = [name for name, chain in self.signals.items() if noise_of(chain)]
+        return ORIGINAL if ORIGINAL in self.signals else [*noisy, *self.signals][0]
 
     def trial_design(self) -> Design:
         premixed = self.noise.type == "premixed"
