@@ -208,6 +208,8 @@ def _statistics(experiments: Sequence[Results]) -> str:
         "Contrasts were paired by utterance wherever their sides shared utterances. Listeners' "
         "conditions were compared within listeners, and paired only where they had heard the same "
         "utterances in both.",
+        "Differences between thresholds were bootstrapped with the same talkers and listeners for "
+        "both curves.",
         "Transmitted information was corrected by its mean under shuffled answers.",
     ]
     if not all(results.sentences for results in experiments):
