@@ -24,7 +24,7 @@ class Selection(Settings):
     vocabulary: PositiveInt | None = None
     """By default, each vocabulary in turn, the same on both sides of a contrast."""
     signal: Signal | None = None
-    """By default `original` or, if the experiment has none of that name, its first signal with noise."""
+    """By default `original` or, if the experiment has none, its first signal with noise."""
     adaptation: AdaptationLabel = UNADAPTED
     """Before or after adaptation."""
 
