@@ -9,7 +9,7 @@ import soundfile
 from listening_studies import SENTENCES, sentence_items, syllable_items
 
 from misheard.corpora.formats import read_corpus
-from misheard.jobs.stimuli import write_trials
+from misheard.jobs.stimuli import measure_stimuli, write_trials
 from misheard.language.lexicon import write_lexicon
 from misheard.language.pronunciation import pronounce
 from misheard.settings import tables, trial_tables
@@ -42,13 +42,10 @@ def prepare(kind, columns=None, **experiment):
     manifest, language = study.layout.manifest("tones"), study.language_settings
     write_tsv(read_corpus(study.corpora["tones"], language).assign(corpus_stamp=""), manifest)
     write_lexicon(pronounce(WORDS, language)[0], study.layout.vocabulary("test", len(WORDS)))
-    write_trials(
-        manifest=manifest,
-        trials=study.layout.trials("test"),
-        design=study.experiments["test"].trial_design(),
-        recipe=study.recipe("test"),
-        threads=1,
-    )
+    speech = {"manifest": manifest, "design": study.experiments["test"].trial_design()}
+    measured, trials = Path("measured.tsv"), study.layout.trials("test")
+    measure_stimuli(**speech, measured=measured, recipe=study.recipe("test"), threads=1)
+    write_trials(**speech, measurements=[measured], trials=trials, experiment_type=kind)
     return study
 
 

@@ -138,12 +138,13 @@ def test_named_signals_are_told_apart_throughout(kind):
             assert "<audio" not in cell or f', {heading.lower()}"' in cell.lower()
 
 
-def test_listeners_hear_signal_after_signal_with_the_reference_last():
-    test = open_test(prepare("closed-set", signals=SIGNALS, listening={"practice": 0}), "test")
+def test_in_fixed_order_listeners_hear_signal_after_signal_with_the_reference_last():
+    listening = {"practice": 0, "order": "fixed"}
+    test = open_test(prepare("closed-set", signals=SIGNALS, listening=listening), "test")
     consenting(test)
     blocks = query(test, "SELECT DISTINCT block, signal, snr FROM presentations ORDER BY block")
     assert list(blocks["signal"] + " " + blocks["snr"]) == [
-        *("steady 10", "steady 0", "SSN 10", "SSN 0", "dry quiet")
+        *("dry quiet", "SSN 10", "SSN 0", "steady 10", "steady 0")
     ]
 
 
