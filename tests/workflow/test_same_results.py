@@ -24,7 +24,7 @@ def plain(tmp_path_factory, speech):
     """The study on one core, in one shard."""
     workspace = Workspace(tmp_path_factory.mktemp("plain"))
     shutil.copytree(speech, workspace.folder / "speech")
-    workspace.run(SCORES, cores=1)
+    workspace.run(SCORES, ONE_CONDITION, cores=1)
     return workspace
 
 
@@ -53,7 +53,7 @@ def test_a_killed_run_resumes_and_repeats_only_unfinished_jobs(plain, workspace)
     moments = {
         "features/train/.partial-*.ark": "corpora/train/manifest.tsv",
         "logs/train/triphone/quiet.log": "training/triphone/quiet/round0/model.npz",
-        "null-grammar/triphone/vocab50/snr*/responses.tsv": MODEL,
+        "null-grammar/triphone/vocab50/snr*/original/responses.tsv": MODEL,
     }
     finished = {}
     for pattern, earlier in moments.items():
