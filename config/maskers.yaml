@@ -18,7 +18,7 @@ experiments:
     noise: {type: speech-shaped, spectrum: train}
     signals:
       steady: [noise]
-      dips: [{noise: {modulation_hz: 8}}]
+      dips: [{noise: {modulation_hz: 8, modulation_depth: 0.8}}]
       babble: [{noise: {type: babble, corpus: train, talkers: 6}}]
       church: [{room: {path: $data_dir/rooms/church.wav}}, noise]
     recognizers: [matched, quiet-trained]

@@ -3,8 +3,10 @@
 import numpy as np
 import pytest
 from planted_studies import study
+from pydantic_core import to_jsonable_python
 
 from misheard.jobs.report import read_report
+from misheard.study import Study
 from misheard.tables import read_tsv, write_tsv
 
 
@@ -30,3 +32,18 @@ def test_rates_and_bands(sentence_inputs, tmp_path, rates_hz, bands_hz, sampling
     assert sampling in report.methods[0]
     assert masker in report.methods[0]
     assert ("low-pass" in report.methods[0]) == bool(masker)
+
+
+def test_a_study_that_is_passed_to_a_job_keeps_the_defaults_of_closed_sets():
+    corpora = {part: {"format": "hillenbrand", "part": part} for part in ("train", "test")}
+    experiments = {"vowels": {"type": "closed-set", "corpus": "test", "recognizers": ["asr"]}}
+    given = Study(
+        study="s",
+        corpora=corpora,
+        recognizers={"asr": {"corpus": "train"}},
+        experiments=experiments,
+    )
+    ((recognizer, role),) = Study(**to_jsonable_python(given)).recognizers_in("vowels")
+    text = recognizer.describe(role, str)
+    assert "monophones with at most 8 Gaussians per state" in text
+    assert "no mean subtraction" in text

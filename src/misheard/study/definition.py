@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from pydantic import BeforeValidator, Field, PositiveInt, PrivateAttr
+from pydantic import BeforeValidator, Field, PositiveInt, PrivateAttr, field_serializer
 
 from misheard.corpora.formats import Survey, corpus_file, survey
 from misheard.errors import InputError
@@ -60,6 +60,11 @@ class Study(Settings):
     recording: Recording = Recording()
     """For `misheard record`."""
     _surveys: dict[str, Survey] = PrivateAttr(default_factory=dict)
+
+    @field_serializer("recognizers")
+    def _as_given(self, recognizers: dict[str, Recognizer]) -> dict[str, Any]:
+        """What a config leaves out depends on the experiment, so it must stay left out."""
+        return {name: one.model_dump(exclude_unset=True) for name, one in recognizers.items()}
 
     @property
     def layout(self) -> Layout:
