@@ -27,10 +27,14 @@ def sentences(manifest=MANIFEST, **listening):
         type="sentences", corpus="c", snrs=[0, "quiet", 20], vocabularies=[2000, 500],
         listening=listening,
     )  # fmt: skip
+    return plan_of(manifest, experiment, SENTENCES)
+
+
+def plan_of(manifest, experiment, paradigm):
     return Plan(
         build_trials(manifest, experiment.trial_design()),
         experiment.listening,
-        SENTENCES,
+        paradigm,
         reference_signal=experiment.reference_signal,
         seed=1,
     )
@@ -41,13 +45,7 @@ def logatomes(**listening):
         type="closed-set", corpus="c", snrs=[0, -10], signals=["original", "resynthesized"],
         listening=listening,
     )  # fmt: skip
-    return Plan(
-        build_trials(MANIFEST, experiment.trial_design()),
-        experiment.listening,
-        CLOSED_SET,
-        reference_signal=experiment.reference_signal,
-        seed=1,
-    )
+    return plan_of(MANIFEST, experiment, CLOSED_SET)
 
 
 def blocks(table, *columns):

@@ -4,6 +4,7 @@ from typing import Any
 
 from misheard.errors import InputError
 from misheard.recognizers.gmm_hmm.exposure import exposures
+from misheard.recognizers.gmm_hmm.recognizer import GmmHmm
 from misheard.settings.base import snr_db
 from misheard.study.definition import Study
 from misheard.wiring.gmm_hmm.archives import Trainee, gmm_hmm, tested
@@ -17,7 +18,7 @@ def tune(study: Study, *, experiment: str, responder: str, condition: str) -> Jo
         "gmm_hmm.tuning.tune_weights",
         **trainee.speech(),
         trained=trainee.folder / "model.npz",
-        recognizer=gmm_hmm(study, experiment, responder).model_copy(update={"adaptation": None}),
+        recognizer=_unadapted(study, experiment, responder),
         size=size,
         word_list=study.word_list(experiment, size),
         bigram=study.bigram(experiment),
@@ -68,6 +69,11 @@ def all_signals(study: Study, *, experiment: str, responder: str, cell: str) -> 
     return Job("joining.join_signals", parts=parts)
 
 
+def _unadapted(study: Study, experiment: str, responder: str) -> GmmHmm:
+    """Leave out the adaptation, so that a change to it reruns only the jobs that adapt."""
+    return gmm_hmm(study, experiment, responder).model_copy(update={"adaptation": None})
+
+
 def _blocks(study: Study, experiment: str, responder: str, signal: str, snr: str) -> list[Any]:
     """Return the archive with each model that answers it, and the one talker that it answers."""
     recognizer, role = gmm_hmm(study, experiment, responder), study.role(experiment, responder)
@@ -88,7 +94,7 @@ def _task(
 ) -> dict[str, Any]:
     return {
         "responder": responder,
-        "recognizer": gmm_hmm(study, experiment, responder).model_copy(update={"adaptation": None}),
+        "recognizer": _unadapted(study, experiment, responder),
         "manifest": study.tested_manifest(experiment),
         "design": study.design_of(experiment, signal, snr=snr, size=size),
         "vocabulary": study.layout.vocabulary(experiment, size),
