@@ -76,7 +76,7 @@ def test_listeners_and_recognizers_share_one_table():
     trials = trials_of()
     text = "Listener,utterance,response\n007,u1,Read PLUMB!\n007,u2,blorf\nNA,u2,\n"
     scored = collect(trials, text, decoded=answers(trials), snr="quiet")
-    assert list(read_tsv(Path("responses"))) == list(RESPONSES.columns())
+    assert list(read_tsv(Path("responses"))) == [*RESPONSES.columns(), "response_source"]
     assert cells(scored[:8], "trial", "errors") == [[trial, "0"] for trial in trials["trial"]]
     assert cells(scored[8:], "responder", "snr", "vocabulary", "trial", "response", "word_ops") == [
         ["007", "quiet", "", "", "read plumb", "CC"],

@@ -53,7 +53,7 @@ def test_many_recognizers_do_not_crowd_the_listeners_out_of_the_findings():
 
 def test_the_reader_is_told_what_limits_the_findings(report):
     caveats = " ".join(report.chapters[0].caveats)
-    assert "had grammar to help them, and machine had none" in caveats
+    assert "to help them, and machine had none" in caveats
     assert "With just 3 listeners, the intervals hold for these people only" in caveats
     assert "in 10 of 40 decodings" in caveats
     assert not report.warnings
@@ -95,7 +95,7 @@ def test_a_pretrained_recognizer_is_described(sentence_inputs, machine, describe
 
 
 def reported(folder, settings, manifest, *scored):
-    inputs = analyse(folder, settings, manifest, pd.concat(scored).fillna(""))
+    inputs = analyse(folder, settings, manifest, pd.concat(scored).fillna("").assign(checksum=""))
     return read_report(**inputs, study=settings)
 
 
@@ -105,13 +105,17 @@ def mixed(tmp_path_factory):
     the study's machine is a brought one, which had no vocabulary."""
     manifest, scored = sentences([f"worker{number}" for number in range(20)])
     machine = scored.query("kind == 'recognizer' and adaptation == 'none'")
-    lab = machine.query("snr == '10'").assign(kind="listener", vocabulary="48", replays="0")
+    lab = machine.query("snr == '10'").assign(
+        kind="listener", vocabulary="48", response_source="listening-test"
+    )
     return reported(
         tmp_path_factory.mktemp("mixed"),
-        study("sentences", vocabularies=[24, 48], listening={"replays": 2}),
+        study(
+            "sentences", vocabularies=[24, 48], listening={"replays": 2}, responses=["kaldi.txt"]
+        ),
         manifest,
         *(machine, machine.assign(vocabulary="48"), scored.query("kind == 'listener'")),
-        machine.assign(responder="kaldi", vocabulary=""),
+        machine.assign(responder="kaldi", vocabulary="", response_source="1"),
         *(lab.assign(responder=name) for name in ("ann", "ben")),
     )
 
@@ -139,11 +143,11 @@ def test_a_crowd_does_not_hide_a_handful_of_listeners(mixed):
 
 def test_the_methods_say_who_heard_what(mixed, report):
     for fact in (
-        "The study's recognizers heard every utterance at every SNR.",
-        "Of these, 80 came from a test in the browser",
+        "The study's recognizer heard every utterance at every SNR.",
+        "in the browser gave 80 answers by 2 listeners at 10 dB.",
         "each sentence in just one condition",
         "at most 2 replays",
-        "“kaldi” came from recognizers run outside this study",
+        "kaldi.txt gave 120 answers by the recognizer “kaldi” in quiet and at 10 and 0 dB",
     ):
         assert fact in mixed.methods[0]
     assert "browser" not in report.methods[0]
@@ -151,10 +155,11 @@ def test_the_methods_say_who_heard_what(mixed, report):
 
 
 def test_named_and_unnamed_listeners_are_counted_apart(tmp_path):
-    report = reported(tmp_path, study("closed-set"), *vowels(["listeners", "listeners", "ann"]))
-    assert "192 answers from 1 listener and 384 answers from listeners who" in report.methods[0]
-    (caveat,) = report.chapters[0].caveats
-    assert caveat.startswith("Some listeners are not told apart")
+    manifest, scored = vowels(["listeners", "listeners", "ann"])
+    scored["response_source"] = scored["kind"].map({"listener": "1"})
+    report = reported(tmp_path, study("closed-set", responses=["lab.csv"]), manifest, scored)
+    assert "576 answers by 1 listener and listeners who are not told apart" in report.methods[0]
+    assert report.chapters[0].caveats[-1].startswith("Some listeners are not told apart")
 
 
 @pytest.mark.parametrize(
@@ -210,6 +215,6 @@ def test_without_responses_there_are_stimuli_and_advice(tmp_path, kind, planted)
     manifest, scored = planted([])
     settings = study(kind, recognizers=[])
     report = read_report(**analyse(tmp_path, settings, manifest, scored[:0]), study=settings)
-    assert findings(report) == "There are no responses yet."
+    assert report.chapters[0].opening == ["There are no responses yet."]
     assert "misheard listen" in blocks(report, Missing)[0].text
     assert {clip.snr for clip in blocks(report, Clips)[0].clips} == {"Quiet", "10 dB", "0 dB"}

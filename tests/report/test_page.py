@@ -41,7 +41,13 @@ def report_of(*blocks, text="test"):
 def page(sentence_inputs, tmp_path_factory):
     path = tmp_path_factory.mktemp("report") / "report.html"
     figures = path.parent / "figures"
-    write_report(**sentence_inputs, report=path, figures=figures, study=study("sentences"))
+    write_report(
+        **sentence_inputs,
+        report=path,
+        findings=path.with_name("findings.txt"),
+        figures=figures,
+        study=study("sentences"),
+    )
     return path
 
 

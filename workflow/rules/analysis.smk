@@ -62,6 +62,7 @@ use rule job as report with:
         PLAN.inputs(analysis.report),
     output:
         report=ROOT / "report.html",
+        findings=ROOT / "findings.txt",
         figures=directory(ROOT / "figures"),
     log:
         LOGS / "report.log",

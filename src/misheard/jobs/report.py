@@ -7,9 +7,10 @@ from pathlib import Path
 import pandas as pd
 
 from misheard.files.writing import whole_file
+from misheard.language.lexicon import read_lexicon
 from misheard.report.blocks import Report
 from misheard.report.contents import compose
-from misheard.report.page import render
+from misheard.report.page import plain_findings, render
 from misheard.report.results import Results, Setup
 from misheard.settings.trial_tables import SCORED
 from misheard.stimuli.rendering import Renderer
@@ -25,20 +26,28 @@ def write_report(
     tables: list[Path],
     manifests: list[Path],
     report: Path,
+    findings: Path,
     figures: Path,
     study: Study,
     provenances: tuple[Path, ...] = (),
+    vocabularies: tuple[Path, ...] = (),
 ) -> None:
-    """Write the page, and each of its figures as PNG, PDF and TSV."""
+    """Write the page, its main findings as plain text, and each figure as PNG, PDF and TSV."""
     figures.mkdir(parents=True, exist_ok=True)
-    page = render(read_report(tables, manifests, study, provenances), figures).encode()
-    with whole_file(report) as scratch:
-        scratch.write_bytes(page)
+    contents = read_report(tables, manifests, study, provenances, vocabularies)
+    page = render(contents, figures).encode()
+    for path, data in {report: page, findings: plain_findings(contents).encode()}.items():
+        with whole_file(path) as scratch:
+            scratch.write_bytes(data)
     log.info("The report has %.1f MB.", len(page) / 1e6)
 
 
 def read_report(
-    tables: list[Path], manifests: list[Path], study: Study, provenances: tuple[Path, ...] = ()
+    tables: list[Path],
+    manifests: list[Path],
+    study: Study,
+    provenances: tuple[Path, ...] = (),
+    vocabularies: tuple[Path, ...] = (),
 ) -> Report:
     """A table lies in its experiment's folder, and a manifest in its corpus's."""
     setup = Setup(
@@ -62,6 +71,11 @@ def read_report(
                 if "revision" in row and path.is_relative_to(study.layout.root / name)
             },
             renderer=partial(Renderer, study.recipe(name)),
+            vocabularies={
+                int(path.stem): read_lexicon(path).keys()
+                for path in vocabularies
+                if path.is_relative_to(study.layout.root / name)
+            },
         )
         for name, settings in study.experiments.items()
     ]

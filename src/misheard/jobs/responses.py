@@ -18,7 +18,7 @@ from misheard.scoring.sentences import has_unknown_phones, words_in
 from misheard.settings.analysis import LISTENERS
 from misheard.settings.base import Language
 from misheard.settings.paradigms import PARADIGMS
-from misheard.settings.responses import Brought
+from misheard.settings.responses import LISTENING_TEST, Brought
 from misheard.settings.trial_tables import SCORED, TRIALS, unused_names
 from misheard.tables import read_tsv
 from misheard.tables.declared import as_table, write_declared
@@ -52,6 +52,8 @@ def collect(
         read_brought(b, trial_table, language.code, paradigm, reference_signal) for b in brought
     ]
     others.append(read_answers(Path(store), trial_table, paradigm).assign(place=store))
+    sources = [*map(str, range(1, len(brought) + 1)), LISTENING_TEST]
+    others = [one.assign(response_source=name) for one, name in zip(others, sources, strict=True)]
     table = pair_with_trials(own, others, trial_table)
     theirs = table.filter(regex=f"^{THEIRS}")
     table = table.drop(columns=list(theirs))

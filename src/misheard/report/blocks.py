@@ -1,12 +1,59 @@
 """The parts that a report is built of. They hold plain text, which only the page makes HTML."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from enum import Enum, IntEnum, auto
 from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
+
+
+class Question(Enum):
+    """What an experiment's opening answers, in this order and with one sentence each."""
+
+    WHO_DOES_BEST = auto()
+    BY_HOW_MUCH = auto()
+    IN_WHICH_CONDITIONS = auto()
+    WHAT_IS_CONFUSED = auto()
+    WHAT_LIMITS_THAT = auto()
+
+
+class Weight(IntEnum):
+    """How much a sentence or a figure deserves to open its experiment. Of equals the first wins."""
+
+    NONE = 0
+    FALLBACK = 1
+    USUAL = 2
+    STRONG = 3
+    DECISIVE = 4
+    """Any other would mislead."""
+
+
+class Headline(NamedTuple):
+    """One sentence that is offered for the opening. A blank one keeps lighter ones out of it."""
+
+    question: Question
+    text: str
+    weight: Weight = Weight.USUAL
+
+
+class Caveat(NamedTuple):
+    """What limits the findings. With a weight, its first sentence is offered for the opening."""
+
+    sentence: str
+    more: str = ""
+    weight: Weight = Weight.NONE
+
+    @property
+    def text(self) -> str:
+        return f"{self.sentence} {self.more}".strip()
+
+    @property
+    def headline(self) -> Headline:
+        text = self.sentence if self.weight else ""
+        return Headline(Question.WHAT_LIMITS_THAT, text, self.weight)
 
 
 @dataclass(frozen=True)
@@ -54,6 +101,8 @@ class Picture:
     data: pd.DataFrame
     draw: Callable[[pd.DataFrame], Figure]
     folded: bool = False
+    lead: Weight = Weight.NONE
+    """The heaviest figure moves from its section to the opening."""
 
 
 class Alignment(NamedTuple):
@@ -89,6 +138,7 @@ Block = Text | Missing | Table | Picture | Alignments | Clips
 class Section:
     title: str
     blocks: list[Block]
+    headlines: Sequence[Headline] = ()
 
 
 @dataclass(frozen=True)
@@ -98,9 +148,16 @@ class Chapter:
     name: str
     summary: str
     findings: dict[str, list[str]]
-    """Under the title of the section that they come from."""
+    """By the title of the section that they begin."""
     caveats: list[str]
     sections: list[Section]
+    opening: Sequence[str] = ()
+
+    @property
+    def lead(self) -> Picture | None:
+        blocks = (block for section in self.sections for block in section.blocks)
+        offered = (block for block in blocks if isinstance(block, Picture) and block.lead)
+        return max(offered, key=lambda picture: picture.lead, default=None)
 
 
 @dataclass(frozen=True)
@@ -109,3 +166,10 @@ class Report:
     warnings: list[str]
     chapters: list[Chapter]
     methods: list[str]
+
+
+def heaviest(headlines: Iterable[Headline]) -> list[str]:
+    """Return the one sentence for each question that has an answer."""
+    ranked = sorted(headlines, key=lambda headline: -headline.weight)
+    answers = (next((x.text for x in ranked if x.question is asked), "") for asked in Question)
+    return list(filter(None, answers))

@@ -65,6 +65,14 @@ def render(report: Report, figures: Path, *, max_bytes: int = MAX_BYTES) -> str:
     return page()
 
 
+def plain_findings(report: Report) -> str:
+    """Return the page's warnings and openings, with a line for each sentence."""
+    openings = (
+        [f"{one.name}: {one.summary}", *(f"- {x}" for x in one.opening)] for one in report.chapters
+    )
+    return "\n".join("\n".join([*lines, ""]) for lines in (report.warnings, *openings) if lines)
+
+
 def _details(block: Block, stem: Path, source: str) -> dict[str, object]:
     """Return what a block's macro needs besides the block."""
     if isinstance(block, Picture):

@@ -1,19 +1,21 @@
 """What a report is made from, and which rows of it a reader sees first."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Set
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from misheard.analysis.grouping.selection import SHOWN_EACH
+from misheard.language.lexicon import SPOKEN_NOISE
 from misheard.recognizers.protocol import Recognizer, Role
 from misheard.settings.analysis import LISTENERS
 from misheard.settings.base import Language, snr_db
 from misheard.settings.conditions import ADAPTED, CELL
 from misheard.settings.corpora import Corpus
 from misheard.settings.paradigms import PARADIGMS, Paradigm
+from misheard.settings.responses import Brought
 from misheard.stimuli.rendering import Renderer
 from misheard.study.experiments import ClosedSet, Sentences
 
@@ -23,6 +25,14 @@ SERIES = [column for column in CELL if column != "snr"]
 AGAINST_SERIES = [f"against_{column}" for column in SERIES]
 RESPONDER = [column for column in SERIES if column != "signal"]
 """The columns that name one responder across SNRs and signals."""
+
+
+class Overlap(NamedTuple):
+    """How many words a vocabulary has, and how many of the test's words it has and lacks."""
+
+    size: int
+    shared: int
+    missing: int
 
 
 @dataclass(frozen=True)
@@ -52,6 +62,8 @@ class Results:
     revisions: Mapping[str, str]
     """Of the pretrained recognizers."""
     renderer: Callable[[], Renderer]
+    vocabularies: Mapping[int, Set[str]] = field(default_factory=dict)
+    """The words of each size."""
 
     @property
     def paradigm(self) -> Paradigm:
@@ -75,6 +87,41 @@ class Results:
     def listeners(self) -> pd.DataFrame:
         """The scored responses that people gave."""
         return self.tables["scored"].query("kind == 'listener'")
+
+    @cached_property
+    def brought(self) -> list[tuple[Brought, pd.DataFrame]]:
+        """Each of the config's `responses` that gave any, with its scored rows."""
+        sources = enumerate(self.settings.responses, 1)
+        found = [(source, self.answers_from(str(number))) for number, source in sources]
+        return [(source, rows) for source, rows in found if len(rows)]
+
+    def answers_from(self, source: str) -> pd.DataFrame:
+        scored = self.tables["scored"]
+        return (
+            scored[scored["response_source"] == source]
+            if "response_source" in scored
+            else scored[:0]
+        )
+
+    @cached_property
+    def overlaps(self) -> list[Overlap]:
+        """Set each vocabulary that anyone was held to against its sentences, smallest first."""
+        trials, used = self.tables["trials"], set(self.tables["scored"]["vocabulary"])
+        found = []
+        for size, words in sorted(self.vocabularies.items()):
+            if str(size) in used:
+                texts = trials["text"][trials["vocabulary"] == str(size)].unique()
+                spoken = set(" ".join(texts).split()) - {SPOKEN_NOISE}
+                found.append(Overlap(len(words), len(spoken & words), len(spoken - words)))
+        return found
+
+    @cached_property
+    def chance_percent(self) -> float:
+        """The accuracy of guessing."""
+        if self.sentences:
+            return 0
+        sizes = self.tables["trials"].groupby("closed_set")["target"].transform("nunique")
+        return float((100 / sizes).mean())
 
     @cached_property
     def people(self) -> list[str]:

@@ -1,6 +1,6 @@
 """Responses that were collected outside the study."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from pydantic import PositiveInt
 
@@ -8,6 +8,28 @@ from misheard.settings.base import Name, Settings, Signal, Snr, UserPath
 
 LISTENING_TEST = "listening-test"
 """The panel of those who took the experiment's own listening test."""
+
+
+class DataSet(NamedTuple):
+    """What a report says of published responses."""
+
+    listeners: str
+    """Who they were, with the credit that is due."""
+    task: str
+    """What they heard and did, in whole sentences."""
+
+
+DATA_SETS = {
+    "crowdspeech": DataSet(
+        "the crowd workers of CrowdSpeech (Pavlichenko, Stelmakh and Ustalov 2021, CC BY 4.0)",
+        "They typed what they heard in the original recordings, with no noise added.",
+    ),
+    "hillenbrand": DataSet(
+        "the listeners of Hillenbrand, Getty, Clark and Wheeler (1995)",
+        "Twenty of them named the vowel of each original recording, with no noise added.",
+    ),
+}
+"""By `format`."""
 
 
 class Brought(Settings):
@@ -36,3 +58,15 @@ class Brought(Settings):
     """Run without the file if it is absent."""
     note: str = ""
     """What a reader of the report should know about these responders."""
+
+    @property
+    def data_set(self) -> DataSet | None:
+        return DATA_SETS.get(self.format)
+
+    def describe(self, answers: str) -> str:
+        """Return sentences for the methods. `answers` is such as `80 answers in quiet`."""
+        if self.data_set:
+            text = f"From {self.data_set.listeners} came {answers}. {self.data_set.task}"
+        else:
+            text = f"The file {self.path.name} gave {answers}, collected outside this study."
+        return f"{text} {self.note}".strip()

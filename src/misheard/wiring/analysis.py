@@ -55,6 +55,7 @@ def report(study: Study) -> Job:
         tables=tables,
         provenances=[p for name in study.experiments for p in study.outputs(name, "provenance")],
         manifests=[study.layout.manifest(corpus) for corpus in study.used_corpora()],
+        vocabularies=[p for name in study.experiments for p in vocabulary_files(study, name)],
         study=study,
         watch=[*sorted(PACKAGE.glob("report/templates/*")), *map(study.recipe, study.experiments)],
     )

@@ -6,7 +6,17 @@ import pandas as pd
 
 from misheard.analysis import published
 from misheard.analysis.statistics.bootstrap import HANDFUL
-from misheard.report.blocks import Block, Cells, Missing, Picture, Section, Table, Text, Value
+from misheard.report.blocks import (
+    Block,
+    Cells,
+    Missing,
+    Picture,
+    Section,
+    Table,
+    Text,
+    Value,
+    Weight,
+)
 from misheard.report.figures.curves import wer_by_vocabulary
 from misheard.report.results import (
     Results,
@@ -107,7 +117,7 @@ def _sentences(results: Results) -> list[Block]:
         partial(wer_by_vocabulary, results=results),
     )
     blocks: list[Block] = [
-        Picture("wer", title, caption, results.ordered(final), draw),
+        Picture("wer", title, caption, results.ordered(final), draw, lead=Weight.USUAL),
         _adaptation(results),
     ]
     if results.settings.analysis.published == "nov92":

@@ -1,10 +1,11 @@
 """What could make a figure mislead: the search, adaptation, tuning, and guessed pronunciations."""
 
+from collections.abc import Iterator
 from functools import partial
 
 import pandas as pd
 
-from misheard.report.blocks import Block, Cells, Section, Table, Text, Value
+from misheard.report.blocks import Block, Caveat, Cells, Section, Table, Text, Value, Weight
 from misheard.report.results import Results, Row, records
 from misheard.report.tabulating import across_snrs, condition, figure, listing
 from misheard.report.wording import number, who, who_at
@@ -16,19 +17,17 @@ NOTABLE_SEARCH_ERRORS_PERCENT = 10
 _folded = partial(Table, folded=True)
 
 
-def caveats(results: Results) -> list[str]:
-    found = []
+def caveats(results: Results) -> Iterator[Caveat]:
     searches = results.tables["search_errors"]
     if (searches["search_error_percent"] >= NOTABLE_SEARCH_ERRORS_PERCENT).any():
         advice = "Errors there may be due to pruning; a wider beam would tell."
-        found.append(f"{_search_summary(searches)} {advice}")
+        yield Caveat(_search_summary(searches), advice, Weight.FALLBACK)
     if len(flagged := _flagged(results)):
-        found.append(
+        yield Caveat(
             f"{counted(len(flagged), 'answer')} of {listed(flagged['responder'].unique())} ran "
-            "away in repetitions. They are scored as they are, and their insertions inflate the "
-            "error rate."
+            "away in repetitions, whose insertions inflate the error rate.",
+            weight=Weight.FALLBACK,
         )
-    return found
 
 
 def section(results: Results) -> Section:

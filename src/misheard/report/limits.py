@@ -1,0 +1,96 @@
+"""What a reader must know before believing an experiment's findings."""
+
+from collections.abc import Iterator
+
+from misheard.report.blocks import Caveat, Weight
+from misheard.report.results import Results, easiest_first
+from misheard.report.sections import accuracy, checks
+from misheard.report.wording import at
+from misheard.settings.analysis import LISTENERS
+from misheard.settings.phrases import listed
+
+_GRAMMATICAL = ("librispeech", "timit", "wsj")
+
+
+def caveats(results: Results) -> list[Caveat]:
+    """Return them with the heaviest first."""
+    sources = [_coverage, _scope, _responders]
+    if results.sentences:
+        sources = [_grammar, _vocabulary, *sources, _baselines, checks.caveats]
+    found = (caveat for source in sources for caveat in source(results))
+    return sorted(found, key=lambda caveat: -caveat.weight)
+
+
+def _grammar(results: Results) -> Iterator[Caveat]:
+    """Say where the responders did not have the same help from the language."""
+    corpus = results.setup.corpora[results.settings.corpus].format
+    has_grammar = {name: one.has_grammar(role) for name, (one, role) in results.recognizers.items()}
+    unaided = listed(name for name, has in has_grammar.items() if not has)
+    aided = [f"the {LISTENERS}"] * bool(len(results.listeners))
+    aided += [name for name, has in has_grammar.items() if has]
+    if aided and unaided and corpus != "synthetic-sentences":
+        premise = "" if corpus in _GRAMMATICAL else "so far as the sentences make sense, "
+        yield Caveat(
+            f"The gap is not all acoustic: {premise}{listed(aided)} had knowledge of the language "
+            f"to help them, and {unaided} had none.",
+            "Under a null grammar any word may follow any other.",
+            Weight.STRONG,
+        )
+
+
+def _vocabulary(results: Results) -> Iterator[Caveat]:
+    for smallest in results.overlaps[:1]:
+        if 2 * smallest.shared > smallest.size:
+            yield Caveat(
+                f"Of the {smallest.size:,} words in the smallest vocabulary, {smallest.shared:,} "
+                "are the test's own, so its error rates are lower than on unseen text.",
+                weight=Weight.USUAL,
+            )
+
+
+def _coverage(results: Results) -> Iterator[Caveat]:
+    """Say if people and machines can be compared in only some of the conditions."""
+    scores = results.pooled("scores")
+    heard = easiest_first(scores[scores["responder"] == LISTENERS])["snr"].unique()
+    if 0 < len(heard) < scores["snr"].nunique():
+        yield Caveat(
+            f"The listeners answered only {at(*heard)}, so other SNRs say nothing of people.",
+            weight=Weight.USUAL,
+        )
+
+
+def _scope(results: Results) -> Iterator[Caveat]:
+    for person in ("talker", "listener"):
+        if caveat := accuracy.handful_caveat(results, person):
+            yield Caveat(caveat, f"Each {person} is also shown alone.", Weight.USUAL)
+    if results.unnamed:
+        yield Caveat(
+            f"{'Some' if results.people else 'The'} listeners are not told apart, so their "
+            "intervals hold for these listeners only.",
+            weight=Weight.FALLBACK,
+        )
+
+
+def _responders(results: Results) -> Iterator[Caveat]:
+    """Pass on what the responders say of themselves."""
+    for source, _ in results.brought:
+        if source.data_set:
+            yield Caveat(
+                f"The answers include those of {source.data_set.listeners}.", source.data_set.task
+            )
+        if source.note:
+            yield Caveat(source.note)
+    for recognizer, role in results.recognizers.values():
+        yield from map(Caveat, recognizer.caveats(role))
+
+
+def _baselines(results: Results) -> Iterator[Caveat]:
+    """Say which lexicon stands in, in the analysis of propagation, for those who had none."""
+    free = results.pooled("scores").query("vocabulary == ''")["responder"].unique()
+    if len(free) and results.settings.vocabularies:
+        typing = "Listeners' runs of errors may come from memory or typing as well as from hearing."
+        yield Caveat(
+            f"Where {listed(free)} answered without a vocabulary, the lexicon baseline of error "
+            "propagation takes the experiment's largest.",
+            typing if LISTENERS in free else "",
+        )

@@ -1,0 +1,26 @@
+"""The methods, for a paper to start from. Every sentence must be true of this very run.
+
+Steps, recognizers and sources of responses describe themselves. Each module here gathers one kind
+of description, and says nothing of what the tables do not show to have happened.
+"""
+
+from collections.abc import Iterable, Sequence
+
+from misheard.report.methods import responders, scoring, software, statistics, stimuli
+from misheard.report.results import Results, Setup
+
+
+def methods(setup: Setup, experiments: Sequence[Results]) -> list[str]:
+    """Return paragraphs on each experiment and its recognizers, then on statistics and software."""
+    paragraphs = []
+    for results in experiments:
+        parts = (stimuli, responders, scoring)
+        paragraphs.append(_paragraph(text for part in parts for text in part.sentences(results)))
+        paragraphs += [responders.recognizer(results, name) for name in results.recognizers]
+    paragraphs.append(_paragraph(statistics.sentences(experiments)))
+    paragraphs.append(_paragraph(software.sentences(setup, experiments)))
+    return list(filter(None, paragraphs))
+
+
+def _paragraph(sentences: Iterable[str]) -> str:
+    return " ".join(filter(None, sentences))

@@ -1,0 +1,160 @@
+"""What was presented: the speech, what was done to it, and the words to choose from."""
+
+from collections.abc import Iterable, Iterator
+
+import pandas as pd
+
+from misheard.audio.band import FULL_BAND_HZ
+from misheard.report.results import Results, Setup
+from misheard.settings.base import QUIET, SAMPLE_RATE_HZ
+from misheard.settings.channels import channel_note
+from misheard.settings.phrases import counted, listed, listed_snrs
+from misheard.stimuli.steps.noise import Noise
+
+_CORPORA = {
+    "librispeech": "LibriSpeech (Panayotov et al. 2015)",
+    "hillenbrand": "the vowels of Hillenbrand, Getty, Clark and Wheeler (1995)",
+    "ollo": "the Oldenburg logatome corpus",
+    "timit": "TIMIT",
+    "wsj": "the Wall Street Journal corpus",
+    "synthetic-sentences": "synthetic sentences of random words, spoken by espeak-ng",
+    "synthetic-logatomes": "synthetic logatomes, spoken by espeak-ng",
+}
+
+
+def sentences(results: Results) -> Iterator[str]:
+    yield from (_speech(results), _conditions(results))
+    if _knows_its_stimuli(results):
+        yield from (_signals(results), _band(results))
+    yield from (_design(results), _alternatives(results))
+
+
+def describe_corpus(setup: Setup, name: str, manifest: pd.DataFrame) -> str:
+    corpus = setup.corpora[name]
+    minutes = manifest["duration_s"].astype(float).sum() / 60
+    length = f"{minutes / 60:.1f} h" if minutes >= 90 else f"{minutes:.1f} min"
+    talkers = counted(manifest["speaker"].nunique(), "talker")
+    source = _CORPORA.get(corpus.format, f"the corpus “{name}”")
+    if part := getattr(corpus, "subset", "") or getattr(corpus, "set", ""):
+        source = f"{part} of {source}"
+    source += channel_note(corpus.channel)
+    return f"{counted(len(manifest), 'utterance')} ({length}, {talkers}) from {source}"
+
+
+def _knows_its_stimuli(results: Results) -> bool:
+    """Answers from elsewhere may be to any masker, so the default one is not claimed for them."""
+    settings, scored = results.settings, results.tables["scored"]
+    is_stated = any(
+        step.model_fields_set - {"step"} or step.step != "noise" for step in settings.steps
+    )
+    unverified = sum((rows["checksum"] == "").sum() for _, rows in results.brought)
+    return is_stated or scored.empty or unverified < len(scored)
+
+
+def _speech(results: Results) -> str:
+    tested = results.tables["trials"].drop_duplicates("utterance")
+    speech = describe_corpus(results.setup, results.settings.corpus, tested)
+    return f"The experiment “{results.name}” tested {speech}, {_sampling(tested)}."
+
+
+def _snrs(results: Results) -> list[str]:
+    """List those at which anyone has answered or, before that, those that are planned."""
+    planned = results.settings.trial_design().signals_by_snr
+    answered = set(results.tables["scored"]["snr"])
+    return [snr for snr in planned if snr in answered or not answered]
+
+
+def _conditions(results: Results) -> str:
+    snrs = _snrs(results)
+    if snrs == [QUIET]:
+        return "No noise was added."
+    return f"The condition{'s were' if snrs[1:] else ' was'} {listed_snrs(snrs)}."
+
+
+def _signals(results: Results) -> str:
+    """Let each step describe itself once, and say which signals have it unless all do."""
+    answered, sentences = set(results.tables["scored"]["signal"]), []
+    signals = {
+        name: chain
+        for name, chain in results.settings.signals.items()
+        if name in answered or not answered
+    }
+    is_quiet = _snrs(results) == [QUIET]
+    users: dict[str, list[str]] = {}
+    for name, chain in signals.items():
+        steps = [step for step in chain if not (is_quiet and isinstance(step, Noise))]
+        if len(steps) > 1:
+            order = ", then ".join(step.step for step in steps)
+            sentences.append(f"The signal “{name}” was made by {order}.")
+        elif not steps and len(signals) > 1:
+            sentences.append(f"The signal “{name}” was the speech alone.")
+        for clause in dict.fromkeys(step.describe() for step in steps):
+            users.setdefault(clause, []).append(f"“{name}”")
+    for clause, names in users.items():
+        text = clause if len(names) == len(signals) else f"in {listed(names)}, {clause}"
+        sentences.append(f"{text[0].upper()}{text[1:]}.")
+    return " ".join(sentences)
+
+
+def _sampling(trials: pd.DataFrame) -> str:
+    rates_hz = _numbers(trials, "rate_hz")
+    if rates_hz <= {SAMPLE_RATE_HZ}:
+        return f"at {_kilohertz([SAMPLE_RATE_HZ])}"
+    return f"stored at {_kilohertz(rates_hz)} and resampled to {_kilohertz([SAMPLE_RATE_HZ])}"
+
+
+def _band(results: Results) -> str:
+    bands_hz = _numbers(results.tables["trials"], "band_hz")
+    narrow_hz = bands_hz - {FULL_BAND_HZ}
+    if not narrow_hz or _snrs(results) == [QUIET]:
+        return ""
+    band = f"the speech's band, up to {_kilohertz(narrow_hz)},"
+    if any(isinstance(step, Noise) and step.band_hz for step in results.settings.steps):
+        band = _kilohertz(narrow_hz)
+    where = "For the narrow-band utterances, the" if FULL_BAND_HZ in bands_hz else "The"
+    return f"{where} masker was low-pass filtered to {band} before its level was set."
+
+
+def _numbers(table: pd.DataFrame, column: str) -> set[float]:
+    return set(table.get(column, pd.Series()).dropna())
+
+
+def _kilohertz(frequencies_hz: Iterable[float]) -> str:
+    return f"{listed(f'{hz / 1000:g}' for hz in sorted(frequencies_hz))} kHz"
+
+
+def _design(results: Results) -> str:
+    if results.settings.design == "assigned":
+        return "Each utterance was assigned to one condition."
+    snrs = results.tables["trials"].groupby("utterance")["snr"].nunique()
+    if results.recognizers and snrs.min() > 1:
+        who = "recognizers" if len(results.recognizers) > 1 else "recognizer"
+        return f"The study's {who} heard every utterance at every SNR."
+    return ""
+
+
+def _alternatives(results: Results) -> str:
+    if results.sentences:
+        return _vocabularies(results)
+    sizes = results.tables["trials"].groupby("closed_set")["target"].nunique()
+    alternatives = listed(map(str, sorted(set(sizes))))
+    return f"Answers came from {counted(len(sizes), 'closed set')} of {alternatives} alternatives."
+
+
+def _vocabularies(results: Results) -> str:
+    """Say how much of each vocabulary that anyone was held to is the test's own words."""
+    overlaps = results.overlaps
+    if not overlaps:
+        return ""
+    sizes = listed(f"{one.size:,}" for one in overlaps)
+    counts = [f"{one.shared:,}" for one in overlaps]
+    shared = listed(counts if len(set(counts)) > 1 else counts[:1])
+    text = (
+        f"The vocabular{'ies' if overlaps[1:] else 'y'} of {sizes} words held {shared} words of "
+        "the sentences that were tested with " + ("them" if overlaps[1:] else "it")
+    )
+    if missing := max(one.missing for one in overlaps):
+        return f"{text}, and lacked up to {missing:,} others."
+    if not getattr(results.settings, "vocabulary_files", None):
+        return f"{text}, which is all of those; the rest were the language's commonest words."
+    return f"{text}, which is all of those."
