@@ -1,5 +1,6 @@
 """Write config.md from the settings: `python docs/write_config.py`. A test keeps it current."""
 
+import json
 from collections.abc import Iterator
 from pathlib import Path
 from types import UnionType
@@ -10,6 +11,7 @@ from pydantic_core import to_jsonable_python
 
 from misheard.settings.base import Settings
 from misheard.settings.corpora import BaseCorpus
+from misheard.settings.texts import ENGLISH
 from misheard.study import Study
 from misheard.study.experiments import BaseExperiment
 
@@ -22,6 +24,13 @@ folder, and `$data_dir` in a path stands for `data_dir`. Several files after `--
 over one another, and `--config key=value` over all. A file with neither `study` nor `corpora`
 changes the demo. `docs/write_config.py` writes this page.
 """
+TEXTS = """\
+## Texts
+
+Copy any of these into a config and reword them, inside their quotes. A `{name}` is filled in.
+
+```yaml
+texts:"""
 BASES = {BaseCorpus: "every corpus", BaseExperiment: "every experiment"}
 PLAIN = {
     str: "text",
@@ -53,6 +62,8 @@ def page() -> str:
                 lines.append(f"| `{name}` | {' | '.join(cells)} |")
                 models += [one for one in _models_in(field.annotation) if one not in models]
         lines.append("")
+    texts = [f"  {key}: {json.dumps(text, ensure_ascii=False)}" for key, text in ENGLISH.items()]
+    lines += [TEXTS, *texts, "```", ""]
     return "\n".join(lines).replace("\n\n\n", "\n")
 
 

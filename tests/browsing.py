@@ -15,6 +15,12 @@ def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
 
 
+def press_key(page, key):
+    """Press a key once the screen takes presses."""
+    expect(page.locator("main.settling")).to_have_count(0)
+    page.keyboard.press(key)
+
+
 def begin(page, link):
     page.add_init_script(EAR)
     page.goto(link)
@@ -25,3 +31,4 @@ def begin(page, link):
 def await_trial(page, progress):
     expect(page.locator("#position")).to_have_text(progress)
     expect(page.locator("#status")).to_have_text("What did you hear?")
+    expect(page.locator("main.settling")).to_have_count(0)

@@ -6,7 +6,7 @@ import numpy as np
 import openpyxl
 import pytest
 import soundfile
-from browsing import await_trial, begin, press
+from browsing import await_trial, begin, press, press_key
 from listening_studies import SENTENCES, TOKEN, invite, query, start, stored_answers, syllable_items
 from playwright.sync_api import expect
 
@@ -44,7 +44,7 @@ def test_a_closed_set_by_mouse_touch_and_keyboard_with_a_reload(page, serve):
     np.testing.assert_allclose(page.evaluate("heard.samples"), frozen, atol=2**-16)
     right_button().click()
     expect(page.get_by_role("heading")).to_have_text("The practice is over")
-    page.keyboard.press("Enter")
+    press_key(page, "Enter")
 
     await_trial(page, "2 of 6")
     right_button().tap()

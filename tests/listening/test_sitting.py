@@ -53,6 +53,7 @@ def test_nothing_sent_differs_between_the_trials_of_a_set_but_the_audio():
     for position in (1, 2):
         trial = listener.get("state").json["trial"]
         headers = dict(listener.post("play", position=position).headers)
+        listener.post("heard", position=position)
         solution = listener.post("answer", position=position, choice=0).json["solution"]
         texts = {key: value for key, value in trial.items() if not isinstance(value, int)}
         seen.append((texts, headers, solution))
@@ -98,13 +99,17 @@ def test_an_answer_or_a_consent_sent_twice_is_stored_once():
     assert answers(test).equals(first)
 
 
-def test_the_replay_limit_holds_and_one_cut_off_play_is_made_good():
+def test_the_replay_limit_holds_and_only_a_trial_that_was_heard_is_answered():
     listener = consenting(start("closed-set"))
     listener.hear(1)
     assert listener.post("play", position=1).status_code == 422
     assert listener.post("play", position=2).status_code == 422
     listener.post("answer", position=1, choice=0)
-    assert [listener.post("play", position=2).status_code for _ in range(3)] == [200, 200, 422]
+    assert [listener.post("play", position=2).status_code for _ in range(3)] == [200] * 3
+    assert listener.post("answer", position=2, choice=0).json["reason"] == "not_heard"
+    listener.post("heard", position=2)
+    assert listener.post("play", position=2).status_code == 422
+    assert listener.post("play", position=2, resumed=True).status_code == 200
     assert listener.post("answer", position=2, choice=0).json["done"] == 2
 
 
@@ -126,7 +131,7 @@ def test_twenty_listeners_at_once_who_send_everything_twice():
         listener = Client(test, token)
         listener.post("consent")
         for position in range(1, 5):
-            listener.post("play", position=position)
+            listener.hear(position)
             listener.post("answer", position=position, text="owls")
 
     with ThreadPoolExecutor(40) as pool:

@@ -135,7 +135,8 @@ def _serve(activities: Sequence["Activity"], study: "Study", host: str, port: in
     from misheard.listening.server import create_app, create_server, experimenter_token
 
     token = experimenter_token(study.layout.collected)
-    server = create_server(create_app(activities, token), host, port)
+    app = create_app(activities, token, texts=study.texts, language=study.language)
+    server = create_server(app, host, port)
     name = socket.gethostname() if host in ("0.0.0.0", "::") else host
     address = f"[{name}]" if ":" in name else name
     print(

@@ -17,9 +17,10 @@ from misheard.language.prompts import draw_sentences
 from misheard.language.vocabulary import commonest_words
 from misheard.listening.activity import Activity
 from misheard.listening.database import Format, now, open_or_create
+from misheard.listening.refusals import Refusal
 from misheard.listening.takes import take_problem
 from misheard.runtime.seeds import generator
-from misheard.settings.base import Language
+from misheard.settings.base import SAMPLE_RATE_HZ, Language
 from misheard.settings.listening import Recording
 from misheard.tables import write_tsv
 
@@ -102,11 +103,13 @@ class Recordings(Activity):
         self, pseudonym: str, position: int, samples: NDArray[np.float32], sample_rate_hz: int
     ) -> dict[str, str]:
         """Store a take beside the prompt's earlier ones, and return its checksum and problem."""
+        if sample_rate_hz < SAMPLE_RATE_HZ:
+            raise Refusal("low_rate")
         duration_s = len(samples) / sample_rate_hz
         if duration_s > LONGEST_TAKE_S:
-            raise InputError(f"A take may last {LONGEST_TAKE_S} seconds at most.")
+            raise Refusal("take_too_long", seconds=LONGEST_TAKE_S)
         if not np.isfinite(samples).all():
-            raise InputError("The browser sent damaged audio. Record the sentence again.")
+            raise Refusal("take_damaged")
         with self.database.reading() as connection:
             utterance = _utterance(connection, pseudonym, position)
         checksum = _checksum(samples.tobytes())
@@ -132,7 +135,7 @@ class Recordings(Activity):
                 "SELECT 1 FROM takes WHERE utterance = ? AND checksum = ? AND problem != 'empty'"
             )
             if take is not None and not connection.execute(usable, (utterance, take)).fetchone():
-                raise InputError("Nothing was recorded. Record the sentence again.")
+                raise Refusal("take_empty")
             connection.execute(
                 "UPDATE prompts SET kept = coalesce(?, kept), done_at = ? WHERE utterance = ?",
                 (take, now(), utterance),
@@ -211,5 +214,5 @@ def _utterance(connection: Connection, pseudonym: str, position: int) -> str:
         "SELECT utterance FROM prompts WHERE speaker = ? AND position = ?", (pseudonym, position)
     ).fetchone()
     if prompt is None:
-        raise InputError(f"There is no sentence {position}.")
+        raise Refusal("bad_request")
     return prompt["utterance"]

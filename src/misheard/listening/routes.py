@@ -14,12 +14,12 @@ from pydantic import BaseModel, Field
 from misheard.errors import InputError
 from misheard.listening.activity import Activity
 from misheard.listening.recording import HIGHEST_RATE_HZ
+from misheard.listening.refusals import Refusal
 from misheard.listening.tasks import Reply, Transcription
 from misheard.listening.workbook import as_workbook
-from misheard.settings.base import SAMPLE_RATE_HZ
 
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
-UNKNOWN_LINK = "This link is not valid. Check that you have the whole of it."
+MOST_INVITED = 500
 
 experimenter = Blueprint("experimenter", __name__, url_prefix="/api/experimenter")
 people = Blueprint("people", __name__, url_prefix="/api")
@@ -28,7 +28,7 @@ talkers = Blueprint("talkers", __name__, url_prefix="/api")
 
 
 class Invitation(BaseModel):
-    count: int = Field(ge=1, le=500)
+    count: float
 
 
 class Standing(BaseModel):
@@ -38,12 +38,13 @@ class Standing(BaseModel):
 
 class Take(BaseModel):
     position: int = Field(ge=1, lt=2**31)
-    sample_rate_hz: int = Field(ge=SAMPLE_RATE_HZ, le=HIGHEST_RATE_HZ)
+    sample_rate_hz: int = Field(le=HIGHEST_RATE_HZ)
 
 
 class Verdict(BaseModel):
     position: int = Field(ge=1, lt=2**31)
     take: str | None
+    """Which take to keep. With none, the prompt is left out, and any kept take withdrawn."""
 
 
 def _token() -> str:
@@ -65,7 +66,7 @@ def _reply() -> Reply:
 @experimenter.before_request
 def admit_experimenter() -> None:
     if not secrets.compare_digest(_token().encode(), current_app.config["TOKEN"].encode()):
-        abort(403, "Open this page with the link that misheard printed when it started.")
+        raise Refusal("experimenters_link", status=403)
 
 
 @experimenter.get("/overview")
@@ -75,7 +76,10 @@ def overview() -> list[dict[str, Any]]:
 
 @experimenter.post("/<name>/people")
 def add_people(name: str) -> list[dict[str, Any]]:
-    _activity(name).add_people(Invitation.model_validate_json(request.data).count)
+    count = Invitation.model_validate_json(request.data).count
+    if count not in range(1, MOST_INVITED + 1):
+        raise InputError(f"Give a whole number from 1 to {MOST_INVITED}.")
+    _activity(name).add_people(int(count))
     return overview()
 
 
@@ -105,10 +109,10 @@ def admit_person() -> None:
     for activity in _activities().values():
         if person := activity.find(_token()):
             if person["set_aside"]:
-                abort(403, "This link has been closed. Please ask the experimenter.")
+                raise Refusal("closed_link", status=403)
             g.activity, g.pseudonym = activity, person["pseudonym"]
             return
-    abort(403, UNKNOWN_LINK)
+    raise Refusal("unknown_link", status=403)
 
 
 @people.get("/state")
@@ -129,7 +133,9 @@ def sound_check() -> Response:
 
 @listeners.post("/play")
 def play() -> Response:
-    return Response(g.activity.play(g.pseudonym, _reply().position), mimetype="audio/wav")
+    reply = _reply()
+    wav = g.activity.play(g.pseudonym, reply.position, resumed=reply.resumed)
+    return Response(wav, mimetype="audio/wav")
 
 
 @listeners.post("/heard")
@@ -164,7 +170,7 @@ def add_take() -> dict[str, str]:
     """The body is little-endian 32-bit floats, as the browser's audio graph has them."""
     take = Take.model_validate(request.args.to_dict())
     if len(request.data) % 4:
-        raise InputError("The recording arrived incomplete. Record the sentence again.")
+        raise Refusal("take_damaged")
     samples = np.frombuffer(request.data, "<f4")
     return g.activity.add_take(g.pseudonym, take.position, samples, take.sample_rate_hz)
 

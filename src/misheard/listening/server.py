@@ -2,20 +2,21 @@
 
 import logging
 import socket
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import waitress
-from flask import Flask, Response, render_template
-from pydantic import ValidationError
-from werkzeug.exceptions import HTTPException
+from flask import Flask, Response, render_template, request
+from flask.typing import ResponseReturnValue
 
 from misheard.errors import InputError
 from misheard.files.writing import whole_file
 from misheard.listening import routes
 from misheard.listening.activity import Activity, new_token
 from misheard.listening.recording import HIGHEST_RATE_HZ, LONGEST_TAKE_S, Recordings
+from misheard.listening.refusals import explained
+from misheard.settings.texts import ENGLISH
 
 LARGEST_REPLY_BYTES = 200_000
 LARGEST_TAKE_BYTES = 4 * HIGHEST_RATE_HZ * LONGEST_TAKE_S
@@ -25,7 +26,6 @@ HEADERS = {
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
 }
-_TITLES = {"experimenter": "Experimenter's view", "listen": "Listening test", "record": "Recording"}
 
 
 def experimenter_token(folder: Path) -> str:
@@ -40,7 +40,13 @@ def experimenter_token(folder: Path) -> str:
     return token
 
 
-def create_app(activities: Sequence[Activity], token: str) -> Flask:
+def create_app(
+    activities: Sequence[Activity],
+    token: str,
+    *,
+    texts: Mapping[str, str] = ENGLISH,
+    language: str = "en",
+) -> Flask:
     """Return the application for some listening tests, or for a recording session."""
     recording = isinstance(activities[0], Recordings)
     app = Flask(__name__)
@@ -53,28 +59,33 @@ def create_app(activities: Sequence[Activity], token: str) -> Flask:
     app.register_blueprint(routes.people)
     app.register_blueprint(routes.talkers if recording else routes.listeners)
 
-    @app.get("/", defaults={"name": "experimenter"})
-    @app.get(f"/{activities[0].page}", defaults={"name": activities[0].page})
-    def page(name: str) -> str:
-        return render_template("page.html", name=name, title=_TITLES[name])
+    wording = {**ENGLISH, **texts}
+    theirs = {
+        "title": wording[f"{activities[0].page}_title"],
+        "texts": wording,
+        "language": language,
+    }
+
+    @app.get("/")
+    def experimenters_page() -> str:
+        english = {"title": "Experimenter's view", "texts": ENGLISH, "language": "en"}
+        return render_template("page.html", name="experimenter", **english)
+
+    @app.get(f"/{activities[0].page}")
+    def page() -> str:
+        return render_template("page.html", name=activities[0].page, **theirs)
 
     @app.after_request
     def add_headers(response: Response) -> Response:
         response.headers.update(HEADERS)
         return response
 
-    @app.errorhandler(InputError)
-    def refuse(error: InputError) -> tuple[dict[str, str], int]:
-        return {"error": str(error)}, 422
-
-    @app.errorhandler(ValidationError)
-    def malformed(error: ValidationError) -> tuple[dict[str, str], int]:
-        first = error.errors()[0]
-        return {"error": ": ".join((*map(str, first["loc"]), first["msg"]))}, 400
-
-    @app.errorhandler(HTTPException)
-    def failed(error: HTTPException) -> tuple[dict[str, str | None], int]:
-        return {"error": error.description}, error.code or 500
+    @app.errorhandler(Exception)
+    def failed(error: Exception) -> ResponseReturnValue:
+        if request.url_rule is None and not request.path.startswith("/api/"):  # A mangled link
+            root = "../" * (request.path.count("/") - 1)
+            return render_template("page.html", root=root, **theirs), 404
+        return explained(error, texts)
 
     return app
 

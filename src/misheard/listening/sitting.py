@@ -12,6 +12,7 @@ from misheard.listening.activity import Activity
 from misheard.listening.database import Database, now
 from misheard.listening.plan import Plan
 from misheard.listening.playback import FrozenAudio
+from misheard.listening.refusals import Refusal
 from misheard.listening.store import read_presentations
 from misheard.listening.tasks import Choice, Reply, Transcription
 from misheard.scoring.presented import PRESENTED, had_other_alternatives, heard_other_audio, look_up
@@ -72,7 +73,7 @@ class Listening(Activity):
             return {
                 "pseudonym": pseudonym,
                 "consent": None if total else self._test.consent,
-                "instructions": self._test.instructions or self.task.default_instructions,
+                "instructions": self._test.instructions,
                 "done": done,
                 "total": total,
                 "trial": current and self._describe(connection, current),
@@ -82,12 +83,16 @@ class Listening(Activity):
         with self.database.reading() as connection:
             return _current(connection, pseudonym, position)
 
-    def play(self, pseudonym: str, position: int) -> bytes:
-        """Count a play of the current trial, and return its WAV file."""
+    def play(self, pseudonym: str, position: int, *, resumed: bool = False) -> bytes:
+        """Count a play of the current trial, and return its WAV file.
+
+        A trial that is `resumed` after an interruption is played whatever the limit on replays.
+        """
         name, wav = self.audio.as_played(self.current(pseudonym, position)["checksum"])
         with self.database.writing() as connection:
-            if not self._plays(connection, _current(connection, pseudonym, position))["may_play"]:
-                raise InputError("This trial cannot be played again.")
+            plays = self._plays(connection, _current(connection, pseudonym, position))
+            if not (plays["may_play"] or resumed):
+                raise Refusal("no_replay")
             connection.execute(
                 "INSERT INTO plays VALUES (?, ?, ?, ?, NULL)", (pseudonym, position, name, now())
             )
@@ -109,8 +114,8 @@ class Listening(Activity):
             if connection.execute(answered, key).fetchone():
                 return None
             presentation = _current(connection, *key)
-            if not self._plays(connection, presentation)["played"]:
-                raise InputError("Listen before you answer.")
+            if not self._plays(connection, presentation)["heard"]:
+                raise Refusal("not_heard")
             response, given = self.task.response(presentation, reply)
             connection.execute(
                 "INSERT INTO answers VALUES (?, ?, ?, ?, ?, ?)",
@@ -176,11 +181,10 @@ class Listening(Activity):
             "SELECT count(*), count(finished_at) FROM plays WHERE listener = ? AND position = ?",
             (presentation["listener"], presentation["position"]),
         ).fetchone()
-        # One play that a reload cut off is made good. More would turn reloading into replaying.
         return {
             "played": started > 0,
             "heard": finished > 0,
-            "may_play": max(finished, started - 1) < self._plays_allowed,
+            "may_play": finished < self._plays_allowed,
         }
 
     def _sheets(self, connection: Connection) -> dict[str, pd.DataFrame]:
@@ -197,5 +201,5 @@ class Listening(Activity):
 def _current(connection: Connection, pseudonym: str, position: int) -> Row:
     presentation = connection.execute(_NEXT, (pseudonym,)).fetchone()
     if presentation is None or presentation["position"] != position:
-        raise InputError("This test has moved on in another window. Reload the page.")
+        raise Refusal("moved_on")
     return presentation

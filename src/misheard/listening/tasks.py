@@ -7,10 +7,10 @@ from typing import Any
 import pandas as pd
 from pydantic import BaseModel, Field, NonNegativeInt
 
-from misheard.errors import InputError
 from misheard.language.digits import transcript_readings
 from misheard.language.lexicon import Lexicon
 from misheard.language.pronunciation import Pronouncer
+from misheard.listening.refusals import Refusal
 from misheard.listening.suggestions import Vocabulary
 from misheard.scoring.readings import usual
 from misheard.settings.base import Language
@@ -25,18 +25,12 @@ class Reply(BaseModel):
     position: int = Field(ge=1, lt=2**31)
     text: str = Field(default="", max_length=MAX_TYPED_CHARACTERS)
     heard_nothing: bool = False
+    resumed: bool = False
     choice: NonNegativeInt | None = None
     response_ms: int | None = Field(default=None, ge=0, lt=2**53)
 
 
 class Transcription:
-    default_instructions = (
-        "You will hear sentences, some of them in noise. They may not make sense. Type the words "
-        "you hear. If you are unsure, guess.\n\n"
-        "All the words come from a list, which you can search. If you type a word that is not on "
-        "it, you are offered similar ones."
-    )
-
     def __init__(self, lexicons: dict[str, Lexicon], language: Language) -> None:
         self._language = language
         pronouncer = Pronouncer(language)
@@ -67,10 +61,10 @@ class Transcription:
             return "", ""
         words = usual(transcript_readings(reply.text, self._language.code))
         if not words:
-            raise InputError("Type what you heard, or choose “I heard nothing”.")
+            raise Refusal("nothing_typed")
         for word in words:
             if word not in self._vocabularies[presentation["vocabulary"]]:
-                raise InputError(f"“{word}” is not in the word list.")
+                raise Refusal("not_in_list", word=word)
         return " ".join(words), reply.text
 
     def solution(self, presentation: Row) -> str:
@@ -78,12 +72,6 @@ class Transcription:
 
 
 class Choice:
-    default_instructions = (
-        "You will hear short words or syllables, some of them in noise. After each one, choose "
-        "what you heard. If you are unsure, guess.\n\n"
-        "Touch or click a button, or press the key shown in its corner."
-    )
-
     def __init__(self, trials: pd.DataFrame) -> None:
         """Take the whole trials table, so that a test's subset does not narrow the choice."""
         self._set_of = dict(zip(trials["utterance"], trials["closed_set"], strict=True))
@@ -96,7 +84,7 @@ class Choice:
         """Return the chosen target label, and the text on its button."""
         buttons = list(self._buttons_for(presentation).items())
         if reply.choice is None or reply.choice >= len(buttons):
-            raise InputError("Choose one of the alternatives.")
+            raise Refusal("nothing_chosen")
         return buttons[reply.choice]
 
     def solution(self, presentation: Row) -> str:

@@ -17,6 +17,7 @@ from misheard.settings.conditions import ORIGINAL
 from misheard.settings.corpora import Corpus
 from misheard.settings.listening import Recording
 from misheard.settings.stimuli import Design
+from misheard.settings.texts import Texts
 from misheard.stimuli.recipe import Recipe
 from misheard.stimuli.steps.step import Step
 from misheard.study.experiments import Experiment
@@ -59,6 +60,8 @@ class Study(Settings):
     """Named experiments."""
     recording: Recording = Recording()
     """For `misheard record`."""
+    texts: Texts = Field(default_factory=dict)
+    """What listeners and talkers read, in place of the English [texts](#texts)."""
     _surveys: dict[str, Survey] = PrivateAttr(default_factory=dict)
 
     @field_serializer("recognizers")

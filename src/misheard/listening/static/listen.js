@@ -2,7 +2,7 @@
 
 import { choiceForm } from "./choice.js";
 import {
-  ask, button, consented, element, notify, paragraphs, pause, row, show, showProgress, thank, wait,
+  ask, button, consented, element, notify, paragraphs, pause, row, show, showProgress, text, thank, wait,
 } from "./page.js";
 import { noiseButton, playToEnd, wake } from "./sound.js";
 import { transcriptionForm } from "./transcription.js";
@@ -20,7 +20,7 @@ async function instruct(state) {
   const practice = "The first few trials are for practice.";
   await pause(
     resuming ? "Welcome back" : "How it works",
-    paragraphs(state.instructions + (state.trial.practice ? `\n\n${practice}` : "")),
+    paragraphs((state.instructions ?? text(state.trial.alternatives ? "choice_instructions" : "typing_instructions")) + (state.trial.practice ? `\n\n${practice}` : "")),
     resuming ? "Continue" : "Start",
     noise,
   );

@@ -1,14 +1,44 @@
-// What all pages share: building elements, and talking to the server.
+// What all pages share: building screens, and talking to the server.
 
+import { explain, Refusal, text } from "./texts.js";
+
+export { text };
+
+const SETTLE_MS = 500;
 const RETRY_MS = 1000;
+const SLOW_MS = 3000;
+const FIRST_TIMEOUT_MS = 15_000;
+const INSUFFICIENT_STORAGE = 507;
 const token = location.hash.slice(1);
 const main = document.querySelector("main");
 
 // Another person's link differs only after the #, which by itself would not load a new page.
 addEventListener("hashchange", () => location.reload());
-addEventListener("unhandledrejection", (event) => notify(event.reason.message));
+addEventListener("unhandledrejection", (event) => {
+  event.preventDefault();
+  if (event.reason.name !== "AbortError") notify(explain(event.reason));
+});
 
 export const wait = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** Let the buttons in a node take no press for a moment, so that a double press counts once. */
+async function settle(node, work) {
+  node.classList.add("settling");
+  const turn = (node.settled = Promise.allSettled([wait(SETTLE_MS), work]));
+  await turn;
+  if (node.settled === turn) node.classList.remove("settling");
+}
+
+function guardPress(event) {
+  if (!event.target.closest(".settling button, button.settling")) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
+
+addEventListener("click", guardPress, { capture: true });
+addEventListener("keydown", (event) => {
+  if (event.repeat && event.key === "Enter") event.preventDefault();
+});
 
 /** Make an element. Strings among the children become text and never markup. */
 export function element(tag, properties = {}, ...children) {
@@ -21,13 +51,24 @@ export function element(tag, properties = {}, ...children) {
   return node;
 }
 
-export const button = (label, onclick, className = "") =>
-  element("button", { type: "button", onclick, className }, label);
+/** Make a button. If its action returns a promise, it takes no second press before that ends. */
+export function button(label, action, className = "") {
+  const node = element("button", { type: "button", className }, label);
+  node.onclick = async (event) => {
+    const work = action?.(event);
+    settle(node, work);
+    await work;
+  };
+  return node;
+}
 
 export const row = (...children) => element("div", { className: "row" }, ...children);
 
-export const paragraphs = (text) =>
-  text.split(/\n\s*\n/).map((part) => element("p", { className: "prose" }, part.trim()));
+export const paragraphs = (...texts) =>
+  texts
+    .filter(Boolean)
+    .flatMap((one) => one.split(/\n\s*\n/))
+    .map((part) => element("p", { className: "prose" }, part.trim()));
 
 export function notify(message) {
   document.querySelector("#notice").textContent = message;
@@ -36,7 +77,9 @@ export function notify(message) {
 export function show(...children) {
   notify("");
   main.replaceChildren(...children.flat().filter(Boolean));
-  main.focus();
+  main.focus({ preventScroll: true });
+  scrollTo(0, 0);
+  settle(main);
 }
 
 /** Show a page until its main button is pressed. */
@@ -48,22 +91,36 @@ export function pause(title, body, label, ...otherButtons) {
   });
 }
 
-export const thank = (saved) =>
-  show(element("h1", {}, "Thank you"), paragraphs(`${saved} You may close this page.`));
+export const thank = (saved, ...more) =>
+  show(element("h1", {}, text("thanks")), paragraphs(`${saved} ${text("may_close")}`), ...more);
 
 export function showProgress(pseudonym, done, total, label) {
   document.querySelector("header").replaceChildren(
     element("span", {}, pseudonym),
-    element("progress", { value: done, max: total, "aria-label": "Progress" }),
+    element("progress", { value: done, max: total, "aria-label": text("progress") }),
     element("span", { id: "position" }, label),
   );
 }
 
+/** Run a page, and offer to run it again after any error, so that it is never left dead. */
+export async function keepRunning(run) {
+  for (;;) {
+    try {
+      return await run();
+    } catch (error) {
+      await pause(text("stopped"), paragraphs(explain(error)), text("try_again"));
+    }
+  }
+}
+
+/** How often this page has had to tell its user to wait for the server. */
+export let outages = 0;
+
 /**
  * Ask the server, and keep asking while it is away: it stores a repeated answer or take once.
- * Returns JSON, or the bytes of anything else. A refusal is thrown.
+ * Returns JSON, or the bytes of anything else. A refusal is thrown, and `signal` gives up.
  */
-export async function ask(path, body) {
+export async function ask(path, body, signal = new AbortController().signal) {
   const options = { headers: { Authorization: `Bearer ${token}` } };
   if (body) {
     const raw = ArrayBuffer.isView(body);
@@ -71,27 +128,41 @@ export async function ask(path, body) {
     options.body = raw ? body : JSON.stringify(body);
     options.headers["Content-Type"] = raw ? "application/octet-stream" : "application/json";
   }
-  for (let retrying = false; ; retrying = true) {
-    const reply = await attempt(`api/${path}`, options);
-    if (reply) {
-      if (retrying) notify("");
-      if (!reply.ok) throw new Error(reply.content.error ?? reply.statusText);
-      return reply.content;
+  let trouble = null;
+  function report(key) {
+    trouble = text(key);
+    outages += 1;
+    notify(trouble);
+  }
+  const slow = setTimeout(() => signal.aborted || trouble || report("outage"), SLOW_MS);
+  try {
+    // Each attempt gets longer, so that a long take gets through a slow line in the end.
+    for (let attempts = 1; ; attempts += 1) {
+      const { status, content } = await attempt(path, options, attempts * FIRST_TIMEOUT_MS);
+      signal.throwIfAborted();
+      if (status < 300) return content;
+      if (status === INSUFFICIENT_STORAGE) report("storage_error");
+      else if (content?.error) throw new Refusal(content.reason, content.error);
+      else if (status < 500) throw new Refusal("bad_request");
+      else report("outage");
+      await wait(RETRY_MS);
     }
-    notify("The server is not answering. Keep this page open: it will carry on by itself.");
-    await wait(RETRY_MS);
+  } finally {
+    clearTimeout(slow);
+    if (trouble === document.querySelector("#notice").textContent) notify("");
   }
 }
 
-async function attempt(url, options) {
+/** Return the reply's status and content, or neither if none came. */
+async function attempt(path, options, timeoutMs) {
   try {
-    const response = await fetch(url, options);
-    if (response.status >= 500) return null;
+    const signal = AbortSignal.timeout(timeoutMs);
+    const response = await fetch(`api/${path}`, { ...options, signal });
     const json = response.headers.get("Content-Type") === "application/json";
     const content = await (json ? response.json() : response.arrayBuffer());
-    return { ok: response.ok, statusText: response.statusText, content };
+    return { status: response.status, content };
   } catch {
-    return null;
+    return {};
   }
 }
 
@@ -101,10 +172,10 @@ export async function consented() {
   if (state.consent === null) return state;
   await new Promise((resolve) =>
     show(
-      element("h1", {}, "Before you begin"),
+      element("h1", {}, text("consent_title")),
       paragraphs(state.consent),
-      row(button("I agree to take part", resolve, "primary")),
-      element("p", { className: "hint" }, "If you do not agree, just close this page."),
+      row(button(text("agree"), resolve, "primary")),
+      element("p", { className: "hint" }, text("disagree")),
     ),
   );
   return ask("consent", {});

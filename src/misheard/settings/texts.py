@@ -1,0 +1,141 @@
+"""Every text that a listener or talker sees, in English, and a study's own wording of them."""
+
+import re
+from collections.abc import Mapping
+from difflib import get_close_matches
+from typing import Annotated
+
+from pydantic import AfterValidator, StringConstraints
+
+_PLACEHOLDER = re.compile(r"\{(\w+)\}")
+
+_EVERY_PAGE = {
+    "needs_javascript": "This page needs JavaScript.",
+    "consent_title": "Before you begin",
+    "agree": "I agree to take part",
+    "disagree": "If you do not agree, just close this page.",
+    "instructions_title": "How it works",
+    "welcome_back": "Welcome back",
+    "continue": "Continue",
+    "try_again": "Try again",
+    "progress": "Progress",
+    "position": "{number} of {total}",
+    "done": "Done",
+    "thanks": "Thank you",
+    "may_close": "You may close this page.",
+    "stopped": "Something went wrong",
+    "unknown_link": "This link is not valid. Check that you have the whole of it.",
+    "experimenters_link": "Open this page with the link that misheard printed when it started.",
+    "closed_link": "This link has been closed. Please ask the experimenter.",
+    "outage": "The server is not answering. Keep this page open: it will carry on by itself.",
+    "storage_error": "The server cannot store anything just now. Keep this page open and tell "
+    "the experimenter: it will carry on once that is mended.",
+    "bad_request": "The server could not use what this page sent. Please try again.",
+    "fault": "That did not work. Please try again, or tell the experimenter.",
+}
+_LISTENING = {
+    "listen_title": "Listening test",
+    "choice_instructions": "You will hear short words or syllables, some of them in noise. After "
+    "each one, choose what you heard. If you are unsure, guess.\n\n"
+    "Touch or click a button, or type what is shown in its corner.",
+    "typing_instructions": "You will hear sentences, some of them in noise. They may not make "
+    "sense. Type the words you hear. If you are unsure, guess.",
+    "word_list_instructions": "All the words come from a list, which you can search. If you type "
+    "a word that is not on it, you are offered similar ones.",
+    "practice_first": "The first few trials are for practice.",
+    "check_sound": "Check the sound",
+    "stop_noise": "Stop the noise",
+    "start": "Start",
+    "practice": "Practice",
+    "listen": "Listen",
+    "question": "What did you hear?",
+    "play_again": "Play again",
+    "alternatives": "Alternatives",
+    "solution": "That was",
+    "pause": "Pause",
+    "pause_is_due": "The test will pause after this answer.",
+    "paused": "Paused",
+    "plays_on_continue": "Nothing plays until you continue.",
+    "sound_failed": "The sound did not play to its end. Check your headphones and keep the "
+    "screen on.",
+    "break": "Time for a break",
+    "next_part": "Next part",
+    "practice_over": "The practice is over",
+    "rest": "Take a break if you like. Your answers are saved, and this link brings you back.",
+    "next_word_list": "The next sentences use a list of {count} words.",
+    "answers_saved": "All your answers are saved.",
+    "type_here": "Type the sentence, then press Enter",
+    "send": "Send",
+    "heard_nothing": "I heard nothing",
+    "search": "Search the {count} words",
+    "more_matches": "and {count} more",
+    "no_match": "No word contains these letters.",
+    "not_in_list": "“{word}” is not in the word list.",
+    "did_you_mean": "Did you mean:",
+    "nothing_typed": "Type what you heard, or choose “I heard nothing”.",
+    "nothing_chosen": "Choose one of the alternatives.",
+    "not_heard": "Listen before you answer.",
+    "no_replay": "This trial cannot be played again.",
+    "moved_on": "This test has moved on in another window.",
+}
+_RECORDING = {
+    "record_title": "Recording",
+    "open_microphone": "Turn the microphone on",
+    "microphone": "Microphone",
+    "needs_https": "Browsers allow recording only at localhost or over HTTPS.",
+    "no_microphone": "The microphone could not be opened. Plug it in, and allow this page to "
+    "use it.",
+    "processed_sound": "This browser will not turn its sound processing off. Please use another.",
+    "look_first": "Look it over first.",
+    "has_take": "You have recorded this one. A new take replaces the old one.",
+    "was_skipped": "You left this one out. You can still record it.",
+    "record": "Record",
+    "previous": "Previous",
+    "next": "Next",
+    "skip": "Skip",
+    "withdraw": "Withdraw my take",
+    "recording": "Recording. Read the sentence now.",
+    "stop": "Stop",
+    "cancel": "Cancel",
+    "saving": "Saving…",
+    "take_good": "Recorded. Keep it if you read every word as written.",
+    "take_clipped": "Too loud: the recording is clipped. Move back or turn the input level down.",
+    "take_silent": "Silent or very faint. Move closer or turn the input level up.",
+    "take_empty": "Nothing was recorded. Check that the microphone is on.",
+    "take_damaged": "The recording arrived damaged. Record the sentence again.",
+    "take_too_long": "A take may last {seconds} seconds at most.",
+    "low_rate": "This microphone's sample rate is too low. Please use another.",
+    "keep": "Keep it",
+    "keep_anyway": "Keep it anyway",
+    "hear_take": "Listen to it",
+    "record_again": "Record again",
+    "recorded_count": "{count} of {total} recorded",
+    "recordings_saved": "All your recordings are saved.",
+    "some_left_out": "You have recorded {count} of the {total} sentences, and those are saved.",
+    "record_the_rest": "Record the rest",
+}
+ENGLISH = _EVERY_PAGE | _LISTENING | _RECORDING
+
+
+def worded(texts: Mapping[str, str], key: str, **values: object) -> str:
+    """Return a study's text, or else the English one, with its placeholders filled in."""
+    return _PLACEHOLDER.sub(lambda found: str(values[found[1]]), texts.get(key, ENGLISH[key]))
+
+
+def _fitting_the_english(texts: dict[str, str]) -> dict[str, str]:
+    for key, text in texts.items():
+        if key not in ENGLISH:
+            close = get_close_matches(key.lower(), ENGLISH, 1)
+            raise ValueError(
+                f"no text is named `{key}`" + "".join(f", but `{c}` is" for c in close)
+            )
+        known = _PLACEHOLDER.findall(ENGLISH[key])
+        if unknown := [name for name in _PLACEHOLDER.findall(text) if name not in known]:
+            raise ValueError(f"`{key}` has no {{{unknown[0]}}}; in English it is {ENGLISH[key]!r}")
+    return texts
+
+
+Texts = Annotated[
+    dict[str, Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]],
+    AfterValidator(_fitting_the_english),
+]
