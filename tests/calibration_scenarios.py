@@ -13,10 +13,13 @@ import pandas as pd
 from planted_curves import MaskerStudy
 from scipy.special import expit
 from simulated_responders import Panel, counted, draw_sentences, scored_sentences, snap, uneven
+from simulated_tracks import Tracks
 
 from misheard.analysis.accuracy.contrasts import contrast_table
+from misheard.analysis.accuracy.curves import curve_of
 from misheard.analysis.accuracy.gaps import gap_table
-from misheard.analysis.accuracy.psychometric import psychometric_table
+from misheard.analysis.accuracy.logistic import log_slope
+from misheard.analysis.accuracy.psychometric import describe_curve, psychometric_table
 from misheard.analysis.accuracy.scores import score_table
 from misheard.analysis.accuracy.threshold_contrasts import threshold_contrast_table
 from misheard.analysis.propagation.carryover import carryover_contrast_table, carryover_table
@@ -159,4 +162,19 @@ def threshold_trial(rng: np.random.Generator, **settings: Any) -> Outcomes:
         "reached": True,
         "covered": covers(row, "srt_difference_db", study.truth_db()),
         "open": row[["srt_difference_db_low", "srt_difference_db_high"]].isna().any(),
+    }
+
+
+def track_trial(rng: np.random.Generator, **settings: Any) -> Outcomes:
+    """The group's curve from adaptive tracks, and the slope if their answers were just pooled."""
+    truth = Tracks(**settings)
+    rows, seed = truth.respond(rng), int(rng.integers(2**31))
+    fit = pd.Series(describe_curve(curve_of(rows), seed))
+    pooled = log_slope(curve_of(rows.assign(listener="")).parameters, truth.chance)
+    return {
+        "srt_error_db": fit["srt_db"] - truth.srt_db,
+        "srt_covered": covers(fit, "srt_db", truth.srt_db),
+        "slope_ratio": fit["slope"] / truth.slope,
+        "slope_covered": covers(fit, "slope", truth.slope),
+        "pooled_slope_ratio": 100 * np.exp(pooled[0]) / truth.slope,
     }

@@ -344,3 +344,44 @@ def test_brought_choices_are_not_scored_against_targets_that_came_later():
     with pytest.raises(InputError, match="nobody heard or chose 'b', 'd'"):
         collect(trials_of(grown, snrs=("quiet",)), text)
     assert len(collect(trials_of(grown, snrs=("quiet",)), text, all_alternatives=True)) == 9
+
+
+def at_snrs(snrs_by_listener):
+    rows = [
+        f"{name},u{1 + turn % 2},{turn},{snr},a\n"
+        for name, snrs in snrs_by_listener.items()
+        for turn, snr in enumerate(snrs)
+    ]
+    return "listener,utterance,trial,snr,response\n" + "".join(rows)
+
+
+def test_scattered_snrs_are_tracks_even_where_they_meet_the_grid():
+    scored = collect(trials_of(), at_snrs({"ann": [0, -4, "−2.50 dB", "quiet"], "ben": [0, 3.25]}))
+    assert list(scored["snr"]) == ["0", "-4", "-2.5", "quiet", "0", "3.25"]
+    assert list(scored["adaptive"]) == ["yes", "yes", "yes", "", "yes", "yes"]
+
+
+def test_levels_that_everyone_heard_are_fixed_unless_the_config_says_otherwise():
+    text = at_snrs({"ann": [-3, -6] * 3, "ben": [-6, -3] * 3})
+    assert "adaptive" not in collect(trials_of(), text)
+    assert set(collect(trials_of(), text, adaptive=True)["adaptive"]) == {"yes"}
+
+
+def test_a_rare_snr_off_the_grid_is_taken_for_a_slip():
+    text = at_snrs({"ann": [0] * 30 + [100, 100]})
+    with pytest.raises(InputError, match=r"line 32: .*not '100'. If that is no slip"):
+        collect(trials_of(), text)
+    assert len(collect(trials_of(), text, adaptive=False)) == 32
+
+
+def test_a_stimulus_to_which_no_noise_is_added_has_no_other_snr():
+    for trials in (trials_of(snrs=("quiet",)), trials_of().assign(achieved_snr_db="")):
+        with pytest.raises(InputError, match=r"line 2: .*not '-3'"):
+            collect(trials, at_snrs({"ann": [-3, -5]}), adaptive=True)
+
+
+def test_a_recognizer_answers_every_utterance_at_any_snr():
+    text, source = "utterance,response\nu1,a\n", {"kind": "recognizer", "snr": -3}
+    assert len(collect(trials_of(), f"{text}u2,a\n", **source)) == 2
+    with pytest.raises(InputError, match="no response to 'u2'"):
+        collect(trials_of(), text, adaptive=False, **source)

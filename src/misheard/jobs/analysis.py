@@ -11,6 +11,7 @@ from misheard.analysis.accuracy.gaps import gap_table
 from misheard.analysis.accuracy.psychometric import psychometric_table
 from misheard.analysis.accuracy.scores import breakdown_table, score_table
 from misheard.analysis.accuracy.threshold_contrasts import threshold_contrast_table
+from misheard.analysis.accuracy.track_points import track_point_table
 from misheard.analysis.grouping.observations import observations
 from misheard.analysis.propagation import carryover
 from misheard.analysis.propagation.adjacency import with_adjacency
@@ -42,6 +43,7 @@ def write_scores(
         breakdown=breakdown_table(rows, analysis.by, paradigm=paradigm, seed=seed),
         contrasts=contrast_table(rows, analysis.contrasts, paradigm=paradigm, seed=seed),
         psychometric=psychometric_table(rows, seed=seed),
+        track_points=track_point_table(rows, seed=seed),
         threshold_contrasts=threshold_contrast_table(rows, analysis.contrasts, seed=seed),
         gaps=gap_table(rows, analysis.contrasts, seed=seed),
     )

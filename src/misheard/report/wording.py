@@ -4,7 +4,7 @@ import math
 
 from misheard.report.results import Row
 from misheard.settings.analysis import ADAPTATION_NAME
-from misheard.settings.base import QUIET
+from misheard.settings.base import ADAPTIVE, QUIET
 from misheard.settings.conditions import ADAPTED, ORIGINAL, RESYNTHESIZED
 from misheard.settings.phrases import listed
 
@@ -36,13 +36,15 @@ def p_value(value: float) -> str:
 
 
 def snr_name(snr: str) -> str:
-    return "Quiet" if snr == QUIET else f"{snr.replace('-', '−')} dB" if snr else ABSENT
+    named = {QUIET: "Quiet", ADAPTIVE: "Tracks", "": ABSENT}
+    return named.get(snr, f"{snr.replace('-', '−')} dB")
 
 
 def at(*snrs: str) -> str:
     """Such as `in quiet and at 20 and 10 dB`."""
-    noisy = listed(snr.replace("-", "−") for snr in snrs if snr != QUIET)
+    noisy = listed(snr.replace("-", "−") for snr in snrs if snr not in (QUIET, ADAPTIVE))
     parts = ["in quiet" if QUIET in snrs else "", f"at {noisy} dB" if noisy else ""]
+    parts.append("on adaptive tracks" if ADAPTIVE in snrs else "")
     return " and ".join(filter(None, parts))
 
 
@@ -88,7 +90,8 @@ def who_at(row: Row, prefix: str = "") -> str:
 
 def opening(snr: str) -> str:
     """Such as `At 10 dB`, to begin a sentence."""
-    return "In quiet" if snr == QUIET else f"At {snr_name(snr)}"
+    phrase = at(snr)
+    return phrase[:1].upper() + phrase[1:]
 
 
 def versus(row: Row) -> tuple[str, str, str]:

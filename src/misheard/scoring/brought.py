@@ -10,6 +10,7 @@ from misheard.errors import InputError, some_of
 from misheard.language.normalise import normalise
 from misheard.scoring.datasets import read_crowdspeech, read_hillenbrand
 from misheard.scoring.normalising import normalised_responses
+from misheard.scoring.off_grid import heard_at_any_snr, is_number, with_adaptive
 from misheard.scoring.panels import with_panel
 from misheard.scoring.sources import response_files
 from misheard.scoring.transcripts import read_responses, refuse_unknown
@@ -90,6 +91,7 @@ def _read_own(
     table = _with_trial_conditions(_with_settings(table, source, trials), trials)
     for column, other in (("snr", "signal"), ("signal", "snr")):
         table[column] = _condition(table, trials, column, other)
+    table = with_adaptive(table, trials, source.adaptive)
     understood = [*RESPONSES.types, "place", "repetition", "alternatives", f"{THEIRS}trial"]
     table = table.filter(items=understood).assign(**theirs)
     if paradigm.is_closed_set:
@@ -170,13 +172,14 @@ def _condition(table: pd.DataFrame, trials: pd.DataFrame, column: str, other: st
     remedy = f"Say so in a column {column!r}, or with `{column}` beside its `path` in the config."
     if hints:
         remedy = f"If the column {hints[0]!r} holds it, call that {column!r}."
+    in_any = heard_at_any_snr(trials) if column == "snr" else set()
     values = []
     for row in table.to_dict("records"):
         options = fitting.get((row["utterance"], row.get(other)), offered[row["utterance"]])
         value = row.get(column, "")
         if not value and len(options) == 1:
             (value,) = options
-        if value not in options:
+        if value not in options and not (row["utterance"] in in_any and is_number(value)):
             problem = f"not {value!r}." if value else f"and the row does not say which. {remedy}"
             raise InputError(
                 f"{row['place']}: the experiment presents {row['utterance']!r} with the {column} "

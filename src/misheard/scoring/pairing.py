@@ -7,7 +7,12 @@ import pandas as pd
 from misheard.errors import InputError, some_of
 from misheard.scoring.brought import THEIRS
 from misheard.scoring.panels import PANEL_COLUMNS, distinct_names
-from misheard.scoring.presented import had_other_alternatives, heard_other_audio, look_up
+from misheard.scoring.presented import (
+    had_other_alternatives,
+    heard_other_audio,
+    is_off_grid,
+    look_up,
+)
 from misheard.scoring.responders import refuse_shared_names
 from misheard.scoring.transcripts import refuse_double_answers
 from misheard.settings.analysis import LISTENERS
@@ -47,8 +52,8 @@ def _check_names(responses: pd.DataFrame) -> None:
 def _check_stimuli(responses: pd.DataFrame, trials: pd.DataFrame) -> None:
     checksums = look_up(responses, trials, STIMULUS, ["checksum"])["checksum"]
     has_no_trial = look_up(responses, trials, TRIAL, ["trial"])["trial"].isna()
-    strays = responses[checksums.isna() | (has_no_trial & (responses["vocabulary"] != ""))]
-    for _, row in strays.iterrows():
+    is_stray = checksums.isna() | (has_no_trial & (responses["vocabulary"] != ""))
+    for _, row in responses[is_stray & ~is_off_grid(responses, trials)].iterrows():
         raise InputError(
             f"{row['place']}: {row['responder']!r} answered {_describe(row, TRIAL)}, "
             "which is not a trial of the experiment. Put it in the config."
@@ -83,7 +88,9 @@ def _check_complete(responses: pd.DataFrame, trials: pd.DataFrame) -> None:
         for _, rows in answers.groupby(["responder", "adaptation", *scope]):
             first = rows.iloc[0]
             stated = [column for column in scope if first[column]]
-            due = trials[(trials[stated] == first[stated]).all(axis=1)] if stated else trials
+            is_on_grid = first["snr"] in set(trials["snr"])
+            due = trials if is_on_grid else trials.assign(snr=first["snr"])
+            due = due[(due[stated] == first[stated]).all(axis=1)] if stated else due
             answered = set(rows[STIMULUS].itertuples(index=False))
             missing = due[[one not in answered for one in due[STIMULUS].itertuples(index=False)]]
             if len(missing):

@@ -6,6 +6,7 @@ from itertools import compress
 
 import pandas as pd
 
+from misheard.settings.base import QUIET
 from misheard.settings.conditions import STIMULUS, TRIAL
 from misheard.settings.paradigms import Paradigm
 from misheard.stimuli.identity import IDENTITY, are_alike
@@ -13,6 +14,7 @@ from misheard.stimuli.identity import IDENTITY, are_alike
 Lists = Mapping[str, Collection[str]]
 PRESENTED = [*IDENTITY, "alternatives"]
 """What a table of answers may say of what was presented. A blank cell says nothing."""
+_BUT_SNR = [column for column in TRIAL if column != "snr"]
 
 
 def listing(alternatives: Collection[str]) -> str:
@@ -37,10 +39,28 @@ def with_alternatives(trials: pd.DataFrame, word_lists: Lists, paradigm: Paradig
     return trials.assign(alternatives=trials[paradigm.offered_by].map(digests))
 
 
+def is_off_grid(answers: pd.DataFrame, trials: pd.DataFrame) -> pd.Series:
+    """Say of each answer whether it is to a trial that has noise, but at another SNR.
+
+    One that names its audio and is on no track was a trial once, which the study has dropped.
+    """
+    noisy = trials[trials["snr"] != QUIET]
+    is_listed = look_up(answers, noisy, _BUT_SNR, ["trial"])["trial"].notna()
+    is_free = look_up(answers, noisy, ["utterance", "signal"], ["trial"])["trial"].notna()
+    has_no_stimulus = look_up(answers, trials, STIMULUS, ["trial"])["trial"].isna()
+    is_tracked = answers.reindex(columns=["adaptive"])["adaptive"] == "yes"
+    may_differ = (answers["snr"] != QUIET) & (is_tracked | (answers["checksum"] == ""))
+    return has_no_stimulus & may_differ & is_listed.where(answers["vocabulary"] != "", is_free)
+
+
 def heard_other_audio(answers: pd.DataFrame, trials: pd.DataFrame) -> pd.Series:
-    """Say of each answer whether its stimulus has changed by more than rounding, or is gone."""
+    """Say of each answer whether its stimulus has changed by more than rounding, or is gone.
+
+    The trials say nothing of the audio at other SNRs than theirs.
+    """
     now = look_up(answers, trials, STIMULUS, IDENTITY).fillna("")
     differs = (answers["checksum"] != now["checksum"]) & (answers[IDENTITY] != "").any(axis=1)
+    differs &= ~is_off_grid(answers, trials)
     pairs = list(zip(answers["fingerprint"], now["fingerprint"], strict=True))
     alike = {pair for pair in set(compress(pairs, differs)) if are_alike(*pair)}
     return differs & pd.Series([pair not in alike for pair in pairs], answers.index, bool)
@@ -48,7 +68,7 @@ def heard_other_audio(answers: pd.DataFrame, trials: pd.DataFrame) -> pd.Series:
 
 def had_other_alternatives(answers: pd.DataFrame, trials: pd.DataFrame) -> pd.Series:
     """Say of each answer whether its word list or closed set has changed, or is gone."""
-    now = look_up(answers, trials, TRIAL, ["alternatives"])["alternatives"]
+    now = look_up(answers, trials, _BUT_SNR, ["alternatives"])["alternatives"]
     # A user's own column of this name holds no digests.
     is_stated = answers["alternatives"].str.fullmatch("a[0-9a-f]{15}")
     return is_stated & (answers["alternatives"] != now)

@@ -19,6 +19,8 @@ from pydantic import (
 
 SAMPLE_RATE_HZ = 16_000
 QUIET = "quiet"
+ADAPTIVE = "adaptive"
+"""In a table with a row per SNR, it stands for all the SNRs of adaptive tracks."""
 
 
 class Settings(BaseModel):
@@ -77,8 +79,8 @@ def snr_label(value: object) -> str:
 
 
 def snr_db(label: str) -> float:
-    """Return an SNR label as a number, with quiet as infinity."""
-    return math.inf if label == QUIET else float(label)
+    """Return an SNR label as a number, with quiet as infinity and adaptive tracks as NaN."""
+    return math.inf if label == QUIET else math.nan if label == ADAPTIVE else float(label)
 
 
 def _expand(value: Any, info: ValidationInfo) -> Any:

@@ -52,6 +52,9 @@ class Brought(Settings):
     """The signal of every response, if the file has no such column."""
     vocabulary: PositiveInt | None = None
     """The vocabulary of every response, if the file has no such column."""
+    adaptive: bool | None = None
+    """Whether the SNRs followed adaptive tracks. By default they did if they lie off the
+    experiment's `snrs` and are scattered, or as the file's column `adaptive` says."""
     all_alternatives: bool = False
     """In a closed set, they could also choose the targets that the file has no trace of."""
     optional: bool = False

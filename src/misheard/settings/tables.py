@@ -35,7 +35,11 @@ SCORE_TABLES = {
     "psychometric": Declaration(
         text(*CURVE),
         numbers("lowest_snr_db highest_snr_db chance ceiling midpoint_db± spread_db srt_db± slope±")
+        | numbers("listener_sd_db")
         | _REMARKS,
+    ),
+    "track_points": Declaration(
+        text(*CURVE) | numbers("snr_db"), counts("responses") | numbers("accuracy±")
     ),
     "threshold_contrasts": Declaration(
         text(*PAIR),

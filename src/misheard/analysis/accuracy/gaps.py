@@ -9,6 +9,7 @@ import pandas as pd
 
 from misheard.analysis.accuracy.psychometric import GRID_POINTS
 from misheard.analysis.grouping.pairing import Pair, curve_pairs
+from misheard.analysis.grouping.selection import at_fixed_snrs
 from misheard.analysis.statistics.intervals import Interval, crossing_interval
 from misheard.analysis.statistics.matching import match
 from misheard.settings.analysis import Contrast
@@ -25,7 +26,7 @@ def gap_table(
     """Read each measured point of one side against the other side's curve."""
     found = [
         pair.labels | gap
-        for pair in curve_pairs(pooled[pooled["tokens"] > 0], contrasts)
+        for pair in curve_pairs(at_fixed_snrs(pooled[pooled["tokens"] > 0]), contrasts)
         if not pair.missing
         for gap in _gaps(pair, seed)
     ]

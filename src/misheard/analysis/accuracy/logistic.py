@@ -1,21 +1,37 @@
-"""A logistic from chance to a ceiling, fitted to many sets of accuracies at once."""
+"""A logistic from chance to a ceiling, and its maximum-likelihood fit to many data sets at once.
+
+Its parameters (3, fits) are the midpoint in dB, the log of the spread in dB, and the logit of the
+ceiling's place between chance and 1.
+"""
 
 import numpy as np
 from scipy.special import expit, logit
 
+THRESHOLD = 0.5
+"""The accuracy that defines the speech reception threshold."""
+
 _STEPS = 30
-_STEP = 1e-5
+_CONVERGED = 1e-4
+_SATURATED = 30
+"""So many spreads from the midpoint, as in quiet, the curve is flat."""
+_LEAST_PROBABILITY = 1e-12
 
 
 def logistic(snrs_db: np.ndarray, parameters: np.ndarray, chance: float) -> np.ndarray:
-    """Return accuracy (snrs, fits) from parameters (3, fits).
+    """Return the accuracy (snrs, fits)."""
+    return chance + (1 - chance) * expit(parameters[2]) * expit(_spreads(snrs_db, parameters))
 
-    They are the midpoint in dB, the log of the spread in dB, and the logit of the ceiling's place
-    between chance and 1.
-    """
-    midpoint, log_spread, ceiling = parameters
-    rise = expit((snrs_db[:, None] - midpoint) / np.exp(log_spread))
-    return chance + (1 - chance) * expit(ceiling) * rise
+
+def with_derivatives(
+    snrs_db: np.ndarray, parameters: np.ndarray, chance: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return the accuracy (snrs, fits), short of 0 and 1, and its gradient (3, snrs, fits)."""
+    place, top = _spreads(snrs_db, parameters), expit(parameters[2])
+    rise = expit(place)
+    gain = (1 - chance) * top * rise
+    steepness = gain * (1 - rise)
+    gradient = [-steepness / np.exp(parameters[1]), -steepness * place, gain * (1 - top)]
+    return np.clip(chance + gain, _LEAST_PROBABILITY, 1 - _LEAST_PROBABILITY), np.array(gradient)
 
 
 def snr_for(accuracy: float, parameters: np.ndarray, chance: float) -> np.ndarray:
@@ -25,37 +41,39 @@ def snr_for(accuracy: float, parameters: np.ndarray, chance: float) -> np.ndarra
     return midpoint + np.exp(log_spread) * logit(np.clip(rise, 0, 1))
 
 
+def log_slope(parameters: np.ndarray, chance: float) -> np.ndarray:
+    """Return the log of the accuracy gained per dB at the midpoint (fits,)."""
+    return np.log((1 - chance) * expit(parameters[2]) / 4) - parameters[1]
+
+
 def is_step(snrs_db: np.ndarray, parameters: np.ndarray) -> bool:
     """Say whether fewer than two of the SNRs lie on the rise of one fit, with parameters (3,)."""
-    rise = expit((snrs_db - parameters[0]) / np.exp(parameters[1]))
+    rise = expit(_spreads(snrs_db, parameters))
     return bool(np.sum((rise > 0.01) & (rise < 0.99)) < 2)
 
 
 def fit_logistic(
-    snrs_db: np.ndarray, accuracy: np.ndarray, tokens: np.ndarray, *, chance: float
+    snrs_db: np.ndarray, right: np.ndarray, wrong: np.ndarray, *, chance: float
 ) -> np.ndarray:
-    """Fit accuracies (snrs, fits) of so many tokens each, and return parameters (3, fits).
+    """Return the parameters (3, fits) for counts of right and wrong answers (snrs, fits).
 
-    Quiet is an infinite SNR, and measures the ceiling. This is least squares on the arcsine scale,
-    where a binomial's variance is constant, by Levenberg-Marquardt steps on all fits at once.
+    Quiet is an infinite SNR, and measures the ceiling. The binomial likelihood is maximised by
+    Fisher scoring, with Marquardt's damping.
     """
-    finite = snrs_db[np.isfinite(snrs_db)]
-    width = np.ptp(finite)
+    finite, tokens = snrs_db[np.isfinite(snrs_db)], right + wrong
     # Very weak priors keep a fit finite when the data are a step or a flat line. With just two
     # points the ceiling cannot be measured, and is held at 1.
     free = len(snrs_db) > 2
     centre = np.array([[finite.mean()], [np.log(4)], [3 if free else 12]])
-    pull = np.array([[0.1 / width], [0.2], [0.1 if free else 1e3]])
-    angle = np.arcsin(np.sqrt(np.clip(np.nan_to_num(accuracy), 0, 1)))
-
-    def residuals(parameters: np.ndarray) -> np.ndarray:
-        misfit = np.arcsin(np.sqrt(logistic(snrs_db, parameters, chance))) - angle
-        return np.vstack([2 * np.sqrt(tokens) * misfit, pull * (parameters - centre)])
+    precision = np.array([[0.1 / np.ptp(finite)], [0.2], [0.1 if free else 1e3]]) ** 2
 
     def cost(parameters: np.ndarray) -> np.ndarray:
-        return np.sum(residuals(parameters) ** 2, axis=0)
+        accuracy, _ = with_derivatives(snrs_db, parameters, chance)
+        log_likelihood = np.sum(right * np.log(accuracy) + wrong * np.log1p(-accuracy), axis=0)
+        return np.sum(precision * (parameters - centre) ** 2, axis=0) / 2 - log_likelihood
 
-    top = logit(np.clip((np.sin(angle).max(axis=0) ** 2 - chance) / (1 - chance), 0.02, 0.98))
+    best_accuracy = np.max(right / np.maximum(tokens, 1), axis=0)
+    top = logit(np.clip((best_accuracy - chance) / (1 - chance), 0.02, 0.98))
     starts = np.array(
         [
             np.broadcast_arrays(midpoint, centre[1, 0], np.where(free, top, centre[2, 0]))
@@ -66,16 +84,23 @@ def fit_logistic(
     parameters = starts[best, :, np.arange(len(best))].T
     damping = np.full(len(best), 0.1)
     for _ in range(_STEPS):
-        now = residuals(parameters)
-        slopes = (
-            np.array([residuals(parameters + _STEP * e[:, None]) - now for e in np.eye(3)]) / _STEP
-        )
-        curvature = np.einsum("irf,jrf->fij", slopes, slopes)
-        curvature *= 1 + damping[:, None, None] * np.eye(3)
-        gradient = np.einsum("irf,rf->fi", slopes, now)
-        step = np.linalg.solve(curvature, gradient[..., None])[..., 0].T
-        moved = parameters - np.clip(step, -3, 3)
-        better = cost(moved) < np.sum(now**2, axis=0)
+        accuracy, gradient = with_derivatives(snrs_db, parameters, chance)
+        weighted = gradient / (accuracy * (1 - accuracy))
+        score = np.sum(weighted * (right - tokens * accuracy), axis=1)
+        score -= precision * (parameters - centre)
+        information = np.einsum("isf,jsf->fij", weighted * tokens, gradient) + precision * np.eye(3)
+        information *= 1 + damping[:, None, None] * np.eye(3)
+        step = np.linalg.solve(information, score.T[..., None])[..., 0].T
+        if np.abs(step).max() < _CONVERGED:
+            break
+        moved = parameters + np.clip(step, -3, 3)
+        better = cost(moved) < cost(parameters)
         parameters = np.where(better, moved, parameters)
         damping *= np.where(better, 0.3, 5)
     return parameters
+
+
+def _spreads(snrs_db: np.ndarray, parameters: np.ndarray) -> np.ndarray:
+    """Return how many spreads each SNR lies above each midpoint (snrs, fits)."""
+    above_db = snrs_db[:, None] - parameters[0]
+    return np.clip(above_db / np.exp(parameters[1]), -_SATURATED, _SATURATED)

@@ -1,13 +1,15 @@
 """Psychometric functions: a logistic from chance to a ceiling, against SNR."""
 
+import math
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from misheard.analysis.accuracy.logistic import fit_logistic, is_step, logistic
-from misheard.analysis.grouping.selection import cells
+from misheard.analysis.accuracy.curves import Curve, TrackedCurve, curve_of
+from misheard.analysis.accuracy.logistic import THRESHOLD, is_step, log_slope, logistic, snr_for
+from misheard.analysis.grouping.selection import SHOWN_EACH, cells
 from misheard.analysis.statistics.bootstrap import Bootstrap, Estimate
 from misheard.analysis.statistics.intervals import (
     FEWEST_UTTERANCES,
@@ -16,46 +18,25 @@ from misheard.analysis.statistics.intervals import (
     crossing_interval,
     without_limits,
 )
-from misheard.settings.base import snr_db
+from misheard.settings.base import ADAPTIVE
 from misheard.settings.tables import CURVE
 from misheard.tables.declared import as_table
 
-THRESHOLD = 0.5
-"""The accuracy that defines the speech reception threshold."""
 GRID_POINTS = 601
+_ABOVE = "threshold not reached: accuracy stays above 50%"
+_BELOW = "threshold not reached: accuracy stays below 50% in noise"
+_UNNAMED = "tracks without a listener's name are pooled, which flattens the curve"
 
 
 def psychometric_table(pooled: pd.DataFrame, *, seed: int) -> pd.DataFrame:
     """Fit each responder's accuracy across SNRs. `chance` holds each trial's guessing rate."""
-    found = [labels | describe_curve(Curve(rows), seed) for labels, rows in cells(pooled, by=CURVE)]
+    # Each listener's threshold is what a track is run for.
+    each_up_to = math.inf if (pooled["snr"] == ADAPTIVE).any() else SHOWN_EACH
+    found = [
+        labels | describe_curve(curve_of(rows), seed)
+        for labels, rows in cells(pooled, by=CURVE, each_up_to=each_up_to)
+    ]
     return as_table("psychometric", found)
-
-
-class Curve:
-    """One responder's answers at all SNRs of a signal. Quiet is an infinite SNR."""
-
-    def __init__(self, rows: pd.DataFrame) -> None:
-        self.rows = rows[rows["tokens"] > 0]
-        snrs_db = self.rows["snr"].map(snr_db).to_numpy(float)
-        self.snrs_db, place = np.unique(snrs_db, return_inverse=True)
-        self.noisy_snrs_db = self.snrs_db[np.isfinite(self.snrs_db)]
-        self.chance = float(self.rows["chance"].mean())
-        at_snr = np.eye(len(self.snrs_db))[place]
-        self.counts = np.hstack([at_snr * self.rows[[c]].to_numpy() for c in ("errors", "tokens")])
-        """(rows, 2 * snrs): the errors at each SNR, and then the tokens."""
-        self._fits: dict[bytes, np.ndarray] = {}
-
-    def fit(self, sums: np.ndarray) -> np.ndarray:
-        """Return parameters (3, fits) from sums of `counts` (2 * snrs, fits).
-
-        They are kept, since a curve's contrasts mostly resample it in the same way.
-        """
-        if (key := sums.tobytes()) not in self._fits:
-            errors, tokens = np.split(sums, 2)
-            self._fits[key] = fit_logistic(
-                self.snrs_db, 1 - errors / tokens, np.maximum(tokens, 0), chance=self.chance
-            )
-        return self._fits[key]
 
 
 def describe_curve(curve: Curve, seed: int) -> dict[str, Any]:
@@ -64,26 +45,69 @@ def describe_curve(curve: Curve, seed: int) -> dict[str, Any]:
     if len(finite) < 2:
         return {"note": "a function needs two or more SNRs besides quiet"}
     result = {"lowest_snr_db": finite[0], "highest_snr_db": finite[-1], "chance": 100 * chance}
-    bootstrap = Bootstrap(curve.rows, curve.counts, seed=seed)
+    bootstrap = Bootstrap(curve.rows, curve.terms, seed=seed)
+    if isinstance(curve, TrackedCurve):
+        result |= _on_tracks(curve, bootstrap)
+    else:
+        result |= _at_fixed_snrs(curve, bootstrap)
+    if bootstrap.utterances < FEWEST_UTTERANCES:
+        return without_limits(result) | {"note": "; ".join(filter(None, [result["note"], TOO_FEW]))}
+    return result | {"scope": bootstrap.scope}
+
+
+def _on_tracks(curve: TrackedCurve, bootstrap: Bootstrap) -> dict[str, Any]:
+    """A track is not meant to stray far from its threshold, so its range cuts off no limit."""
+    chance, (lowest, highest) = curve.chance, curve.noisy_snrs_db[[0, -1]]
+
+    def measures(sums: np.ndarray) -> np.ndarray:
+        fit = curve.fit(sums)
+        return np.array([snr_for(THRESHOLD, fit, chance), fit[0], log_slope(fit, chance)])
+
+    srt_db, midpoint_db, slope = _t_intervals(bootstrap.estimate(measures))
+    result = _shape(curve.parameters[:, 0], chance)
+    if srt_db.value < lowest or not curve.wrong.any():
+        return result | {"note": _ABOVE}
+    if srt_db.value > highest or not curve.right.any():
+        return result | {"note": _BELOW}
+    result |= srt_db.columns("srt_db") | midpoint_db.columns("midpoint_db")
+    result |= Interval(*np.exp(slope)).columns("slope", scale=100)
+    listeners = set(curve.rows["listener"])
+    if len(listeners) > 1:
+        result["listener_sd_db"] = np.exp(curve.tracks.parameters[3])
+    return result | {"note": _UNNAMED if "" in listeners else ""}
+
+
+def _at_fixed_snrs(curve: Curve, bootstrap: Bootstrap) -> dict[str, Any]:
+    finite, chance = curve.noisy_snrs_db, curve.chance
     errors, tokens = bootstrap.sums.reshape(2, -1)
     accuracies = 1 - errors / tokens
     if accuracies.max() <= chance:
-        return result | {"note": "threshold not reached: no accuracy is above chance"}
+        return {"note": "threshold not reached: no accuracy is above chance"}
 
     grid = np.linspace(finite[0], finite[-1], GRID_POINTS)
 
     def fit(sums: np.ndarray) -> np.ndarray:
         """Return the three parameters, the log of the steepest slope, and the lead on threshold."""
         parameters = curve.fit(sums)
-        log_slope = np.log((1 - chance) * expit(parameters[2]) / 4) - parameters[1]
-        return np.vstack([parameters, log_slope, logistic(grid, parameters, chance) - THRESHOLD])
+        lead = logistic(grid, parameters, chance) - THRESHOLD
+        return np.vstack([parameters, log_slope(parameters, chance), lead])
 
-    fitted = bootstrap.estimate(fit)
     measured = dict(zip(finite, accuracies, strict=False))  # Quiet comes last, and is left out.
-    result |= _read_fit(fitted, grid, measured, chance, tokens=tokens.sum())
-    if bootstrap.utterances < FEWEST_UTTERANCES:
-        return without_limits(result) | {"note": "; ".join(filter(None, [result["note"], TOO_FEW]))}
-    return result | {"scope": bootstrap.scope}
+    return _read_fit(bootstrap.estimate(fit), grid, measured, chance, tokens=tokens.sum())
+
+
+def _shape(parameters: np.ndarray, chance: float) -> dict[str, Any]:
+    midpoint, log_spread, ceiling = parameters
+    return {
+        "ceiling": 100 * (chance + (1 - chance) * expit(ceiling)),
+        "midpoint_db": midpoint,
+        "spread_db": np.exp(log_spread),
+    }
+
+
+def _t_intervals(estimate: Estimate) -> list[Interval]:
+    value, half = estimate.value, estimate.quantile * np.sqrt(estimate.variance)
+    return list(map(Interval, value, value - half, value + half))
 
 
 def _read_fit(
@@ -91,13 +115,8 @@ def _read_fit(
 ) -> dict[str, Any]:
     """Report of a fit only what lies among the points, which give the accuracy at each SNR."""
     measured, accuracies = np.array(list(points.items())).T
-    midpoint, log_spread, ceiling, log_slope = fitted.value[:4]
-    midpoint_margin, _, _, log_slope_margin = (fitted.quantile * np.sqrt(fitted.variance))[:4]
-    result = {
-        "ceiling": 100 * (chance + (1 - chance) * expit(ceiling)),
-        "midpoint_db": midpoint,
-        "spread_db": np.exp(log_spread),
-    }
+    midpoint, _, _, slope = _t_intervals(fitted)[:4]
+    result = _shape(fitted.value[:3], chance)
     steep = is_step(measured, fitted.value[:3])
 
     def reported(place: Interval) -> Interval:
@@ -107,23 +126,21 @@ def _read_fit(
     lead = Estimate(fitted.value[4:], fitted.variance[4:], fitted.quantile[4:])
     # A curve may pass 50% where no measurement did, which would be extrapolation too.
     if lead.value[0] > 0 or accuracies.min() > THRESHOLD:
-        notes.append("threshold not reached: accuracy stays above 50%")
+        notes.append(_ABOVE)
     elif lead.value[-1] < 0 or accuracies.max() < THRESHOLD:
-        notes.append("threshold not reached: accuracy stays below 50% in noise")
+        notes.append(_BELOW)
     else:
         srt_db = float(np.interp(0, lead.value, grid))
         result |= reported(crossing_interval(srt_db, grid, lead, events=tokens)).columns("srt_db")
 
-    if not grid[0] <= midpoint <= grid[-1]:
+    if not grid[0] <= midpoint.value <= grid[-1]:
         return result | {"note": "; ".join([*notes, "midpoint not reached, so there is no slope"])}
-    limits = (midpoint - midpoint_margin, midpoint + midpoint_margin)
-    low, high = (limit if grid[0] <= limit <= grid[-1] else np.nan for limit in limits)
-    result |= reported(Interval(midpoint, low, high)).columns("midpoint_db")
+    low, high = (limit if grid[0] <= limit <= grid[-1] else np.nan for limit in midpoint[1:])
+    result |= reported(Interval(midpoint.value, low, high)).columns("midpoint_db")
     if steep:
         notes.append("the SNRs are too far apart to measure so steep a slope")
     else:
-        slope = Interval(*np.exp(log_slope + log_slope_margin * np.array([0, -1, 1])))
-        result |= slope.columns("slope", scale=100)
+        result |= Interval(*np.exp(slope)).columns("slope", scale=100)
     return result | {"note": "; ".join(notes)}
 
 

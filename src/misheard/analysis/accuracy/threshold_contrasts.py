@@ -9,8 +9,9 @@ import numpy as np
 import pandas as pd
 from scipy.linalg import block_diag
 
-from misheard.analysis.accuracy.logistic import is_step, logistic, snr_for
-from misheard.analysis.accuracy.psychometric import THRESHOLD, Curve, describe_curve
+from misheard.analysis.accuracy.curves import Curve, curve_of
+from misheard.analysis.accuracy.logistic import THRESHOLD, is_step, logistic, snr_for
+from misheard.analysis.accuracy.psychometric import describe_curve
 from misheard.analysis.grouping.pairing import curve_pairs, signal_contrasts
 from misheard.analysis.statistics.bootstrap import Bootstrap
 from misheard.analysis.statistics.intervals import Interval, margin
@@ -34,19 +35,14 @@ class _Threshold(NamedTuple):
 
     @classmethod
     def of(cls, rows: pd.DataFrame, seed: int) -> "_Threshold":
-        described = describe_curve(curve := Curve(rows), seed)
+        described = describe_curve(curve := curve_of(rows), seed)
         srt_db = Interval(*(described.get(column, math.nan) for column in with_limits("srt_db")))
         return cls(curve, srt_db, described["note"].partition("; ")[0])
 
     @property
-    def parameters(self) -> np.ndarray:
-        """(3, 1)"""
-        return self.curve.fit(self.curve.counts.sum(axis=0)[:, None])
-
-    @property
     def slope_per_db(self) -> float:
         around_db = self.srt_db.value + np.array([-0.5, 0.5])
-        return float(np.ptp(logistic(around_db, self.parameters, self.curve.chance)))
+        return float(np.ptp(logistic(around_db, self.curve.parameters, self.curve.chance)))
 
     def resampled_db(self, sums: np.ndarray) -> np.ndarray:
         """Return the thresholds (replicates,).
@@ -88,8 +84,8 @@ def _subtract(of: _Threshold, against: _Threshold, seed: int) -> dict[str, Any]:
     if not matched.testable:
         return result
 
-    counts = block_diag(of.curve.counts, against.curve.counts)
-    bootstrap = Bootstrap(pd.concat(matched.sides), counts, seed=seed)
+    terms = block_diag(of.curve.terms, against.curve.terms)
+    bootstrap = Bootstrap(pd.concat(matched.sides), terms, seed=seed)
     difference = _interval(of, against, bootstrap)
     notes = [matched.note]
     # Each limit rests on one limit of each threshold, and is open if either of those is.
@@ -98,7 +94,7 @@ def _subtract(of: _Threshold, against: _Threshold, seed: int) -> dict[str, Any]:
     if np.isnan(widest).any():
         notes.append(_OPEN)
     # No resampling shows where a step lies between two SNRs, but its own interval allows for that.
-    if any(is_step(one.curve.noisy_snrs_db, one.parameters[:, 0]) for one in (of, against)):
+    if any(is_step(one.curve.noisy_snrs_db, one.curve.parameters[:, 0]) for one in (of, against)):
         low, high = np.minimum(low, widest[0]), np.maximum(high, widest[1])
         notes.append(_STEEP)
     result |= Interval(difference.value, low, high).columns("srt_difference_db")
@@ -107,7 +103,7 @@ def _subtract(of: _Threshold, against: _Threshold, seed: int) -> dict[str, Any]:
 
 def _interval(of: _Threshold, against: _Threshold, bootstrap: Bootstrap) -> Interval:
     """Return the t interval, which stays open even if both sides gave the same answers."""
-    split = of.curve.counts.shape[1]
+    split = of.curve.terms.shape[1]
     resampled = bootstrap.estimate(
         lambda sums: of.resampled_db(sums[:split]) - against.resampled_db(sums[split:])
     )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from misheard.analysis.grouping.selection import BY, in_reading_order, pool_listeners
+from misheard.analysis.grouping.selection import BY, in_reading_order, pool_listeners, pool_tracks
 from misheard.settings.conditions import ORIGINAL, STIMULUS
 from misheard.settings.paradigms import Paradigm
 from misheard.settings.trial_tables import RESPONSES, SCORED
@@ -39,4 +39,4 @@ def observations(
         )
     # As a category, it is known even if there are no rows.
     rows["reference_signal"] = pd.Categorical([reference_signal] * len(rows), [reference_signal])
-    return in_reading_order(pool_listeners(rows))
+    return in_reading_order(pool_tracks(pool_listeners(rows)))

@@ -6,7 +6,7 @@ from itertools import combinations, permutations, product
 
 import pandas as pd
 
-from misheard.analysis.grouping.selection import describe, reference_signal, select
+from misheard.analysis.grouping.selection import at_fixed_snrs, describe, reference_signal, select
 from misheard.settings.analysis import LISTENERS, Contrast, Selection
 from misheard.settings.conditions import CELL, UNADAPTED
 from misheard.settings.tables import PAIR
@@ -49,8 +49,9 @@ def signal_contrasts(pooled: pd.DataFrame) -> dict[str, Contrast]:
 
 def condition_pairs(pooled: pd.DataFrame, contrasts: Mapping[str, Contrast]) -> Iterator[Pair]:
     """Yield each contrast in each condition. A named one that lacks data yields an empty pair."""
-    for name, contrast in (contrasts or default_contrasts(pooled)).items():
-        for pair in _pairs(pooled, name, contrast, ["vocabulary", "snr"]):
+    fixed = at_fixed_snrs(pooled)
+    for name, contrast in (contrasts or default_contrasts(fixed)).items():
+        for pair in _pairs(fixed, name, contrast, ["vocabulary", "snr"]):
             if contrasts or not pair.missing:
                 yield pair
 

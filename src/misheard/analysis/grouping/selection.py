@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
+import numpy as np
 import pandas as pd
 
 from misheard.settings.analysis import ADAPTATION_NAME, LISTENERS, Selection
-from misheard.settings.base import QUIET, snr_db
+from misheard.settings.base import ADAPTIVE, QUIET, snr_db
 from misheard.settings.conditions import ADAPTED, ORIGINAL
 from misheard.settings.tables import LABELS
 
@@ -23,6 +24,27 @@ def pool_listeners(scored: pd.DataFrame) -> pd.DataFrame:
         listener=scored["responder"].where(known, ""),
         responder=scored["responder"].mask(heard, LISTENERS),
     )
+
+
+def pool_tracks(scored: pd.DataFrame) -> pd.DataFrame:
+    """Make one condition of adaptive tracks, and keep each answer's SNR in `track_snr_db`."""
+    if "adaptive" not in scored:
+        return scored
+    tracked = (scored["adaptive"] == "yes") & (scored["snr"] != QUIET)
+    return scored.assign(
+        track_snr_db=scored["snr"][tracked].astype(float), snr=scored["snr"].mask(tracked, ADAPTIVE)
+    )
+
+
+def at_fixed_snrs(pooled: pd.DataFrame) -> pd.DataFrame:
+    """Leave out adaptive tracks, whose accuracy is set by their rule and not by who listens."""
+    return pooled[pooled["snr"] != ADAPTIVE]
+
+
+def answered_snrs_db(pooled: pd.DataFrame) -> np.ndarray:
+    """Return the SNR of each answer (rows,), on a track or not."""
+    fixed_db = pooled["snr"].map(snr_db).astype(float)
+    return fixed_db.fillna(pooled.get("track_snr_db", np.nan)).to_numpy()
 
 
 def reference_signal(pooled: pd.DataFrame) -> str:

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
 from scipy.special import expit
 
 from misheard.report.figures.curves import HIGHEST_WER
@@ -84,8 +85,11 @@ def _plot_curves(axes: Axes, own: pd.DataFrame, styles: list[Style], points: pd.
             axes.plot(grid, curve, color=style["color"], linestyle=style["linestyle"])
     axes.axhline(50, color=GREY, linewidth=0.8, linestyle=":", zorder=1)
     width_in = axes.get_position().width * axes.figure.bbox.width / axes.figure.dpi
-    step = math.ceil(len(measured) / (2.6 * width_in))
-    ticks = {db: f"{db:g}".replace("-", "−") for db in measured[::step]}
+    marked = measured[:: math.ceil(len(measured) / (2.6 * width_in))]
+    if points["tracked"].any():
+        rounded = MaxNLocator(8, steps=[1, 2, 5, 10]).tick_values(measured[0], measured[-1])
+        marked = [db for db in rounded if measured[0] <= db <= measured[-1]]
+    ticks = {db: f"{db:g}".replace("-", "−") for db in marked}
     right_db = measured[-1] + span_db / 20
     if (points["snr"] == QUIET).any():
         ticks[quiet_db], right_db = "Quiet", quiet_db + span_db / 8

@@ -22,7 +22,7 @@ from misheard.report.wording import (
     who,
     who_in_any_signal,
 )
-from misheard.settings.base import QUIET
+from misheard.settings.base import ADAPTIVE, QUIET, snr_label
 from misheard.settings.phrases import listed
 from misheard.settings.trial_tables import with_limits
 
@@ -32,6 +32,10 @@ _NOT_REACHED = "not reached"
 _CURVES = (
     "Points are measured, with 95% intervals. Curves are logistic functions from chance to a "
     "fitted ceiling, drawn over the measured SNRs only. The dotted line is 50%."
+)
+_TRACKS = (
+    "For adaptive tracks the curve is the average listener's, and a point gathers answers that "
+    "lie equally far from their own listener's midpoint."
 )
 _DIFFERENCES = (
     "Below are the differences between the signals' thresholds, with paired 95% intervals; an "
@@ -70,6 +74,8 @@ def section(results: Results) -> Section:
     label = "Word accuracy, 100 − WER (%)" if results.sentences else "Accuracy (%)"
     points = _points(results).merge(fits[[*SERIES, *_FIT]], how="left")
     caption, draw = _CURVES, psychometric
+    if points["tracked"].any():
+        caption += f" {_TRACKS}"
     if results.many_signals:
         # Whoever was measured only in quiet would have a panel with next to nothing in it.
         points = points.merge(points[points["snr"] != QUIET][RESPONDER].drop_duplicates())
@@ -155,13 +161,17 @@ def _points(results: Results) -> pd.DataFrame:
             accuracy_low=100 - scores["wer_high"],
             accuracy_high=100 - scores["wer_low"],
         )
-    return scores[[*SERIES, "snr", "accuracy", "accuracy_low", "accuracy_high"]]
+    tracks = results.main("track_points")
+    tracks = tracks.assign(snr=tracks["snr_db"].map(snr_label), tracked=True)
+    points = pd.concat([scores[scores["snr"] != ADAPTIVE].assign(tracked=False), tracks])
+    return results.ordered(points)[[*SERIES, "snr", "tracked", *with_limits("accuracy")]]
 
 
 def _gaps(results: Results) -> list[Block]:
     everything = results.tables["gaps"]
     if everything["accuracy"].isna().all():
-        return [Missing(_GET_GAPS)]
+        # Tracks have no points to read, and need none: their thresholds are compared.
+        return [] if len(results.tables["track_points"]) else [Missing(_GET_GAPS)]
     first = results.main("gaps").dropna(subset="accuracy")
     # That two responders never meet is a result. For one responder's two curves it is clutter.
     if len(telling := first.query("gap_db.notna() or responder != against_responder")):
@@ -175,6 +185,7 @@ def _gaps(results: Results) -> list[Block]:
 
 
 def _threshold(row: Row) -> Cells:
+    deviation = row["listener_sd_db"]
     return {
         "Responder": who(row),
         "Chance (%)": figure(row, "chance"),
@@ -182,6 +193,7 @@ def _threshold(row: Row) -> Cells:
         "Midpoint (dB)": figure(row, "midpoint_db") if _has_midpoint(row) else Value(ABSENT),
         "Threshold (dB)": _reached(row, "srt_db"),
         "Slope": figure(row, "slope"),
+        "Listeners' SD (dB)": "" if math.isnan(deviation) else Value(number(deviation)),
         "Note": row["note"],
     }
 

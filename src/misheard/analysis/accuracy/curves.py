@@ -1,0 +1,67 @@
+"""One responder's answers at all SNRs of a signal, with a fit that a bootstrap can repeat."""
+
+import numpy as np
+import pandas as pd
+
+from misheard.analysis.accuracy.logistic import fit_logistic
+from misheard.analysis.accuracy.tracks import fit_tracks
+from misheard.analysis.grouping.selection import answered_snrs_db
+from misheard.settings.base import ADAPTIVE
+
+
+class Curve:
+    """Answers at fixed SNRs. Quiet is an infinite SNR."""
+
+    def __init__(self, rows: pd.DataFrame) -> None:
+        self.rows = rows[rows["tokens"] > 0]
+        self.answered_db = answered_snrs_db(self.rows)
+        self.snrs_db = np.unique(self.answered_db)
+        self.noisy_snrs_db = self.snrs_db[np.isfinite(self.snrs_db)]
+        self.chance = float(self.rows["chance"].mean())
+        self._fits: dict[bytes, np.ndarray] = {}
+
+    @property
+    def terms(self) -> np.ndarray:
+        """(rows, columns), from whose sums `fit` works: errors at each SNR, and then tokens."""
+        at_snr = self.answered_db[:, None] == self.snrs_db
+        return np.hstack([at_snr * self.rows[[name]].to_numpy() for name in ("errors", "tokens")])
+
+    @property
+    def parameters(self) -> np.ndarray:
+        """(3, 1), fitted to the answers as they are."""
+        return self.fit(self.terms.sum(axis=0, dtype=float)[:, None])
+
+    def fit(self, sums: np.ndarray) -> np.ndarray:
+        """Return parameters (3, fits) from sums of `terms` (columns, fits).
+
+        They are kept, since a curve's contrasts mostly resample it in the same way.
+        """
+        if (key := sums.tobytes()) not in self._fits:
+            errors, tokens = np.split(np.maximum(sums, 0), 2)
+            wrong = np.minimum(errors, tokens)  # Insertions can outnumber the words.
+            self._fits[key] = fit_logistic(self.snrs_db, tokens - wrong, wrong, chance=self.chance)
+        return self._fits[key]
+
+
+class TrackedCurve(Curve):
+    """Answers of which some came on adaptive tracks. The curve is the average listener's."""
+
+    def __init__(self, rows: pd.DataFrame) -> None:
+        super().__init__(rows)
+        self.wrong = np.minimum(self.rows["errors"], self.rows["tokens"]).to_numpy()
+        self.right = self.rows["tokens"].to_numpy() - self.wrong
+        listeners = self.rows["listener"].to_numpy()
+        self.tracks = fit_tracks(listeners, self.answered_db, self.right, self.wrong, self.chance)
+
+    @property
+    def terms(self) -> np.ndarray:
+        """(rows, 3): each answer's influence, so that no replicate has to be fitted anew."""
+        return self.tracks.influence[:, :3]
+
+    def fit(self, sums: np.ndarray) -> np.ndarray:
+        return self.tracks.parameters[:3, None] + sums
+
+
+def curve_of(rows: pd.DataFrame) -> Curve:
+    is_tracked = (rows["snr"][rows["tokens"] > 0] == ADAPTIVE).any()
+    return TrackedCurve(rows) if is_tracked else Curve(rows)
