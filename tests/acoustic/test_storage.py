@@ -47,7 +47,7 @@ def test_a_version_1_model_brings_its_own_features_unless_others_are_asked_for()
 
 
 def test_newer_truncated_and_foreign_files_are_refused(tmp_path):
-    np.savez(tmp_path / "newer.npz", **dict(np.load(VERSION_1)) | {"format_version": 3})
+    np.savez(tmp_path / "newer.npz", **dict(np.load(VERSION_1)) | {"format_version": 99})
     (tmp_path / "cut.npz").write_bytes(VERSION_1.read_bytes()[:3000])
     (tmp_path / "text.npz").write_text("words")
     for name, message in (

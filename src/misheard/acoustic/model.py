@@ -25,6 +25,9 @@ class AcousticModel:
     """(states,) The probability of staying in a state for another frame."""
     trained: np.ndarray
     """(phones,) Whether a phone had training frames."""
+    output_layer: np.ndarray | None = None
+    """(width + 1, states) A hybrid's weights and, last, its biases less the states' log priors.
+    They score a network's last hidden layer, which is then the features, and no mixture is used."""
 
     @cached_property
     def densities(self) -> Densities:
@@ -55,9 +58,15 @@ class AcousticModel:
         """Turn an utterance's stored features (frames, 13) into what the Gaussians model."""
         return with_dynamics(statics)
 
-    def scores(self, statics: np.ndarray, gaussians: Densities | None = None) -> GaussianScores:
-        """Score (frames, 13) for the search, with the model's own Gaussians or adapted ones."""
-        return GaussianScores(gaussians or self.densities, self.frames(statics))
+    def scores(
+        self, statics: np.ndarray, gaussians: Densities | None = None
+    ) -> GaussianScores | np.ndarray:
+        """Score an utterance's features for the search, perhaps with adapted Gaussians."""
+        if self.output_layer is None:
+            return GaussianScores(gaussians or self.densities, self.frames(statics))
+        # A softmax would lower all scores of a frame alike, which changes no path's rank.
+        weights, biases = self.output_layer[:-1], self.output_layer[-1]
+        return statics.reshape(len(statics), len(weights)) @ weights + biases
 
     def states(self, contexts: np.ndarray) -> np.ndarray:
         """Return the tied state of each context."""

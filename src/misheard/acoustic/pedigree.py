@@ -9,15 +9,18 @@ from zipfile import BadZipFile
 import numpy as np
 
 from misheard.errors import InputError
+from misheard.settings.hybrid import Network
 from misheard.settings.stimuli import Features
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 
 class Pedigree(NamedTuple):
     features: Features
     talkers: tuple[str, ...]
     """Whose speech it learnt from. Version 1 did not record them."""
+    network: Network | None
+    """How a hybrid's network was built and trained. Version 3 added those."""
 
 
 @contextmanager
@@ -36,7 +39,12 @@ def open_model(path: Path) -> Iterator[Mapping[str, np.ndarray]]:
 def read_pedigree(path: Path) -> Pedigree:
     with open_model(path) as arrays:
         features = Features.model_validate_json(str(arrays["features"]))
-        return Pedigree(features, tuple(map(str, arrays.get("talkers", ()))))
+        network = str(arrays.get("network", ""))
+        return Pedigree(
+            features,
+            tuple(map(str, arrays.get("talkers", ()))),
+            Network.model_validate_json(network) if network else None,
+        )
 
 
 def features_of(path: Path, asked: Features) -> Features:

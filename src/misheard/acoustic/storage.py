@@ -11,10 +11,12 @@ from misheard.acoustic.mixtures import Mixtures
 from misheard.acoustic.model import AcousticModel
 from misheard.acoustic.pedigree import FORMAT_VERSION, open_model, read_pedigree
 from misheard.files.writing import whole_file
+from misheard.settings.hybrid import Network
 from misheard.settings.stimuli import Features
 
 SENTENCES = ""
 """The name of a sentence recognizer's only system."""
+_NETWORK = "network/"
 
 
 class Weights(NamedTuple):
@@ -24,12 +26,20 @@ class Weights(NamedTuple):
     word_penalty: float = 0.0
 
 
+class StoredNetwork(NamedTuple):
+    """All of a hybrid's network that lies below its systems' output layers."""
+
+    settings: Network
+    parameters: dict[str, np.ndarray]
+
+
 class StoredModel(NamedTuple):
     systems: dict[str, AcousticModel]
     """One for sentences, or one for each closed set."""
     features: Features
     talkers: tuple[str, ...] = ()
     weights: Weights | None = None
+    network: StoredNetwork | None = None
 
 
 def save_model(path: Path, stored: StoredModel) -> None:
@@ -52,7 +62,12 @@ def save_model(path: Path, stored: StoredModel) -> None:
             "trained": model.trained,
             **model.mixtures._asdict(),
         }
+        if model.output_layer is not None:
+            parts["output_layer"] = model.output_layer
         arrays |= {f"{index}/{name}": array for name, array in parts.items()}
+    if stored.network:
+        arrays["network"] = np.array(stored.network.settings.model_dump_json())
+        arrays |= {_NETWORK + name: array for name, array in stored.network.parameters.items()}
     with whole_file(path) as partial:
         np.savez(partial, allow_pickle=False, **arrays)
 
@@ -61,7 +76,10 @@ def load_model(path: Path) -> StoredModel:
     with open_model(path) as arrays:
         systems = {str(name): _system(arrays, i) for i, name in enumerate(arrays["systems"])}
         weights = Weights(*arrays["weights"].tolist()) if len(arrays["weights"]) else None
-    return StoredModel(systems, *read_pedigree(path), weights)
+        parameters = {n.removeprefix(_NETWORK): arrays[n] for n in arrays if n.startswith(_NETWORK)}
+    features, talkers, network = read_pedigree(path)
+    stored_network = StoredNetwork(network, parameters) if network else None
+    return StoredModel(systems, features, talkers, weights, stored_network)
 
 
 def _system(arrays: Mapping[str, np.ndarray], index: int) -> AcousticModel:
@@ -73,4 +91,5 @@ def _system(arrays: Mapping[str, np.ndarray], index: int) -> AcousticModel:
         mixtures=Mixtures(*(arrays[f"{index}/{name}"] for name in Mixtures._fields)),
         stay=arrays[f"{index}/stay"],
         trained=arrays[f"{index}/trained"],
+        output_layer=arrays.get(f"{index}/output_layer"),
     )

@@ -11,6 +11,7 @@ from urllib.parse import quote, unquote
 
 import numpy as np
 
+from misheard.features.dynamics import STATICS
 from misheard.files.writing import whole_file
 
 Pairs = Iterable[tuple[str, np.ndarray]]
@@ -49,11 +50,11 @@ def write_archive(ark: Path, scp: Path, matrices: Pairs) -> None:
             _kaldi_io.write_mat(archive, matrix if len(matrix) else matrix[:, :0])
 
 
-def read_archive(ark: Path, *, dimensions: int = 13) -> Iterator[tuple[str, np.ndarray]]:
+def read_archive(ark: Path) -> Iterator[tuple[str, np.ndarray]]:
     """Yield each utterance with its float32 `(frames, dimensions)`, one at a time."""
     with ark.open("rb") as archive:
         for key, matrix in _kaldi_io.read_mat_ark(archive):
-            yield unquote(key), matrix.reshape(len(matrix), dimensions).copy()
+            yield unquote(key), matrix.copy() if len(matrix) else np.empty((0, STATICS), np.float32)
 
 
 def write_vectors(ark: Path, pairs: Pairs) -> None:

@@ -1,0 +1,22 @@
+"""How a hybrid's network is built and trained."""
+
+from pydantic import Field, PositiveFloat, PositiveInt
+
+from misheard.settings.base import Settings
+
+
+class Network(Settings):
+    """The network of a hybrid, and its training."""
+
+    width: int = Field(default=256, ge=8, le=4096)
+    """How many numbers describe a frame between two blocks."""
+    blocks: int = Field(default=6, ge=1, le=48)
+    """Residual blocks. Each hears 60 ms further to either side."""
+    epochs: PositiveInt | None = None
+    """Passes over the speech. By default, enough to hear 80 hours, but from 4 to 40."""
+    learning_rate: PositiveFloat = 0.004
+    """The highest rate, which is reached early and then falls to zero."""
+    perturbation: float = Field(default=0.1, ge=0, le=0.3)
+    """By how much an utterance's tempo and frequencies are scaled, at most, in each epoch."""
+    masks: int = Field(default=1, ge=0, le=10)
+    """How many bands of frequency are hidden in each stretch of training speech."""
