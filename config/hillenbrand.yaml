@@ -32,8 +32,5 @@ experiments:
     responses:
       - path: $data_dir/hillenbrand
         format: hillenbrand
-        note: >-
-          Twenty listeners heard each token in quiet (Hillenbrand, Getty, Clark and Wheeler 1995).
-          The data say how many chose each vowel, but not who.
     analysis:
       by: [group]

@@ -29,9 +29,6 @@ experiments:
       - path: $data_dir/crowdspeech
         format: crowdspeech
         optional: true
-        note: >-
-          The listeners are the crowd workers of CrowdSpeech (Pavlichenko, Stelmakh and Ustalov
-          2021, CC BY 4.0), who transcribed these sentences in quiet.
     analysis:
       published: null-grammar
 

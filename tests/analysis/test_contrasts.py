@@ -134,6 +134,24 @@ def test_default_contrasts_match_conditions_and_a_blank_vocabulary_matches_all()
     assert (found["snr"] == found["against_snr"]).all()
 
 
+def test_recognizers_meet_each_other_except_where_they_are_one_model():
+    rows = study(
+        *(choices(name, "quiet", 90) for name in ("clean", "matched")),
+        choices("clean", "0", 30),
+        choices("matched", "0", 40),
+        choices("matched", "0", 60, adaptation="mllr"),
+        choices("matched", "quiet", 90, adaptation="mllr"),
+    )
+    found = contrast_table(rows, {}, paradigm=CLOSED_SET, seed=1)
+    between = found.query("responder != against_responder")
+    assert between[["contrast", "snr"]].to_numpy().tolist() == [
+        ["matched after MLLR against clean", "0"]
+    ]
+    assert between["difference"].item() == pytest.approx(-30)
+    named = {"asked": Contrast(of="matched", against="clean")}
+    assert len(contrast_table(rows, named, paradigm=CLOSED_SET, seed=1)) == 2
+
+
 @pytest.mark.parametrize(
     ("of", "message"),
     [

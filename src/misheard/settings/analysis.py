@@ -60,8 +60,9 @@ class Analysis(Settings):
     by: tuple[str, ...] = ()
     """Manifest columns, such as `dialect`, that each get rows of their own."""
     contrasts: dict[str, Contrast] = Field(default_factory=dict)
-    """Named comparisons. Without any, recognizers are set against listeners, adapted against
-    unadapted models, and each other signal against `original` or else the first with noise."""
+    """Named comparisons. Without any, recognizers are set against listeners and each other,
+    adapted against unadapted models, and each other signal against `original` or else the first
+    with noise."""
     attributions: dict[str, Attribution] = Field(default_factory=dict)
     """Named triples whose confusions are attributed to the features or to the classifier."""
     published: Literal["null-grammar", "nov92", "logatomes"] | None = None

@@ -8,8 +8,11 @@ import pandas as pd
 
 from misheard.analysis.grouping.selection import at_fixed_snrs, describe, reference_signal, select
 from misheard.settings.analysis import LISTENERS, Contrast, Selection
-from misheard.settings.conditions import CELL, UNADAPTED
+from misheard.settings.conditions import ADAPTED, CELL, UNADAPTED
 from misheard.settings.tables import PAIR
+
+ALL_PAIRS_UP_TO = 6
+"""With more recognizers, their pairs would be too many to read or to compute."""
 
 
 @dataclass(frozen=True)
@@ -23,19 +26,20 @@ class Pair:
 
 
 def default_contrasts(pooled: pd.DataFrame) -> dict[str, Contrast]:
-    """Set recognizers against listeners, adapted against unadapted, and other signals against
-    the reference, wherever both have responses."""
+    """Set recognizers against listeners and each other, adapted against unadapted, and other
+    signals against the reference, wherever both have responses."""
     present = _present(pooled)
     changes = [
         {"responder": LISTENERS, "adaptation": UNADAPTED},
         {"adaptation": UNADAPTED},
         {"signal": reference_signal(pooled)},
     ]
-    return _named(
+    with_one_change = [
         (of, against)
         for change, of in product(changes, present)
         if (against := of.model_copy(update=change)) != of and against in present
-    )
+    ]
+    return _named([*with_one_change, *_between_recognizers(present)])
 
 
 def signal_contrasts(pooled: pd.DataFrame) -> dict[str, Contrast]:
@@ -52,7 +56,7 @@ def condition_pairs(pooled: pd.DataFrame, contrasts: Mapping[str, Contrast]) -> 
     fixed = at_fixed_snrs(pooled)
     for name, contrast in (contrasts or default_contrasts(fixed)).items():
         for pair in _pairs(fixed, name, contrast, ["vocabulary", "snr"]):
-            if contrasts or not pair.missing:
+            if contrasts or not (pair.missing or _is_one_model(pair)):
                 yield pair
 
 
@@ -71,7 +75,9 @@ def curve_pairs(
             continue
         for pair in _pairs(pooled, name, Contrast(of=of, against=against), ["vocabulary"]):
             sides = tuple(pair.labels[column] for column in PAIR[1:])
-            if sides not in seen and (name in contrasts or not pair.missing):
+            if sides not in seen and (
+                name in contrasts or not (pair.missing or _is_one_model(pair))
+            ):
                 seen.add(sides)
                 yield pair
 
@@ -79,6 +85,37 @@ def curve_pairs(
 def _present(pooled: pd.DataFrame) -> list[Selection]:
     columns = ["responder", "signal", "adaptation"]
     return [Selection(**row) for row in pooled[columns].drop_duplicates().to_dict("records")]
+
+
+def _between_recognizers(present: list[Selection]) -> Iterator[tuple[Selection, Selection]]:
+    """Pair them in each signal, each adapted if it adapts. Many meet only the first."""
+    final = [
+        one
+        for one in present
+        if one.responder != LISTENERS
+        and (
+            one.adaptation == ADAPTED
+            or one.model_copy(update={"adaptation": ADAPTED}) not in present
+        )
+    ]
+    names = list(dict.fromkeys(one.responder for one in final))
+    yardsticks = names if len(names) <= ALL_PAIRS_UP_TO else names[:1]
+    for against, of in combinations(final, 2):
+        if of.signal == against.signal and against.responder in yardsticks:
+            yield of, against
+
+
+def _is_one_model(pair: Pair) -> bool:
+    """Say whether two recognizers gave the very same answers, as does one model under two names.
+
+    A model that is matched to each SNR is in quiet the one that is trained in quiet.
+    """
+    sides = (pair.of, pair.against)
+    names = {pair.labels["responder"], pair.labels["against_responder"]}
+    if len(names) == 1 or any((side["kind"] == "listener").any() for side in sides):
+        return False
+    answers = [side.filter(["utterance", "snr", "response", "errors"]) for side in sides]
+    return sorted(answers[0].to_numpy().tolist()) == sorted(answers[1].to_numpy().tolist())
 
 
 def _named(sides: Iterable[tuple[Selection, Selection]]) -> dict[str, Contrast]:
