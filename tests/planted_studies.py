@@ -125,7 +125,7 @@ def analyse(
     write_lexicon(LEXICON, here / f"{len(LEXICON)}.txt")
     given = {
         name: as_table(name, tables.get(name, []))
-        for name in (*DIAGNOSTIC_TABLES, "generated_words")
+        for name in (*DIAGNOSTIC_TABLES, "generated_words", "unknown_words")
     }
     trials = manifest.merge(pd.DataFrame({"snr": experiment.snrs}), how="cross")
     for name, table in (given | {"scored": scored, "trials": trials}).items():

@@ -47,7 +47,7 @@ def threads_among(jobs):
     On one machine they run side by side, so that no core idles while one starts.
     """
     if workflow.is_main_process and workflow.local_exec and workflow.resource_settings.cores:
-        jobs = min(jobs, len(workflow.dag_settings.targets) or jobs)
+        jobs = max(min(jobs, len(workflow.dag_settings.targets) or jobs), 1)
         return min(max(workflow.cores // jobs, 1), MAX_THREADS)
     return MAX_THREADS
 

@@ -1,6 +1,7 @@
 """Scoring responses against references, outside any study."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 
 import pandas as pd
 
@@ -9,6 +10,7 @@ from misheard.api.frames import as_file
 from misheard.api.notes import note
 from misheard.errors import InputError
 from misheard.scoring.standalone import score_files, with_gaps
+from misheard.settings.scoring import Rule, Scoring
 from misheard.tables import write_tsv
 
 
@@ -21,13 +23,17 @@ def score(
     lexicon: PathLike | None = None,
     by: str | Sequence[str] = (),
     alignments: PathLike | None = None,
+    spellings: PathLike | pd.DataFrame | None = None,
+    accept: str | Sequence[str] = (),
+    unknown_words: PathLike | None = None,
 ) -> pd.DataFrame:
     """Count word and phone errors, and return the table that `misheard score` prints.
 
-    `references` has `utterance` and `text`. `responses` has `utterance`, `response` and perhaps
-    `listener` and `snr`. `strict` counts homophones as errors, `by` names further columns to give
-    rows for, and `alignments` is a TSV file to write. The command's notes come as warnings, and
-    are kept in the table's `attrs["notes"]`.
+    `references` has `utterance`, `text` and perhaps `keywords`. `responses` has `utterance`,
+    `response` and perhaps `listener` and `snr`. `strict` counts homophones as errors, and `by`
+    names further columns to give rows for. `spellings` has `typed` and `target`, and `accept` names
+    any of the rules `plural`, `tense` and `compounds`. `alignments` and `unknown_words` are TSV
+    files to write. The command's notes come as warnings, and are kept in `attrs["notes"]`.
 
     >>> said = pd.DataFrame({"utterance": ["a"], "text": ["Two cats sat down."]})
     >>> heard = pd.DataFrame({"utterance": ["a"], "response": ["too cats sit down"]})
@@ -37,20 +43,32 @@ def score(
     """
     settings = as_language(language, lexicon)
     columns = checked(list[str], [by] if isinstance(by, str) else by, "by")
-    target = None if alignments is None else as_path(alignments, "alignments")
-    with as_file(references, "references") as said, as_file(responses, "responses") as heard:
-        inputs = [path.resolve() for path in (said, heard, settings.lexicon) if path]
-        if target and target.resolve() in inputs:
-            raise InputError(f"{target} is an input. Write the alignments to another file.")
+    names = checked(list[str], [accept] if isinstance(accept, str) else accept, "accept")
+    rules = checked(tuple[Rule, ...], " ".join(names).replace(",", " ").split(), "accept")
+    wanted = {"alignments": alignments, "unknown_words": unknown_words}
+    targets = {name: as_path(path, name) for name, path in wanted.items() if path is not None}
+    with (
+        as_file(references, "references") as said,
+        as_file(responses, "responses") as heard,
+        nullcontext() if spellings is None else as_file(spellings, "spellings") as accepted,
+    ):
+        inputs = [path.resolve() for path in (said, heard, accepted, settings.lexicon) if path]
+        for name, target in targets.items():
+            if target.resolve() in inputs:
+                what = name.replace("_", " ")
+                raise InputError(f"{target} is an input. Write the {what} to another file.")
         scores = score_files(
             said,
             heard,
             settings,
             forgive_homophones=not checked(bool, strict, "strict"),
+            scoring=Scoring(spellings=accepted, accept=rules),
             by=[name.lower() for name in columns],
         )
-    if target:
-        write_tsv(with_gaps(scores.scored), target)
+    if "alignments" in targets:
+        write_tsv(with_gaps(scores.scored), targets["alignments"])
+    if "unknown_words" in targets:
+        write_tsv(scores.list_unknown_words(), targets["unknown_words"])
     for text in scores.notes:
         note(text)
     summary = scores.summary.round(2)

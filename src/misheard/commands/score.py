@@ -9,7 +9,11 @@ import typer
 
 def score(
     references: Annotated[
-        Path, typer.Argument(help="A table with `utterance` and `text`, Kaldi text or a .trn file.")
+        Path,
+        typer.Argument(
+            help="A table with `utterance`, `text` and perhaps `keywords`; "
+            "or Kaldi text or a .trn file."
+        ),
     ],
     responses: Annotated[
         Path,
@@ -29,8 +33,18 @@ def score(
     alignments: Annotated[
         Path | None, typer.Option(help="Write each response's alignment to this TSV file.")
     ] = None,
+    spellings: Annotated[
+        Path | None, typer.Option(help="A table of accepted spellings: `typed` and `target`.")
+    ] = None,
+    accept: Annotated[
+        list[str] | None, typer.Option(help="A rule to score by: plural, tense or compounds.")
+    ] = None,
+    unknown_words: Annotated[
+        Path | None,
+        typer.Option(help="Write unknown typed words, with likely targets, to this TSV file."),
+    ] = None,
 ) -> None:
-    """Count word and phone errors, and print a TSV whose last row pools the whole file.
+    """Count errors and keywords correct, and print a TSV whose last row pools the whole file.
 
     A file with both listeners and recognizers ends in a row for each kind.
     """
@@ -47,6 +61,9 @@ def score(
             lexicon=lexicon,
             by=by or (),
             alignments=alignments,
+            spellings=spellings,
+            accept=accept or (),
+            unknown_words=unknown_words,
         )
     for note in summary.attrs["notes"]:
         typer.echo(f"Note: {note}", err=True)

@@ -15,6 +15,7 @@ from misheard.corpora.selection import select
 from misheard.errors import InputError, some_of
 from misheard.files.text import STRUCTURE
 from misheard.language.digits import transcript_readings
+from misheard.language.keywords import keywords_fault
 from misheard.language.normalise import MAX_WORDS, normalise, usual
 from misheard.runtime.parallel import map_in_order
 from misheard.runtime.progress import progress
@@ -87,6 +88,9 @@ def _with_words(entry: Entry, corpus: Corpus, language_code: str) -> Entry:
         typed = {"typed_text": " ".join(entry.text.split())}
         if not _is_closed_set(corpus, entry.columns):
             words = usual(transcript_readings(entry.text, language_code))
+    keywords = entry.columns.get("keywords")
+    if keywords and (fault := keywords_fault(keywords, words, language_code)):
+        return _faulty(entry, fault)
     return replace(entry, text=" ".join(words), columns=entry.columns | typed)
 
 

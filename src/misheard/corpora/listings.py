@@ -8,6 +8,7 @@ import pandas as pd
 
 from misheard.errors import InputError
 from misheard.files.text import read_text
+from misheard.language.keywords import COLUMN_ALIASES
 from misheard.tables import read_table
 from misheard.tables.headers import Columns
 from misheard.tables.records import Records, json_records, tabulate
@@ -28,7 +29,7 @@ _ALIASES = {
     for ours, names in _SYNONYMS.items()
     for name in names.split()
     for spelling in (name, name.replace("_", " "))
-}
+} | COLUMN_ALIASES
 _COMMON_VOICE = b"client_id\tpath\t"
 
 

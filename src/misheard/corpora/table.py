@@ -17,7 +17,7 @@ from misheard.settings.trial_tables import SCORED, TRIALS, unused_names
 _REQUIRED = ("audio", "text", "speaker")
 _NEVER_BLANK = ("audio", "speaker", "utterance", "snr", "vocabulary", "closed_set", "target")
 _UNDERSTOOD = {*_REQUIRED, *_NEVER_BLANK, *TRIALS.by_type["closed-set"]}
-_UNDERSTOOD |= {"start_s", "end_s", "duration_s", "channel"}
+_UNDERSTOOD |= {"start_s", "end_s", "duration_s", "channel", "keywords"}
 # Later tables add these to the manifest's columns, as the table of features adds `frames`.
 _TAKEN = {*TRIALS.types, *SCORED.types, "frames"} - _UNDERSTOOD
 

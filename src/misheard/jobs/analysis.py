@@ -31,7 +31,7 @@ def write_scores(
 ) -> None:
     """Write the tables that every experiment has."""
     rows = read_observations(scored, trials, basis)
-    analysis, paradigm, seed = basis.analysis, basis.paradigm, basis.seed
+    analysis, paradigm, seed = basis.analysis, basis.paradigm.scoring(rows), basis.seed
     if not awaiting_recognizers:
         recognizers = set(rows["responder"][rows["kind"] == "recognizer"])
         if problem := next(misspelt_responders(analysis, recognizers), None):

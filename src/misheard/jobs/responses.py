@@ -12,13 +12,16 @@ from misheard.listening.store import read_answers
 from misheard.scoring.answers import score_answers, with_nearest_readings
 from misheard.scoring.brought import THEIRS, read_brought
 from misheard.scoring.closed_set import score_choices
+from misheard.scoring.leniency import Leniency
 from misheard.scoring.pairing import pair_with_trials
 from misheard.scoring.presented import with_alternatives
 from misheard.scoring.sentences import has_unknown_phones, words_in
+from misheard.scoring.unknown_words import unknown_words
 from misheard.settings.analysis import LISTENERS
 from misheard.settings.base import Language
 from misheard.settings.paradigms import PARADIGMS
 from misheard.settings.responses import LISTENING_TEST, Brought
+from misheard.settings.scoring import PLAIN_SCORING, Scoring
 from misheard.settings.trial_tables import SCORED, TRIALS, unused_names
 from misheard.tables import read_tsv
 from misheard.tables.declared import as_table, write_declared
@@ -38,6 +41,7 @@ def collect(
     store: str,
     language: Language,
     forgive_homophones: bool,
+    scoring: Scoring = PLAIN_SCORING,
     **outputs: Path,
 ) -> None:
     """Write the responses table and its scores.
@@ -66,21 +70,30 @@ def collect(
 
     if paradigm.is_closed_set:
         words, generated = _item_lexicon(utterances), as_table("generated_words", [])
-        scores = score_choices(joined)
+        scores, unknown = score_choices(joined), as_table("unknown_words", [])
     else:
         # A pretrained recognizer writes as it likes: "It cost $5."
-        joined = with_nearest_readings(joined.join(spoken.filter(["typed_text"])), language.code)
+        joined = with_nearest_readings(
+            joined.join(spoken.filter(["typed_text", "keywords"])), language.code
+        )
         table["response"] = joined["response"]
         pronouncer = Pronouncer(language)
         known = {word for words in word_lists.values() for word in words}
         words, generated = _pronounce_all(known, utterances["text"], table["response"], pronouncer)
-        scores = score_answers(joined, pronouncer, forgive_homophones=forgive_homophones)
+        leniency = Leniency(scoring, language.code)
+        scores = score_answers(
+            joined, pronouncer, forgive_homophones=forgive_homophones, leniency=leniency
+        )
         _leave_out_unknown_phones(scores)
+        known.update(words_in(utterances["text"]), pronouncer.own)
+        unknown = unknown_words(scores[scores["kind"] == "listener"], known, language.code)
     theirs.columns = theirs.columns.str.removeprefix(THEIRS)
     scores = _with_users_columns(scores, spoken.drop(columns=ours), "corpus_")
     scores = _with_users_columns(scores, theirs, "brought_")
-    for name, made in {"responses": table, "scored": scores, "generated_words": generated}.items():
-        write_declared(made, outputs[name], paradigm.type)
+    made = {"responses": table, "scored": scores}
+    made |= {"generated_words": generated, "unknown_words": unknown}
+    for name, path in outputs.items():
+        write_declared(made[name], path, paradigm.type)
     write_lexicon(words, lexicon)
 
 

@@ -23,6 +23,10 @@ class Speller:
         self._language = base_language(language_code)
         self._dictionary = _dictionary(language_code.lower())
 
+    def lists(self, word: str) -> bool:
+        """Say whether there is a dictionary, and it has this word."""
+        return bool(self._dictionary and self.stems(word))
+
     def spellings(self, folded: str) -> list[str]:
         """Return the ordinary words that case-fold to this: `masse` gives `masse` and `maße`."""
         first, *rest = folded.split("ss") if self._language == "de" else [folded]

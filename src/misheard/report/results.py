@@ -67,7 +67,7 @@ class Results:
 
     @property
     def paradigm(self) -> Paradigm:
-        return PARADIGMS[self.settings.type]
+        return PARADIGMS[self.settings.type].scoring(self.tables["trials"])
 
     @property
     def sentences(self) -> bool:

@@ -11,22 +11,26 @@ GAP_COST = 3
 SUBSTITUTION_COST = 4
 CORRECT, SUBSTITUTION, DELETION, INSERTION = b"CSDI"
 
+Forms = Callable[[str], Sequence[object]]
+
 
 def align(
     reference: Sequence[str],
     response: Sequence[str],
     *,
-    forms: Callable[[str], Sequence[object]] = lambda token: (token,),
+    forms: Forms = lambda token: (token,),
+    response_forms: Forms | None = None,
 ) -> str:
     """Return the operations from first to last: Correct, Substitution, Deletion and Insertion.
 
-    Two tokens match if they have one of their `forms` in common.
+    Two tokens match if they have one of their `forms` in common. A response's tokens may have
+    others than the reference's.
     """
     # Sharing a form is not transitive (read, red, reed), so tokens cannot just be renamed.
     numbers: dict[object, int] = {}
     found = [
-        [numbers.setdefault(form, len(numbers)) for form in forms(token)]
-        for token in (*reference, *response)
+        [numbers.setdefault(form, len(numbers)) for form in own]
+        for own in (*map(forms, reference), *map(response_forms or forms, response))
     ]
     width = max(map(len, found), default=1)
     padded = np.array([row + row[:1] * (width - len(row)) for row in found], np.int32)

@@ -1,10 +1,18 @@
 """Scoring a study's sentence answers, the same way in every job."""
 
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
 import pandas as pd
 
+from misheard.language.keywords import keywords_in
 from misheard.language.pronunciation import Pronouncer
+from misheard.scoring.leniency import Leniency
 from misheard.scoring.normalising import normalised_responses, read_together
 from misheard.scoring.sentences import score_sentences, words_in
+from misheard.settings.base import Language
+from misheard.settings.scoring import PLAIN_SCORING, Scoring
 
 
 def with_nearest_readings(answers: pd.DataFrame, language_code: str) -> pd.DataFrame:
@@ -19,9 +27,50 @@ def with_nearest_readings(answers: pd.DataFrame, language_code: str) -> pd.DataF
 
 
 def score_answers(
-    answers: pd.DataFrame, pronouncer: Pronouncer, *, forgive_homophones: bool
+    answers: pd.DataFrame,
+    pronouncer: Pronouncer,
+    *,
+    forgive_homophones: bool,
+    leniency: Leniency | None = None,
 ) -> pd.DataFrame:
-    """Count the errors in a table of normalised `text` and `response`."""
-    lexicon, _ = pronouncer.pronounce(words_in([*answers["text"], *answers["response"]]))
-    sounds = pronouncer.sounds(lexicon)
-    return score_sentences(answers, lexicon, forgive_homophones=forgive_homophones, sounds=sounds)
+    """Score a table of normalised `text` and `response`, and perhaps `keywords` as typed."""
+    code = pronouncer.language.code
+    leniency = leniency or Leniency(PLAIN_SCORING, code)
+    said, heard = ([words_in([one]) for one in answers[side]] for side in ("text", "response"))
+    table = answers.assign(response=[*map(" ".join, map(leniency.divided_like, heard, said))])
+    if "keywords" in table:
+        read = cache(lambda cell, text: " ".join(keywords_in(cell, text.split(), code)))
+        table["keywords"] = list(map(read, table["keywords"], table["text"]))
+    lexicon, _ = pronouncer.pronounce(words_in([*table["text"], *table["response"]]))
+    return score_sentences(
+        table,
+        lexicon,
+        forgive_homophones=forgive_homophones,
+        sounds=pronouncer.sounds(lexicon),
+        accepted_for=leniency.accepted_for,
+    )
+
+
+class Scorer:
+    """Scores one answer at a time, as the study will, for a test that adapts to the answers."""
+
+    def __init__(self, language: Language, scoring: Scoring, *, forgive_homophones: bool) -> None:
+        self._pronouncer = Pronouncer(language)
+        self._leniency = Leniency(scoring, language.code)
+        self._forgive_homophones = forgive_homophones
+
+    def count_correct(self, trial: Mapping[str, Any], typed: str) -> tuple[int, int]:
+        """Return how many keywords are right and how many there are, or for lack of any, words."""
+        given = {
+            name: trial[name] for name in ("text", "typed_text", "keywords") if trial.get(name)
+        }
+        answer = pd.DataFrame([{"text": "", **given, "responder": "The answer", "response": typed}])
+        score = score_answers(
+            with_nearest_readings(answer, self._pronouncer.language.code),
+            self._pronouncer,
+            forgive_homophones=self._forgive_homophones,
+            leniency=self._leniency,
+        ).iloc[0]
+        if "keywords" in given:
+            return int(score["keywords_correct"]), int(score["keywords"])
+        return score["word_ops"].count("C"), int(score["words"])

@@ -37,10 +37,12 @@ def pair_with_trials(
 
     responses["responder"] = distinct_names(responses)
     _check_names(responses)
-    _check_stimuli(responses, trials)
+    # Where the trials have no vocabulary, a recognizer may bring its own to any of them.
+    matched = responses if trials["vocabulary"].any() else responses.assign(vocabulary="")
+    _check_stimuli(matched, trials)
     refuse_double_answers(responses.drop(columns="trial"), CELL[1:])
     _check_complete(responses[responses["kind"] == "recognizer"], trials)
-    responses["trial"] = look_up(responses, trials, TRIAL, ["trial"])["trial"].fillna("")
+    responses["trial"] = look_up(matched, trials, TRIAL, ["trial"])["trial"].fillna("")
     return responses[columns]
 
 
@@ -87,7 +89,7 @@ def _check_complete(responses: pd.DataFrame, trials: pd.DataFrame) -> None:
         scope = ["vocabulary"] if decoded else CONDITION
         for _, rows in answers.groupby(["responder", "adaptation", *scope]):
             first = rows.iloc[0]
-            stated = [column for column in scope if first[column]]
+            stated = [column for column in scope if first[column] and trials[column].any()]
             is_on_grid = first["snr"] in set(trials["snr"])
             due = trials if is_on_grid else trials.assign(snr=first["snr"])
             due = due[(due[stated] == first[stated]).all(axis=1)] if stated else due

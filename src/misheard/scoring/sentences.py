@@ -1,14 +1,15 @@
 """Counting the word and phone errors in sentences."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, partial
 from itertools import chain
 
 import pandas as pd
 
 from misheard.language.lexicon import SPOKEN_NOISE, Lexicon
 from misheard.language.prosody import Sounds
-from misheard.scoring.alignment import align
+from misheard.scoring.alignment import Forms, align
+from misheard.scoring.keywords import missed_keywords
 from misheard.settings import trial_tables
 
 UNKNOWN_PHONE = "<unk>"
@@ -18,22 +19,41 @@ MAX_UNPRONOUNCED_SHARE = 0.02
 
 COUNTS = ["errors", "tokens", *trial_tables.WORD_EDITS, *trial_tables.PHONE_COUNTS]
 ALIGNMENTS = list(trial_tables.ALIGNMENTS)
+KEYWORD_SCORES = list(trial_tables.KEYWORD_SCORES)
+
+Score = dict[str, int | str]
 
 
 def score_sentences(
-    table: pd.DataFrame, lexicon: Lexicon, *, forgive_homophones: bool, sounds: Sounds | None = None
+    table: pd.DataFrame,
+    lexicon: Lexicon,
+    *,
+    forgive_homophones: bool,
+    sounds: Sounds | None = None,
+    accepted_for: Callable[[str], set[str]] = lambda word: {word},
 ) -> pd.DataFrame:
     """Add `COUNTS` and `ALIGNMENTS` to a table of normalised `text` and `response`.
 
     Spoken noises are not scored, and are taken out of both. Homophones share one of their
-    `sounds`, or for lack of those one of their pronunciations.
+    `sounds`, or for lack of those one of their pronunciations. A column of normalised `keywords`
+    gives way to the columns of `KEYWORD_SCORES`.
     """
-    forms = (lexicon if sounds is None else sounds) if forgive_homophones else {}
+    shared = (lexicon if sounds is None else sounds) if forgive_homophones else {}
+    forms = cache(lambda word: [word, *shared.get(word, ())])
+    response_forms = cache(lambda word: [*accepted_for(word), *shared.get(word, ())])
     table = table.assign(**{side: table[side].map(_spoken_words) for side in ("text", "response")})
-    score = cache(lambda text, response: _score(text.split(), response.split(), lexicon, forms))
-    scores = list(map(score, table["text"], table["response"]))
-    added = pd.DataFrame(scores, table.index, COUNTS + ALIGNMENTS)
-    return table.assign(**added.astype(dict.fromkeys(COUNTS, int)))
+
+    def scored(against: str, score: Callable[..., Score], columns: list[str]) -> pd.DataFrame:
+        once = cache(lambda said, heard: score(said.split(), heard.split(), forms, response_forms))
+        return pd.DataFrame(
+            list(map(once, table[against], table["response"])), table.index, columns
+        )
+
+    added = scored("text", partial(_score_words, lexicon), COUNTS + ALIGNMENTS)
+    if "keywords" in table:
+        added = added.assign(**scored("keywords", _score_keywords, KEYWORD_SCORES))
+    counts = added.columns.intersection([*COUNTS, *trial_tables.KEYWORD_COUNTS])
+    return table.assign(**added.astype(dict.fromkeys(counts, int)))
 
 
 def has_unknown_phones(scored: pd.DataFrame) -> pd.Series:
@@ -65,14 +85,25 @@ def _spoken_words(text: str) -> str:
     return " ".join(words_in([text]))
 
 
-def _score(
-    reference: list[str], response: list[str], lexicon: Lexicon, forms: Lexicon | Sounds
-) -> dict[str, int | str]:
+def _score_keywords(
+    keywords: list[str], response: list[str], forms: Forms, response_forms: Forms
+) -> Score:
+    missed = missed_keywords(keywords, response, forms, response_forms)
+    return {
+        "keywords": len(keywords),
+        "keywords_correct": len(keywords) - len(missed),
+        "keywords_missed": " ".join(missed),
+    }
+
+
+def _score_words(
+    lexicon: Lexicon, reference: list[str], response: list[str], forms: Forms, response_forms: Forms
+) -> Score:
     def spelled(words: list[str]) -> list[tuple[str, ...]]:
         return [lexicon[word][0] if word in lexicon else (UNKNOWN_PHONE,) for word in words]
 
-    word_ops = align(reference, response, forms=lambda word: forms.get(word) or [word])
-    # A forgiven homophone is spelled as the reference is, so that it makes no phone errors either.
+    word_ops = align(reference, response, forms=forms, response_forms=response_forms)
+    # A forgiven word is spelled as the reference is, so that it makes no phone errors either.
     credited = [
         said if op == "C" else heard
         for op, said, heard in aligned(word_ops, reference, response)

@@ -1,6 +1,6 @@
 """Scoring one file of responses against one of references, outside any study."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
@@ -8,21 +8,26 @@ from pathlib import Path
 import pandas as pd
 
 from misheard.errors import InputError, some_of
+from misheard.language.keywords import keywords_fault
 from misheard.language.pronunciation import Pronouncer
 from misheard.language.scripts import has_phrases_for_words, is_unspaced_cjk
 from misheard.scoring import transcripts
+from misheard.scoring.answers import score_answers
+from misheard.scoring.leniency import Leniency
 from misheard.scoring.normalising import read_together, refuse_long_texts
 from misheard.scoring.panels import distinct_names
 from misheard.scoring.sentences import (
     ALIGNMENTS,
     COUNTS,
+    KEYWORD_SCORES,
     aligned,
     has_unknown_phones,
-    score_sentences,
     words_in,
 )
 from misheard.scoring.totals import totals
+from misheard.scoring.unknown_words import unknown_words
 from misheard.settings.base import Language
+from misheard.settings.scoring import Scoring
 
 POOLED = "all"
 _PHONE_COUNTS = ["phones", "phone_errors"]
@@ -39,6 +44,7 @@ class Scores:
     """A row per response, with the summary's grouping columns."""
     notes: list[str]
     """What the user should know before quoting the numbers."""
+    list_unknown_words: Callable[[], pd.DataFrame]
 
 
 def score_files(
@@ -47,19 +53,25 @@ def score_files(
     language: Language,
     *,
     forgive_homophones: bool,
+    scoring: Scoring,
     by: Sequence[str] = (),
 ) -> Scores:
     """Score by responder, by the condition columns, and by further columns of either file."""
+    leniency = Leniency(scoring, language.code)
     references = transcripts.read_references(references_path, language.code)
     responses = transcripts.read_responses(responses_path, language.code)
     transcripts.refuse_unknown(responses, references["utterance"], str(references_path))
     refuse_long_texts(responses, "response", language.code)
     for name in by:
-        if name in (*COUNTS, "response", "text") or name not in (*responses, *references):
+        if name in (*COUNTS, *KEYWORD_SCORES, "response", "text") or name not in (
+            *responses,
+            *references,
+        ):
             raise InputError(f"Neither file has a column {name!r} by which to group responses.")
     wanted = [name for name in by if name not in responses]
-    table = responses.drop(columns="text", errors="ignore").merge(
-        references[["utterance", "text", *wanted]], on="utterance", how="left"
+    said = [name for name in ("text", "keywords") if name in references]
+    table = responses.drop(columns=["text", "keywords"], errors="ignore").merge(
+        references[["utterance", *said, *wanted]], on="utterance", how="left"
     )
     if "panel" in responses and "responder" in responses:
         described = table.assign(kind=table.get("kind", "listener"), file=str(responses_path))
@@ -83,17 +95,26 @@ def score_files(
     elif has_phrases_for_words(references["text"]):
         raise InputError(f"{references_path}: put spaces between the words, which are counted.")
     read = cache(partial(read_together, language_code=language.code, by_character=by_character))
+    if "keywords" in references:
+        for place, text, keywords in references[["place", *said]].itertuples(index=False):
+            if fault := keywords_fault(keywords, read(text, "")[0].split(), language.code):
+                raise InputError(f"{place}: {fault}.")
+    elif "keywords" in responses:
+        notes.append("Keywords are not scored: their column belongs in the references.")
     table[["text", "response"]] = list(map(read, table["text"], table["response"]))
 
-    kept = list(dict.fromkeys([*who, *conditions, "utterance", "text", "response"]))
-    scored = _score(table[kept], language, forgive_homophones, notes)
+    kept = list(dict.fromkeys([*who, *conditions, "utterance", *said, "response"]))
+    pronouncer = Pronouncer(language)
+    scored = _score(table[kept], pronouncer, forgive_homophones, leniency, notes)
     unpooled = _lacking_conditions(table, stated) if "kind" in responses else []
     if unpooled:
         notes.append(f"There is no pooled row for {some_of(unpooled)}, as conditions are missing.")
     summary = _summary(scored, kinds, conditions, unpooled)
     # Where no response's phones could be counted, a count of 0 would claim too much.
     summary.loc[(summary["phones"] == 0) & (summary["words"] > 0), _PHONE_COUNTS] = None
-    return Scores(summary, scored, notes)
+    typed = scored[table["kind"] != "recognizer"] if "kind" in table else scored
+    known = {*words_in(scored["text"]), *pronouncer.own}
+    return Scores(summary, scored, notes, partial(unknown_words, typed, known, language.code))
 
 
 def with_gaps(scored: pd.DataFrame) -> pd.DataFrame:
@@ -141,17 +162,21 @@ def _lacking_conditions(table: pd.DataFrame, conditions: list[str]) -> list[str]
 
 
 def _score(
-    table: pd.DataFrame, language: Language, forgive_homophones: bool, notes: list[str]
+    table: pd.DataFrame,
+    pronouncer: Pronouncer,
+    forgive_homophones: bool,
+    leniency: Leniency,
+    notes: list[str],
 ) -> pd.DataFrame:
     """Count errors, and add to the notes what there is to say of the pronunciations."""
-    words = {*words_in(table["text"]), *words_in(table["response"])}
-    pronouncer = Pronouncer(language)
+    scored = score_answers(
+        table, pronouncer, forgive_homophones=forgive_homophones, leniency=leniency
+    )
+    words = {*words_in(scored["text"]), *words_in(scored["response"])}
     lexicon, generated = pronouncer.pronounce(words)
-    sounds = pronouncer.sounds(lexicon)
-    scored = score_sentences(table, lexicon, forgive_homophones=forgive_homophones, sounds=sounds)
     if generated:
         notes.append(f"Pronunciations were generated for {some_of(generated, most=5)}.")
-    if forgive_homophones and lexicon.keys() - sounds.keys():
+    if forgive_homophones and lexicon.keys() - pronouncer.sounds(lexicon).keys():
         notes.append("In this language, only homophones that a --lexicon lists are forgiven.")
     if (left_out := has_unknown_phones(scored)).any():
         scored.loc[left_out, _PHONE_COUNTS] = 0

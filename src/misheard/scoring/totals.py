@@ -2,6 +2,8 @@
 
 import pandas as pd
 
+from misheard.settings.trial_tables import KEYWORD_COUNTS
+
 _WORD_COUNTS = ["words", "errors", "substitutions", "deletions", "insertions"]
 
 
@@ -10,14 +12,19 @@ def totals(scored: pd.DataFrame, by: list[str]) -> pd.DataFrame:
 
     Rates are in percent and pooled over tokens. A rate over no tokens is NaN.
     """
-    table = _sums(scored, by, [*_WORD_COUNTS, "phones", "phone_errors"])
-    return table[by].assign(
+    keywords = [name for name in KEYWORD_COUNTS if name in scored]
+    table = _sums(scored, by, [*_WORD_COUNTS, "phones", "phone_errors", *keywords])
+    rates = table[by].assign(
         utterances=table["rows"],
         **table[_WORD_COUNTS],
         wer=_percent(table["errors"], table["words"]),
         **table[["phones", "phone_errors"]],
         per=_percent(table["phone_errors"], table["phones"]),
+        **table[keywords],
     )
+    if keywords:
+        rates["keyword_accuracy"] = _percent(table["keywords_correct"], table["keywords"])
+    return rates
 
 
 def choice_totals(scored: pd.DataFrame, by: list[str]) -> pd.DataFrame:

@@ -14,6 +14,7 @@ import pandas as pd
 from misheard.errors import InputError, some_of
 from misheard.files.text import leading_rows, read_text
 from misheard.language.digits import transcript_readings
+from misheard.language.keywords import COLUMN_ALIASES
 from misheard.language.normalise import usual
 from misheard.scoring import exports, line_formats, responders
 from misheard.scoring.normalising import refuse_long_texts
@@ -30,18 +31,24 @@ _ID_COLUMNS = ["utterance id", "utterance_id", "utterance"]
 _ALIASES = {
     **dict.fromkeys(_ID_COLUMNS, "utterance"),
     **responders.ALIASES,
+    **COLUMN_ALIASES,
     **dict.fromkeys(["responses", "response.text", "textbox.text", "response.resp"], "response"),
     **dict.fromkeys(["snr_db", "snr db", "snr (db)", "snr [db]"], "snr"),
 }
 
 
 def read_references(path: Path, language_code: str) -> pd.DataFrame:
-    """Return a row per utterance, with its `text` as typed."""
+    """Return a row per utterance, with its `text` and any `keywords` as typed."""
     table, _ = _read(path, "text", language_code)
     refuse_long_texts(table, "text", language_code)
     words = table["text"].map(lambda text: usual(transcript_readings(text, language_code)))
-    table = table[~table.assign(text=words.map(tuple)).duplicated(["utterance", "text"])]
-    refuse_repeats(table, ["utterance"], "has two different texts")
+    if "keywords" in table and not table["keywords"].any():
+        table = table.drop(columns="keywords")
+    content = [name for name in ("utterance", "text", "keywords") if name in table]
+    table = table[~table.assign(text=words.map(tuple)).duplicated(content)]
+    refuse_repeats(
+        table, ["utterance"], f"has two different {' or '.join(['texts', *content[2:]])}"
+    )
     return table
 
 

@@ -1,7 +1,8 @@
 """What differs between sentences and closed sets. An experiment's `type` chooses one."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Container
+from dataclasses import dataclass, replace
 from typing import Literal
 
 
@@ -17,12 +18,17 @@ class Paradigm:
     rate: str
     """The column of the main measure, which `rate_name` spells out."""
     rate_name: str
+    is_error_rate: bool
     highest_error_rate: float
     """Insertions can take it past 1."""
     broken_down_by: tuple[str, ...]
     practice: int
     """A listening test's default, as is `replays`."""
     replays: int | Literal["unlimited"]
+
+    def scoring(self, columns: Container[str]) -> "Paradigm":
+        """Sentences are scored by keywords if their table has that column."""
+        return KEYWORDS if self == SENTENCES and "keywords" in columns else self
 
 
 SENTENCES = Paradigm(
@@ -33,10 +39,18 @@ SENTENCES = Paradigm(
     offered_by="vocabulary",
     rate="wer",
     rate_name="word error rate",
+    is_error_rate=True,
     highest_error_rate=math.inf,
     broken_down_by=(),
     practice=0,
     replays="unlimited",
+)
+KEYWORDS = replace(
+    SENTENCES,
+    rate="keyword_accuracy",
+    rate_name="share of keywords correct",
+    is_error_rate=False,
+    highest_error_rate=1,
 )
 CLOSED_SET = Paradigm(
     type="closed-set",
@@ -46,6 +60,7 @@ CLOSED_SET = Paradigm(
     offered_by="closed_set",
     rate="accuracy",
     rate_name="accuracy",
+    is_error_rate=False,
     highest_error_rate=1,
     broken_down_by=("category",),
     practice=10,

@@ -14,6 +14,8 @@ class Design(Settings):
     design: Literal["crossed", "assigned"] = "crossed"
     snrs: tuple[Snr, ...] = (QUIET,)
     vocabularies: tuple[int, ...] = ()
+    free_typing: bool = False
+    """The experiment has no vocabularies, so a recognizer's own are never dealt out."""
     signals: tuple[Signal, ...] = (ORIGINAL,)
     noiseless: tuple[Signal, ...] = ()
     """The signals that no SNR changes. They are presented once, as `quiet`."""

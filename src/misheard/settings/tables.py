@@ -22,10 +22,13 @@ _RATES = {
     "sentences": _WER | trial_tables.PHONE_COUNTS | numbers("per±") | text("scope"),
     "closed-set": counts("trials errors") | numbers("accuracy±") | text("scope"),
 }
+_KEYWORDS = trial_tables.KEYWORD_COUNTS | numbers("keyword_accuracy±")
 
 SCORE_TABLES = {
-    "scores": Declaration(text(*LABELS), _PEOPLE, by_type=_RATES),
-    "breakdown": Declaration(text(*LABELS, "by level"), _PEOPLE, by_type=_RATES),
+    "scores": Declaration(text(*LABELS), _PEOPLE, by_type=_RATES, optional=_KEYWORDS),
+    "breakdown": Declaration(
+        text(*LABELS, "by level"), _PEOPLE, by_type=_RATES, optional=_KEYWORDS
+    ),
     "contrasts": Declaration(
         text(*PAIR),
         text("paired")

@@ -70,13 +70,15 @@ def unused_names(names: Iterable[str], taken: Iterable[str], prefix: str) -> dic
 WORD_EDITS = counts("words substitutions deletions insertions")
 PHONE_COUNTS = counts("phones phone_errors")
 ALIGNMENTS = text("word_ops phone_ops reference_phones response_phones")
+KEYWORD_COUNTS = counts("keywords keywords_correct")
+KEYWORD_SCORES = KEYWORD_COUNTS | text("keywords_missed")
 
 TRIALS = Declaration(
     text("trial"),
     text("utterance speaker audio channel text corpus_stamp checksum fingerprint", *CONDITION)
     | numbers("start_s end_s duration_s rate_hz achieved_snr_db attenuation_db band_hz"),
     by_type={"closed-set": text("closed_set target ipa category phones")},
-    optional=text("typed_text alternatives"),
+    optional=text("typed_text keywords alternatives"),
     takes_users_columns=True,
 )
 # Responses have no key, since a listener may hear a trial twice and may have no name.
@@ -94,7 +96,7 @@ SCORED = Declaration(
         "sentences": WORD_EDITS | PHONE_COUNTS | ALIGNMENTS,
         "closed-set": text("closed_set target category"),
     },
-    optional=RESPONSES.optional,
+    optional=RESPONSES.optional | KEYWORD_SCORES,
     takes_users_columns=True,
 )
 
@@ -104,6 +106,7 @@ RESPONSE_TABLES = {
     "generated_words": Declaration(
         text("word"), text("phones") | counts("in_references in_responses")
     ),
+    "unknown_words": Declaration(text("typed target"), counts("count") | numbers("edits")),
 }
 DIAGNOSTIC_TABLES = {
     "search_errors": Declaration(

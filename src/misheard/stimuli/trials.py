@@ -24,7 +24,7 @@ def build_trials(manifest: pd.DataFrame, design: Design) -> pd.DataFrame:
     if not sizes:
         _refuse_sets_without_choice(manifest)
         trials = trials.assign(vocabulary="")
-    elif design.design == "assigned":
+    elif design.design == "assigned" and not design.free_typing:
         trials = _assign(trials, "vocabulary", sizes, _size_label, within=["snr", "speaker"])
     elif "vocabulary" in trials:
         # A sentence that was drawn from 8,000 words cannot be answered from 1,000.
@@ -38,6 +38,7 @@ def build_trials(manifest: pd.DataFrame, design: Design) -> pd.DataFrame:
             "no utterance is left to test: the corpus's `snr` or `vocabulary` column holds none "
             "of the experiment's `snrs` or `vocabularies`"
         )
+    trials = _with_keywords_for_all_or_none(trials)
     trials = _cross(trials, "signal", design.signals).drop(columns="trial", errors="ignore")
     trials["snr"] = trials["snr"].mask(trials["signal"].isin(design.noiseless), QUIET)
     trials = trials.drop_duplicates(TRIAL, ignore_index=True)
@@ -69,6 +70,16 @@ def _refuse_sets_without_choice(manifest: pd.DataFrame) -> None:
         sizes = manifest.groupby("closed_set")["target"].nunique()
         if lone := list(sizes.index[sizes < 2]):
             raise InputError(f"the test corpus has only one target in the sets {some_of(lone)}")
+
+
+def _with_keywords_for_all_or_none(trials: pd.DataFrame) -> pd.DataFrame:
+    """The corpus cannot tell, since the same table may also list speech for training."""
+    if "keywords" not in trials or (is_blank := trials["keywords"] == "").all():
+        return trials.drop(columns="keywords", errors="ignore")
+    if is_blank.any():
+        lacking = some_of(trials["utterance"][is_blank].unique())
+        raise InputError(f"the test corpus has keywords, but none for {lacking}")
+    return trials
 
 
 def _cross(table: pd.DataFrame, column: str, values: Sequence[str]) -> pd.DataFrame:

@@ -4,6 +4,7 @@ Each rule is the very function that the run would meet later.
 """
 
 from collections import Counter
+from pathlib import Path
 
 import pandas as pd
 
@@ -14,6 +15,7 @@ from misheard.language.lexicon import SPOKEN_NOISE, Lexicon
 from misheard.language.pronunciation import pronounce, require_mostly_pronounced, require_pronounced
 from misheard.recognizers.protocol import Material
 from misheard.scoring.brought import read_brought
+from misheard.scoring.leniency import Leniency
 from misheard.scoring.pairing import pair_with_trials
 from misheard.scoring.presented import PRESENTED
 from misheard.settings.base import QUIET, paths_in
@@ -80,6 +82,9 @@ class Audit:
             if all(path.exists() for path in paths_in(step)):
                 with noting(self.problems, where):
                     step.open()
+        if experiment.type == "sentences" and all(map(Path.exists, paths_in(experiment.scoring))):
+            with noting(self.problems, where):
+                Leniency(experiment.scoring, self.language.code)
         count = "trials"
         if (tested := self.manifests.get(experiment.corpus)) is not None:
             with noting(self.problems, where):
@@ -92,10 +97,11 @@ class Audit:
                 refuse_unknown_columns(trials, experiment.analysis.by)
         responders = [*experiment.recognizers, *(str(one.path) for one in experiment.responses)]
         sizes = ", ".join(f"{size:,}" for size in experiment.vocabularies)
+        unlisted = "free typing" if experiment.type == "sentences" else "closed sets"
         parts = (
             f"{count} of {experiment.corpus}, {experiment.design}",
             f"{experiment.noise.type} noise at SNR {', '.join(experiment.snrs)}",
-            f"{sizes} words" if sizes else "closed sets",
+            f"{sizes} words" if sizes else unlisted,
             " and ".join(experiment.signals),
             f"answered by {', '.join(responders) or 'listeners alone'}",
         )
@@ -133,7 +139,7 @@ class Audit:
 
     def _vocabulary(self, name: str, tested: pd.DataFrame) -> Lexicon:
         """Return the pronunciations of all an experiment's vocabularies."""
-        where, sizes = f"experiment {name}", self.study.experiments[name].vocabularies
+        where, sizes = f"experiment {name}", self.study.experiments[name].all_vocabularies
         lexicon: Lexicon = {}
         for size in sizes:
             with noting(self.problems, where):
@@ -143,7 +149,7 @@ class Audit:
         with noting(self.problems, where):
             if (bigram := self.study.bigram(name)) and bigram.exists():
                 read_arpa(bigram, self.language.code)
-        if sizes:
+        if self.study.experiments[name].type == "sentences":
             with noting(self.problems, where):
                 words = {word for text in tested["text"] for word in text.split()}
                 require_pronounced(words, pronounce(words, self.language)[0], self.language)

@@ -77,7 +77,7 @@ def _in_experiment(study: Study, name: str) -> Mistakes:
     if experiment.type == "sentences":
         for size in experiment.vocabulary_files:
             yield from _unknown(
-                (*here, "vocabulary_files"), size, experiment.vocabularies, "vocabularies"
+                (*here, "vocabulary_files"), size, experiment.all_vocabularies, "vocabularies"
             )
 
     for problem in analysis_problems(experiment):
@@ -87,13 +87,20 @@ def _in_experiment(study: Study, name: str) -> Mistakes:
     for responder, entry in experiment.recognizers.items():
         key, used = (*here, "recognizers", responder), entry.recognizer or responder
         yield from _unknown(key, used, study.recognizers, "recognizers")
-        for size in entry.vocabularies or ():
+        is_free = experiment.trial_design().free_typing
+        for size in () if is_free else entry.vocabularies or ():
             yield from _unknown(
                 (*key, "vocabularies"), size, experiment.vocabularies, "vocabularies"
             )
         if responder.lower() in (LISTENERS, *EXPERIMENT_FOLDERS):
             yield key, "is a name that the results use for something else. Choose another."
         kind = study.recognizers.get(used)
+        if kind and kind.is_held and is_free and not entry.vocabularies:
+            yield (
+                key,
+                "needs a vocabulary, and the experiment has none. Give it one of its own: "
+                f"`{responder}: {{vocabularies: [1000]}}`.",
+            )
         if kind and experiment.type not in kind.experiment_types:
             yield (
                 key,

@@ -92,7 +92,9 @@ class Study(Settings):
         if not any(one == signal and snr in ("", at) for at, one in design.conditions):
             raise InputError(f"{experiment} has no signal {signal}{snr and f' at the SNR {snr}'}.")
         only = ({"snrs": (snr,)} if snr else {}) | ({"vocabularies": (size,)} if size else {})
-        return design.of_signal(signal).model_copy(update={} if design.assigns_snrs else only)
+        if design.assigns_snrs:
+            only = {"vocabularies": (size,)} if size and design.free_typing else {}
+        return design.of_signal(signal).model_copy(update=only)
 
     def recognizer_name(self, experiment: str, responder: str) -> str:
         """Return which of the study's recognizers answers under a name in an experiment."""

@@ -10,6 +10,7 @@ from misheard.settings.conditions import ORIGINAL
 from misheard.settings.gmm_hmm import Decoding
 from misheard.settings.listening import ListeningTest
 from misheard.settings.responses import Brought
+from misheard.settings.scoring import Scoring
 from misheard.settings.stimuli import Design
 from misheard.stimuli.recipe import BUILT_IN, Chain, noise_of, spelled_out
 from misheard.stimuli.steps.noise import Noise
@@ -26,7 +27,7 @@ class Responder(Settings):
     recognizer: Name | None = None
     """Which of the study's recognizers it is; by default, the one with the same name."""
     vocabularies: tuple[PositiveInt, ...] | None = None
-    """Only these of the experiment's vocabularies."""
+    """Only these of the experiment's vocabularies or, if it has none, the recognizer's own."""
     decoding: Decoding | None = None
     """Search settings in place of the recognizer's own."""
 
@@ -60,6 +61,12 @@ class BaseExperiment(Settings):
         return [step for chain in self.signals.values() for step in chain]
 
     @property
+    def all_vocabularies(self) -> tuple[int, ...]:
+        """The experiment's sizes, and those that only recognizers have."""
+        own = (size for one in self.recognizers.values() for size in one.vocabularies or ())
+        return tuple(dict.fromkeys([*self.vocabularies, *own]))
+
+    @property
     def reference_signal(self) -> str:
         """The signal that is meant where none is named, and that others are set against."""
         noisy = [name for name, chain in self.signals.items() if noise_of(chain)]
@@ -72,6 +79,7 @@ class BaseExperiment(Settings):
             design=self.design,
             snrs=self.snrs,
             vocabularies=self.vocabularies,
+            free_typing=isinstance(self, Sentences) and not self.vocabularies,
             signals=tuple(self.signals),
             noiseless=() if premixed else tuple(noiseless),
             premixed=premixed,
@@ -138,15 +146,17 @@ class BaseExperiment(Settings):
 
 
 class Sentences(BaseExperiment):
-    """The responder gives words from a known vocabulary."""
+    """The responder gives the words, from a known vocabulary or freely."""
 
     type: Literal["sentences"]
-    vocabularies: tuple[PositiveInt, ...] = Field(default=(1000, 2000, 4000, 8000), min_length=1)
-    """Vocabulary sizes in words."""
+    vocabularies: tuple[PositiveInt, ...] = (1000, 2000, 4000, 8000)
+    """Vocabulary sizes in words. With `[]`, listeners type freely."""
     vocabulary_files: dict[PositiveInt, FromCorpus] = Field(default_factory=dict)
     """A word list for a size, in place of the test words and the language's commonest."""
     bigram: FromCorpus | None = None
     """An ARPA model in place of the null grammar. Homophones then count as errors."""
+    scoring: Scoring = Scoring()
+    """Accepted spellings, and rules for what else counts as right."""
 
 
 class ClosedSet(BaseExperiment):

@@ -37,11 +37,11 @@ def absences(study: Study) -> list[str]:
     for name, experiment in study.experiments.items():
         here = f"experiments.{name}"
         named[f"{here}.responses"] = [one for one in experiment.responses if not one.optional]
-        for key in ("signals", "noise", "vocabulary_files", "bigram"):
+        for key in ("signals", "noise", "vocabulary_files", "bigram", "scoring"):
             named[f"{here}.{key}"] = getattr(experiment, key, None)
         with noting(problems):
             study.bigram(name)
-            for size in experiment.vocabularies:
+            for size in experiment.all_vocabularies:
                 study.word_list(name, size)
         for recognizer, role in study.recognizers_in(name):
             if lacking := [one for one in recognizer.libraries if not find_spec(one)]:

@@ -12,7 +12,7 @@ def analysis_problems(experiment: BaseExperiment) -> Iterator[str]:
     for place, selection in _selections(experiment.analysis):
         for setting, value, offered in [
             ("snr", selection.snr, experiment.snrs),
-            ("vocabulary", selection.vocabulary, experiment.vocabularies),
+            ("vocabulary", selection.vocabulary, experiment.all_vocabularies),
             ("signal", selection.signal, experiment.signals),
         ]:
             if value is not None and value not in offered:

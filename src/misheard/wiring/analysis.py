@@ -22,10 +22,12 @@ def scores(study: Study, *, experiment: str) -> Job:
 
 
 def propagation(study: Study, *, experiment: str) -> Job:
+    """Where nobody had a vocabulary, all the words that were said or answered stand in."""
+    all_words = study.layout.root / experiment / "lexicon.txt"
     return Job(
         "analysis.write_propagation",
         **_scored(study, experiment),
-        vocabularies=vocabulary_files(study, experiment),
+        vocabularies=vocabulary_files(study, experiment) or [all_words],
         basis=_basis(study, experiment, "contrasts"),
     )
 

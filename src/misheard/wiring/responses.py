@@ -9,6 +9,7 @@ from misheard.files.writing import stamp
 from misheard.jobs.receipts import Receipts
 from misheard.listening.store import answers_stamp, store_path
 from misheard.scoring.sources import response_files, watched_files
+from misheard.settings.scoring import PLAIN_SCORING
 from misheard.study.definition import Study
 from misheard.wiring.job import Job, job_key
 
@@ -39,6 +40,7 @@ def collect(study: Study, *, experiment: str) -> Job:
         store=str(store),
         language=study.language_settings,
         forgive_homophones=settings.type == "sentences" and (not settings.bigram),
+        scoring=settings.scoring if settings.type == "sentences" else PLAIN_SCORING,
         watch={"brought": [one and stamp(one) for one in files], "store": answers_stamp(store)},
     )
 
@@ -67,5 +69,5 @@ def refuse_lost_responses(study: Study, experiment: str) -> None:
 
 
 def vocabulary_files(study: Study, experiment: str) -> list[Path]:
-    sizes = study.experiments[experiment].vocabularies
+    sizes = study.experiments[experiment].all_vocabularies
     return [study.layout.vocabulary(experiment, size) for size in sizes]

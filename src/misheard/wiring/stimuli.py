@@ -74,6 +74,7 @@ def stimulus(study: Study, *, experiment: str, signal: str, **trial: str) -> Job
 def answer(study: Study, *, experiment: str, responder: str, snr: str, signal: str) -> Job:
     recognizer = study.recognizer(experiment, responder)
     sizes = study.role(experiment, responder).design.vocabularies if recognizer.is_held else ()
+    design = study.design_of(experiment, signal, snr=snr)
     return Job(
         "answers.answer",
         manifest=study.tested_manifest(experiment),
@@ -81,7 +82,7 @@ def answer(study: Study, *, experiment: str, responder: str, snr: str, signal: s
         responder=responder,
         experiment_type=study.experiments[experiment].type,
         recognizer=recognizer,
-        design=study.design_of(experiment, signal, snr=snr),
+        design=design.model_copy(update={"vocabularies": sizes}) if design.free_typing else design,
         recipe=study.recipe(experiment, signal),
         snr=snr,
         language=study.language_settings,

@@ -10,7 +10,7 @@ from misheard.analysis.grouping.selection import BY, SHOWN_EACH, cells
 from misheard.analysis.statistics.bootstrap import Bootstrap
 from misheard.analysis.statistics.intervals import rate_interval
 from misheard.settings.paradigms import Paradigm
-from misheard.settings.trial_tables import PHONE_COUNTS, WORD_EDITS, unused_names
+from misheard.settings.trial_tables import KEYWORD_COUNTS, PHONE_COUNTS, WORD_EDITS, unused_names
 from misheard.tables.declared import as_table
 
 SENTENCE_COUNTS = [*WORD_EDITS, "errors", *PHONE_COUNTS]
@@ -51,18 +51,27 @@ def _parts(rows: pd.DataFrame, columns: dict[str, str]) -> Iterator[tuple[str, s
 
 
 def _error_rates(rows: pd.DataFrame, seed: int) -> dict[str, Any]:
-    counts = rows[SENTENCE_COUNTS].to_numpy()
-    column = SENTENCE_COUNTS.index
+    names = [*SENTENCE_COUNTS, *(name for name in KEYWORD_COUNTS if name in rows)]
+    word_errors = rows["substitutions"] + rows["deletions"] + rows["insertions"]
+    counts = rows[names].assign(errors=word_errors).to_numpy()
+    column = names.index
     bootstrap = Bootstrap(rows, counts, seed=seed)
     wer = bootstrap.estimate(lambda sums: sums[column("errors")] / sums[column("words")])
     per = bootstrap.estimate(lambda sums: sums[column("phone_errors")] / sums[column("phones")])
-    return {
+    found = {
         **_people(rows, bootstrap),
         "responses": len(rows),
-        **dict(zip(SENTENCE_COUNTS, counts.sum(axis=0), strict=True)),
+        **dict(zip(names, counts.sum(axis=0), strict=True)),
         **rate_interval(wer, utterances=bootstrap.utterances).columns("wer", scale=100),
         **rate_interval(per, utterances=bootstrap.utterances).columns("per", scale=100),
     }
+    if "keywords" in rows:
+        right = bootstrap.estimate(
+            lambda sums: sums[column("keywords_correct")] / sums[column("keywords")]
+        )
+        interval = rate_interval(right, utterances=bootstrap.utterances, bound=1)
+        found |= interval.columns("keyword_accuracy", scale=100)
+    return found
 
 
 def _accuracy(rows: pd.DataFrame, seed: int) -> dict[str, Any]:

@@ -21,7 +21,8 @@ def observations(
     """Pool and sort responses, and add `chance` and `reference_signal`.
 
     Users' columns are left out, so an analysis may name its own as it likes. Those of `by` come
-    back with the prefix `BY`.
+    back with the prefix `BY`. `errors` and `tokens` are those of the main measure, so they count
+    keywords where there are any.
     """
     refuse_unknown_columns(trials, by)
     rows = scored.filter(items=list(SCORED.types)).reset_index(drop=True)
@@ -32,6 +33,9 @@ def observations(
     if "checksum" in trials:  # Brought responses need not say which samples they answer.
         checksums = trials[[*STIMULUS, "checksum"]].drop_duplicates(STIMULUS)
         rows["checksum"] = rows[STIMULUS].merge(checksums, how="left")["checksum"].fillna("")
+    if "keywords" in rows:
+        rows["tokens"] = rows["keywords"]
+        rows["errors"] = rows["keywords"] - rows["keywords_correct"]
     rows["chance"] = 0.0  # Guessing words from a vocabulary gains next to nothing.
     if paradigm.is_closed_set:
         rows["chance"] = 1 / rows["closed_set"].map(

@@ -36,7 +36,7 @@ def with_adjacency(
     ]
     counts = _tallies(sentences, wrong)
 
-    largest = max(vocabularies, key=int)
+    largest = max(vocabularies, key=lambda name: len(vocabularies[name]))
     sizes = rows["vocabulary"].where(rows["vocabulary"].isin(list(vocabularies)), largest)
     expected = np.zeros((len(rows), len(DISTANCES)))
     for size, members in rows.groupby(sizes).indices.items():

@@ -1,0 +1,102 @@
+"""What a user lets pass for a word of the reference: listed spellings, and forms by rule."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+
+from misheard.errors import InputError
+from misheard.language.inflection import other_numbers, other_tenses
+from misheard.language.normalise import normalise
+from misheard.language.spelling import base_language
+from misheard.settings.scoring import Scoring
+from misheard.tables import read_table
+
+Run = tuple[str, ...]
+"""Words that follow one another."""
+
+LONGEST_COMPOUND_WORDS = 3
+_INFLECTIONS = {"plural": other_numbers, "tense": other_tenses}
+_ALIASES = {
+    **dict.fromkeys(["acceptable", "accepted", "spelling", "spellings", "misspelling"], "typed"),
+    **dict.fromkeys(["word", "keyword", "correct"], "target"),
+}
+
+
+class Leniency:
+    def __init__(self, scoring: Scoring, language_code: str) -> None:
+        by_form = [rule for rule in _INFLECTIONS if rule in scoring.accept]
+        if by_form and base_language(language_code) != "en":
+            raise InputError(
+                f"The rule `{by_form[0]}` knows English words only. For {language_code!r}, list "
+                "the forms that you accept in a table of spellings."
+            )
+        self._inflections = [cache(_INFLECTIONS[rule]) for rule in by_form]
+        self._joins_compounds = "compounds" in scoring.accept
+        self._targets = (
+            read_spellings(scoring.spellings, language_code) if scoring.spellings else {}
+        )
+        longest_compound = LONGEST_COMPOUND_WORDS if self._joins_compounds else 0
+        runs = (run for typed, targets in self._targets.items() for run in (typed, *targets))
+        self._longest_run = max([longest_compound, *map(len, runs)])
+
+    def accepted_for(self, word: str) -> set[str]:
+        """Return the words for which a word of a response is right. The rules add up."""
+        found = {word, *(run[0] for run in self._targets.get((word,), ()) if len(run) == 1)}
+        for other_forms in self._inflections:
+            found = found.union(*map(other_forms, found))
+        return found
+
+    def divided_like(self, response: Sequence[str], reference: Sequence[str]) -> list[str]:
+        """Put the reference's words for what is accepted in more words or fewer, as `a lot`."""
+        if self._longest_run < 2:
+            return list(response)
+        said = {run for at in range(len(reference)) for run in self._runs_at(reference, at)}
+        compounds: dict[str, list[Run]] = {}
+        for run in sorted(said) if self._joins_compounds else ():
+            compounds.setdefault("".join(run), []).append(run)
+
+        def meant_by(typed: Run) -> Iterator[Run]:
+            # A listed spelling may hold several words on both sides. A compound is one word on one.
+            yield from (run for run in self._targets.get(typed, ()) if len(run) + len(typed) > 2)
+            for word in sorted(self.accepted_for("".join(typed))):
+                runs = compounds.get(word, ())
+                yield from (run for run in runs if (len(run) == 1) != (len(typed) == 1))
+
+        divided: list[str] = []
+        start = 0
+        while start < len(response):
+            runs = self._runs_at(response, start)
+            accepted = (
+                (typed, meant)
+                for typed in runs
+                for meant in meant_by(typed)
+                if meant in said and typed not in said
+            )
+            typed, meant = next(accepted, (runs[-1], runs[-1]))
+            divided += meant
+            start += len(typed)
+        return divided
+
+    def _runs_at(self, words: Sequence[str], start: int) -> list[Run]:
+        """Return the runs that begin with one word, the longest first."""
+        last = min(start + self._longest_run, len(words))
+        return [tuple(words[start:end]) for end in range(last, start, -1)]
+
+
+def read_spellings(path: Path, language_code: str) -> dict[Run, list[Run]]:
+    """Return the targets of each accepted spelling. A row without a target accepts nothing."""
+    table = read_table(
+        path, required=["typed", "target"], aliases=_ALIASES, language_code=language_code
+    )
+    targets: dict[Run, list[Run]] = {}
+    for cells in table[["typed", "target"]].itertuples(index=False):
+        typed, meant = (_listed_runs(cell, language_code) for cell in cells)
+        for run in typed:
+            targets.setdefault(run, []).extend(meant)
+    return targets
+
+
+def _listed_runs(cell: str, language_code: str) -> list[Run]:
+    runs = (tuple(normalise(part, language_code)) for part in re.split(r"[;|/\n]|,(?!\d{3})", cell))
+    return list(filter(None, runs))

@@ -1,0 +1,47 @@
+"""Which answers to a sentence count as right."""
+
+from collections.abc import Iterator
+from typing import Any, Literal
+
+from pydantic import field_validator
+
+from misheard.settings.base import Settings, UserPath
+from misheard.settings.paradigms import KEYWORDS, Paradigm
+from misheard.settings.phrases import listed
+
+Rule = Literal["plural", "tense", "compounds"]
+_ACCEPTED: dict[Rule, str] = {
+    "plural": "a singular for a plural or the reverse",
+    "tense": "another tense of the same verb",
+    "compounds": "a compound written as separate words or the reverse",
+}
+
+
+class Scoring(Settings):
+    """What is accepted for a word of the reference, from listeners and recognizers alike."""
+
+    spellings: UserPath | None = None
+    """A table of accepted spellings, with the columns `typed` and `target`."""
+    accept: tuple[Rule, ...] = ()
+    """Rules that forgive `dogs` for `dog`, `ran` for `runs`, and `rain coat` for `raincoat`."""
+
+    @field_validator("accept", mode="before")
+    @classmethod
+    def _names_in_one_text(cls, value: Any) -> Any:
+        return value.replace(",", " ").split() if isinstance(value, str) else value
+
+    def describe(self, paradigm: Paradigm) -> Iterator[str]:
+        """Say, for the methods, what was counted and forgiven beyond the word error rate."""
+        if paradigm == KEYWORDS:
+            yield (
+                "The main measure was the percentage of keywords correct. A keyword counted "
+                "wherever it stood in the answer, and other words were ignored."
+            )
+        accepted = [phrase for rule, phrase in _ACCEPTED.items() if rule in self.accept]
+        if self.spellings:
+            accepted.append(f"the spellings listed in {self.spellings.name}")
+        if accepted:
+            yield f"From every responder, scoring accepted {listed(accepted)}."
+
+
+PLAIN_SCORING = Scoring()
