@@ -87,10 +87,13 @@ def _responders(results: Results) -> Iterator[Caveat]:
 def _baselines(results: Results) -> Iterator[Caveat]:
     """Say which lexicon stands in, in the analysis of propagation, for those who had none."""
     free = results.pooled("scores").query("vocabulary == ''")["responder"].unique()
-    if len(free) and results.settings.vocabularies:
+    if len(free) and results.sentences:
+        stand_in = "all the words that were said or answered"
+        if results.settings.all_vocabularies:
+            stand_in = "the experiment's largest"
         typing = "Listeners' runs of errors may come from memory or typing as well as from hearing."
         yield Caveat(
             f"Where {listed(free)} answered without a vocabulary, the lexicon baseline of error "
-            "propagation takes the experiment's largest.",
+            f"propagation takes {stand_in}.",
             typing if LISTENERS in free else "",
         )

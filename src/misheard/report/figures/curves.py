@@ -26,6 +26,7 @@ HIGHEST_WER = 125
 def wer_by_vocabulary(scores: pd.DataFrame, results: Results) -> Figure:
     """The null-grammar paper's Figure 1: a panel for each SNR. No vocabulary is a level band."""
     snrs = list(easiest_first(scores)["snr"].unique())
+    rate = results.paradigm.rate
     sizes = sorted({int(size) for size in scores["vocabulary"] if size})
     figure, axes = panels(len(snrs), across=5, height_in=3, width_in=3 + 2 * len(snrs), sharey=True)
     series = scores.assign(free=scores["vocabulary"] == "").groupby(
@@ -43,21 +44,21 @@ def wer_by_vocabulary(scores: pd.DataFrame, results: Results) -> Figure:
             panel = axes[snrs.index(snr)]
             if free:
                 point = points.iloc[0]
-                panel.axhline(point["wer"], **style)
-                low, high = point["wer_low"], point["wer_high"]
+                panel.axhline(point[rate], **style)
+                low, high = point[f"{rate}_low"], point[f"{rate}_high"]
                 panel.axhspan(low, high, color=style["color"], alpha=0.1, linewidth=0)
             else:
                 x = [sizes.index(int(size)) + shift for size in points["vocabulary"]]
-                plot_estimates(panel, x, points, "wer", style)
+                plot_estimates(panel, x, points, rate, style)
     names = [f"{size / 1000:g}k" if size >= 1000 else str(size) for size in sizes]
     for panel, snr in zip(axes, snrs, strict=True):
         panel.set(title=snr_name(snr), xlim=(-0.5, max(len(sizes), 1) - 0.5))
         panel.set_xticks(range(len(sizes)), names)
-        beyond = records(scores[(scores["snr"] == snr) & (scores["wer"] > HIGHEST_WER)])
-        above = "\n".join(f" ↑ {who(row)}: {number(row['wer'], 0)}" for row in beyond)
+        beyond = records(scores[(scores["snr"] == snr) & (scores[rate] > HIGHEST_WER)])
+        above = "\n".join(f" ↑ {who(row)}: {number(row[rate], 0)}" for row in beyond)
         panel.text(0, 1, above, va="top", fontsize="small", transform=panel.transAxes)
     axes[0].set_ylim(0, min(axes[0].get_ylim()[1], HIGHEST_WER))
-    figure.supylabel("Word error rate (%)")
+    figure.supylabel(f"{results.paradigm.rate_name.capitalize()} (%)")
     figure.supxlabel("Vocabulary size (words)")
     add_legend(figure, styles)
     return figure

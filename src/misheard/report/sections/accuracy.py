@@ -67,8 +67,8 @@ def findings(results: Results) -> list[str]:
         finding = f"{measure} of {who(first)} is {listed(rates)}."
         for row in records(largest.merge(ends[["responder", "signal", "snr"]][:1])):
             if first["vocabulary"] not in ("", row["vocabulary"]):
-                size, wer = vocabulary_name(row["vocabulary"]), estimate(row, "wer", "%")
-                finding += f" With {size}, it is {wer} {at(row['snr'])}."
+                size, value = vocabulary_name(row["vocabulary"]), estimate(row, rate, "%")
+                finding += f" With {size}, it is {value} {at(row['snr'])}."
         found.append(finding)
     return found
 
@@ -80,7 +80,7 @@ def section(results: Results) -> Section:
     rows = listing(results.everyone("scores"), partial(_all_columns, results))
     caption = "In percent. The file also has a row for each listener."
     everything = Table("Every responder and condition", rows, caption, "scores", folded=True)
-    title = "Error rates" if results.sentences else "Accuracy"
+    title = "Error rates" if results.paradigm.is_error_rate else "Accuracy"
     return Section(title, [*blocks, *_people(results), everything])
 
 
@@ -112,25 +112,22 @@ def _sentences(results: Results) -> list[Block]:
     if (final["vocabulary"] == "").any():
         caption += " A level line is a responder who was held to no vocabulary."
     caption += " After Figure 1 of the null-grammar paper."
-    title, draw = (
-        "Word error rate against vocabulary size",
-        partial(wer_by_vocabulary, results=results),
-    )
-    blocks: list[Block] = [
-        Picture("wer", title, caption, results.ordered(final), draw, lead=Weight.USUAL),
-        _adaptation(results),
-    ]
+    rate, measure = results.paradigm.rate, results.paradigm.rate_name.capitalize()
+    title, draw = f"{measure} against vocabulary size", partial(wer_by_vocabulary, results=results)
+    picture = Picture(rate, title, caption, results.ordered(final), draw, lead=Weight.USUAL)
+    blocks: list[Block] = [picture] if final["vocabulary"].any() else []
+    blocks.append(_adaptation(results))
     if results.settings.analysis.published == "nov92":
         blocks.append(_control(results))
     parts = results.main("breakdown").query("by not in ['total', 'speaker', 'listener']")
     rows = across_snrs(
         parts,
         lambda row: {"Responder": who(row), "Group": _group(row)},
-        partial(figure, column="wer"),
+        partial(figure, column=rate),
     )
     return [
         *blocks,
-        Table("Word error rate (%) by group", rows, _INTERVALS, "breakdown"),
+        Table(f"{measure} (%) by group", rows, _INTERVALS, "breakdown"),
     ]
 
 
@@ -140,7 +137,8 @@ def _adaptation(results: Results) -> Table:
     adapts = set(rows["responder"][rows["adaptation"] == ADAPTED])
     rows = rows.assign(paper=False)
     caption = "With 95% intervals. After Table 1 of the null-grammar paper."
-    if results.settings.analysis.published == "null-grammar":
+    rate = results.paradigm.rate
+    if results.settings.analysis.published == "null-grammar" and rate == "wer":
         paper = published.null_grammar_adaptation().assign(
             responder="The paper's recognizer", vocabulary="1000", signal=ORIGINAL, paper=True
         )
@@ -152,10 +150,12 @@ def _adaptation(results: Results) -> Table:
         return {"Responder": who({**row, "adaptation": ""}), "": stage}
 
     table = across_snrs(
-        rows, labels, lambda row: _published(row["wer"]) if row["paper"] else figure(row, "wer")
+        rows, labels, lambda row: _published(row["wer"]) if row["paper"] else figure(row, rate)
     )
-    title = "Word error rate (%) before and after adaptation" if adapts else "Word error rate (%)"
-    return Table(title, table, caption, "scores")
+    title = f"{results.paradigm.rate_name.capitalize()} (%)"
+    return Table(
+        f"{title} before and after adaptation" if adapts else title, table, caption, "scores"
+    )
 
 
 def _control(results: Results) -> Table:
@@ -239,6 +239,9 @@ def _all_columns(results: Results, row: Row) -> Cells:
             "WER": figure(row, "wer"),
             "PER": figure(row, "per"),
         }
+        if "keywords" in row:
+            measures["Keywords"] = figure(row, "keywords", 0)
+            measures["Keywords correct"] = figure(row, "keyword_accuracy")
     else:
         measures = {"Trials": figure(row, "trials", 0), "Accuracy": figure(row, "accuracy")}
     return {**condition(row), **measures, "The interval holds for": row["scope"]}

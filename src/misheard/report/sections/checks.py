@@ -14,6 +14,7 @@ from misheard.settings.conditions import CELL
 from misheard.settings.phrases import counted, listed
 
 NOTABLE_SEARCH_ERRORS_PERCENT = 10
+UNKNOWN_WORDS_SHOWN = 50
 _folded = partial(Table, folded=True)
 
 
@@ -31,7 +32,7 @@ def caveats(results: Results) -> Iterator[Caveat]:
 
 
 def section(results: Results) -> Section:
-    checks = (_search, _adaptation, _tuning, _pronunciations, _repetitions)
+    checks = (_search, _adaptation, _tuning, _pronunciations, _unknown_words, _repetitions)
     return Section("Checks", [block for check in checks for block in check(results)])
 
 
@@ -128,6 +129,29 @@ def _pronunciations(results: Results) -> list[Block]:
     return [
         Text(summary),
         _folded("Generated pronunciations", listing(commonest, cells), source="generated_words"),
+    ]
+
+
+def _unknown_words(results: Results) -> list[Block]:
+    rows = results.tables["unknown_words"]
+    if rows.empty:
+        return []
+
+    def cells(row: Row) -> Cells:
+        return {
+            "Typed": row["typed"],
+            "Likely target": row["target"],
+            "Times": figure(row, "count", 0),
+        }
+
+    summary = (
+        f"Listeners typed {counted(rows['count'].sum(), 'word')} that no dictionary has, which "
+        "were scored as wrong. To accept some as misspellings, list them in `scoring.spellings`."
+    )
+    commonest = listing(rows[:UNKNOWN_WORDS_SHOWN], cells)
+    return [
+        Text(summary),
+        _folded("The commonest unknown words", commonest, source="unknown_words"),
     ]
 
 

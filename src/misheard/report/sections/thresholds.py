@@ -71,7 +71,9 @@ def section(results: Results) -> Section:
     fitted = fits.dropna(subset="lowest_snr_db")
     if fitted.empty:
         return Section(title, [Missing(_GET_SNRS)])
-    label = "Word accuracy, 100 − WER (%)" if results.sentences else "Accuracy (%)"
+    label = f"{results.paradigm.rate_name.capitalize()} (%)"
+    if results.paradigm.is_error_rate:
+        label = "Word accuracy, 100 − WER (%)"
     points = _points(results).merge(fits[[*SERIES, *_FIT]], how="left")
     caption, draw = _CURVES, psychometric
     if points["tracked"].any():
@@ -155,12 +157,10 @@ def _gap_finding(row: Row) -> str:
 
 def _points(results: Results) -> pd.DataFrame:
     scores = results.main("scores")
-    if results.sentences:
-        scores = scores.assign(
-            accuracy=100 - scores["wer"],
-            accuracy_low=100 - scores["wer_high"],
-            accuracy_high=100 - scores["wer_low"],
-        )
+    value, low, high = (scores[name] for name in with_limits(results.paradigm.rate))
+    if results.paradigm.is_error_rate:
+        value, low, high = 100 - value, 100 - high, 100 - low
+    scores = scores.assign(accuracy=value, accuracy_low=low, accuracy_high=high)
     tracks = results.main("track_points")
     tracks = tracks.assign(snr=tracks["snr_db"].map(snr_label), tracked=True)
     points = pd.concat([scores[scores["snr"] != ADAPTIVE].assign(tracked=False), tracks])
