@@ -1,14 +1,36 @@
-"""What a simulated listener does on a page. `heard` holds the samples that it last played."""
+"""What a simulated listener does on a page. `heard` is the sound that it last started."""
 
+import numpy as np
 from playwright.sync_api import expect
 
 EAR = """
 const start = AudioBufferSourceNode.prototype.start;
+window.sounds = 0;
 AudioBufferSourceNode.prototype.start = function () {
-  window.heard = { samples: [...this.buffer.getChannelData(0)], rate: this.context.sampleRate };
+  window.sounds += 1;
+  const { buffer, context } = this;
+  window.heard = {
+    get samples() { return [...buffer.getChannelData(0)]; },
+    rate: context.sampleRate,
+    buffer,
+    context,
+  };
   start.call(this);
 };
 """
+
+
+def samples_heard(page):
+    """Return the samples that the page last played, and their rate in Hz."""
+    numbers = page.evaluate("heard.samples.join()")  # As text they come much faster.
+    return np.array(numbers.split(","), float), page.evaluate("heard.rate")
+
+
+def item_heard(page):
+    """Tell a tone study's item by its pitch."""
+    samples, rate_hz = samples_heard(page)
+    pitch_hz = np.abs(np.fft.rfft(samples)).argmax() * rate_hz / len(samples)
+    return round((pitch_hz - 300) / 90)
 
 
 def press(page, name):

@@ -58,7 +58,7 @@ def test_nothing_sent_differs_between_the_trials_of_a_set_but_the_audio():
         texts = {key: value for key, value in trial.items() if not isinstance(value, int)}
         seen.append((texts, headers, solution))
     assert seen[0] == seen[1]
-    assert (seen[0][0], seen[0][2]) == ({"alternatives": ["adda", "ascha", "assa"]}, None)
+    assert (seen[0][0]["alternatives"], seen[0][2]) == (["adda", "ascha", "assa"], None)
 
 
 def test_a_sentence_page_gets_only_the_sorted_word_list():

@@ -88,6 +88,11 @@ def open_test(study: "Study", name: str, *, set_aside: bool = False) -> "Listeni
         plan = Plan(
             trials, experiment.listening, paradigm, reference_signal=reference, seed=study.seed
         )
+        task = (
+            Choice(trials, experiment.listening, language)
+            if paradigm.is_closed_set
+            else Transcription(lexicons, language)
+        )
     except InputError as error:
         raise InputError(f"experiment {name}: {error}") from None
     path = store.store_path(layout, name)
@@ -99,7 +104,7 @@ def open_test(study: "Study", name: str, *, set_aside: bool = False) -> "Listeni
         paradigm,
         trials=trials,
         plan=plan,
-        task=Choice(trials) if paradigm.is_closed_set else Transcription(lexicons, language),
+        task=task,
         audio=FrozenAudio(path.parent, renderer, experiment.listening.equalisation),
     )
     outdated = test.outdated()

@@ -21,7 +21,7 @@ from misheard.listening.refusals import Refusal
 from misheard.listening.takes import take_problem
 from misheard.runtime.seeds import generator
 from misheard.settings.base import SAMPLE_RATE_HZ, Language
-from misheard.settings.listening import Recording
+from misheard.settings.listening import TAKE_FLAG, Recording
 from misheard.tables import write_tsv
 
 LONGEST_TAKE_S = 30
@@ -55,8 +55,8 @@ CREATE TABLE written_tables (       -- tells the corpus tables written here from
 """
 FORMAT = Format("store of recordings", int.from_bytes(b"mshR"), 1, _SCHEMA)
 
-_CORPUS = """
-SELECT utterance, audio, text, speaker, vocabulary, snr
+_CORPUS = f"""
+SELECT utterance, audio, text, speaker, vocabulary, snr, problem AS {TAKE_FLAG}
 FROM prompts JOIN takes USING (utterance) JOIN people ON pseudonym = speaker
 WHERE kept = checksum AND NOT set_aside ORDER BY number, position
 """
@@ -71,8 +71,12 @@ class Recordings(Activity):
     role = "talker"
     page = "record"
     progress_query = """
-        SELECT count(done_at) AS done, count(*) AS total, max(done_at) AS last_at
-        FROM prompts WHERE speaker = ?
+        SELECT count(kept) AS done, count(*) AS total, max(done_at) AS last_at,
+            count(done_at) - count(kept) AS skipped,
+            count(*) FILTER (WHERE problem = 'silent') AS silent,
+            count(*) FILTER (WHERE problem = 'clipped') AS clipped
+        FROM prompts LEFT JOIN takes ON takes.utterance = prompts.utterance AND checksum = kept
+        WHERE speaker = ?
     """
 
     def __init__(self, folder: Path, settings: Recording, language: Language, seed: int) -> None:
@@ -87,8 +91,8 @@ class Recordings(Activity):
     def state(self, pseudonym: str) -> dict[str, Any]:
         with self.database.reading() as connection:
             prompts = connection.execute(
-                "SELECT text, done_at IS NOT NULL AS done FROM prompts"
-                " WHERE speaker = ? ORDER BY position",
+                "SELECT text, done_at IS NOT NULL AS done, kept IS NOT NULL AS recorded"
+                " FROM prompts WHERE speaker = ? ORDER BY position",
                 (pseudonym,),
             ).fetchall()
         return {
@@ -142,6 +146,13 @@ class Recordings(Activity):
             )
         self._write_corpus()
 
+    def withdraw(self, pseudonym: str, position: int) -> None:
+        """Take a prompt's kept take out of the corpus, which leaves the prompt as if skipped."""
+        with self.database.writing() as connection:
+            utterance = _utterance(connection, pseudonym, position)
+            connection.execute("UPDATE prompts SET kept = NULL WHERE utterance = ?", (utterance,))
+        self._write_corpus()
+
     def set_aside(self, pseudonym: str, aside: bool) -> None:
         super().set_aside(pseudonym, aside)
         self._write_corpus()
@@ -191,6 +202,8 @@ class Recordings(Activity):
             corpus = pd.read_sql(_CORPUS, connection)
             if corpus.empty and not table.exists():
                 return
+            if not any(corpus[TAKE_FLAG]):
+                del corpus[TAKE_FLAG]
             written = [row[0] for row in connection.execute("SELECT * FROM written_tables")]
             found = _checksum(table.read_bytes()) if table.exists() else None
             draft = table.with_name(f".next-{table.name}")

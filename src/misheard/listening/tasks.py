@@ -1,6 +1,6 @@
 """The two ways of answering: typing a sentence, and choosing among alternatives."""
 
-from collections import Counter
+import re
 from sqlite3 import Row
 from typing import Any
 
@@ -10,10 +10,12 @@ from pydantic import BaseModel, Field, NonNegativeInt
 from misheard.language.digits import transcript_readings
 from misheard.language.lexicon import Lexicon
 from misheard.language.pronunciation import Pronouncer
+from misheard.listening.buttons import Button, buttons_by_set
 from misheard.listening.refusals import Refusal
 from misheard.listening.suggestions import Vocabulary
 from misheard.scoring.readings import usual
 from misheard.settings.base import Language
+from misheard.settings.listening import ListeningTest
 
 MAX_TYPED_CHARACTERS = 20_000
 MAX_WORDS_SUGGESTED_FOR = 5
@@ -37,20 +39,23 @@ class Transcription:
         self._vocabularies = {size: Vocabulary(one, pronouncer) for size, one in lexicons.items()}
 
     def question(self, presentation: Row) -> dict[str, Any]:
+        """Name the word list. Without one, listeners type freely."""
         return {"vocabulary": presentation["vocabulary"]}
 
     def words(self, presentation: Row) -> list[str]:
-        return self._vocabularies[presentation["vocabulary"]].words
+        return self._vocabulary(presentation).words
 
     def check(self, presentation: Row, text: str) -> dict[str, Any]:
-        """Return typed text as words, with suggestions for those outside the vocabulary."""
-        vocabulary = self._vocabularies[presentation["vocabulary"]]
-        words = usual(transcript_readings(text, self._language.code))
-        unknown = [word for word in dict.fromkeys(words) if word not in vocabulary]
+        """Return suggestions for typed words outside the vocabulary, and the text around each."""
+        vocabulary = self._vocabulary(presentation)
+        unknown = [word for word in dict.fromkeys(self._read(text)) if word not in vocabulary]
         return {
-            "words": words,
             "unknown": [
-                {"word": word, "suggestions": vocabulary.suggest(word)}
+                {
+                    "word": word,
+                    "suggestions": vocabulary.suggest(word),
+                    "around": self._around(word, text),
+                }
                 for word in unknown[:MAX_WORDS_SUGGESTED_FOR]
             ],
         }
@@ -59,46 +64,66 @@ class Transcription:
         """Return a reply as it is scored, and as it was given."""
         if reply.heard_nothing:
             return "", ""
-        words = usual(transcript_readings(reply.text, self._language.code))
-        if not words:
+        if not presentation["vocabulary"] and reply.text.strip():
+            # Scoring reads it as it reads any free text, in which "1900" has several readings.
+            return " ".join(reply.text.split()), reply.text
+        if not (words := self._read(reply.text)):
             raise Refusal("nothing_typed")
         for word in words:
-            if word not in self._vocabularies[presentation["vocabulary"]]:
+            if word not in self._vocabulary(presentation):
                 raise Refusal("not_in_list", word=word)
         return " ".join(words), reply.text
 
     def solution(self, presentation: Row) -> str:
         return presentation["reference"]
 
+    def _vocabulary(self, presentation: Row) -> Vocabulary:
+        if not presentation["vocabulary"]:
+            raise Refusal("bad_request")
+        return self._vocabularies[presentation["vocabulary"]]
+
+    def _read(self, text: str) -> list[str]:
+        return usual(transcript_readings(text, self._language.code))
+
+    def _around(self, word: str, text: str) -> tuple[str, str]:
+        """Return what stands before and after a word's first use, as it was typed if possible."""
+        spelling = re.escape(word).replace("'", "['’]")
+        if found := re.search(rf"(?<![\w'’]){spelling}(?![\w'’])", text, re.IGNORECASE):
+            return text[: found.start()], text[found.end() :]
+        # It may be part of a reading, as "five" is of "25". Then that piece is spelled out.
+        pieces = (piece for piece in re.finditer(r"\S+", text) if word in self._read(piece[0]))
+        start, end = next((piece.span() for piece in pieces), (0, len(text)))
+        before, _, after = f" {' '.join(self._read(text[start:end]))} ".partition(f" {word} ")
+        return text[:start] + f"{before} ".lstrip(), f" {after}".rstrip() + text[end:]
+
 
 class Choice:
-    def __init__(self, trials: pd.DataFrame) -> None:
+    def __init__(self, trials: pd.DataFrame, test: ListeningTest, language: Language) -> None:
         """Take the whole trials table, so that a test's subset does not narrow the choice."""
         self._set_of = dict(zip(trials["utterance"], trials["closed_set"], strict=True))
-        self._buttons = {name: _buttons(items) for name, items in trials.groupby("closed_set")}
+        self._buttons = buttons_by_set(trials, test, language.code)
 
     def question(self, presentation: Row) -> dict[str, Any]:
-        return {"alternatives": list(self._buttons_for(presentation).values())}
+        buttons = self._buttons_for(presentation)
+        return {
+            "alternatives": [button.label for button in buttons],
+            "keys": [button.key for button in buttons],
+            "places": [button.place for button in buttons],
+        }
 
     def response(self, presentation: Row, reply: Reply) -> tuple[str, str]:
         """Return the chosen target label, and the text on its button."""
-        buttons = list(self._buttons_for(presentation).items())
+        buttons = self._buttons_for(presentation)
         if reply.choice is None or reply.choice >= len(buttons):
             raise Refusal("nothing_chosen")
-        return buttons[reply.choice]
+        chosen = buttons[reply.choice]
+        if reply.text not in ("", chosen.label):  # The page is from before a change of config.
+            raise Refusal("bad_request")
+        return chosen.target, chosen.label
 
     def solution(self, presentation: Row) -> str:
-        return self._buttons_for(presentation)[presentation["reference"]]
+        labels = {button.target: button.label for button in self._buttons_for(presentation)}
+        return labels[presentation["reference"]]
 
-    def _buttons_for(self, presentation: Row) -> dict[str, str]:
+    def _buttons_for(self, presentation: Row) -> list[Button]:
         return self._buttons[self._set_of[presentation["utterance"]]]
-
-
-def _buttons(items: pd.DataFrame) -> dict[str, str]:
-    """Map one set's targets to their spellings, in an order that is the same for all its trials."""
-    items = items.sort_values(["text", "target"]).drop_duplicates("target")
-    spelled = Counter(items["text"])
-    return {
-        item.target: item.text if spelled[item.text] == 1 else f"{item.text} /{item.ipa}/"
-        for item in items.itertuples()
-    }

@@ -10,6 +10,9 @@ from misheard.settings.paradigms import Paradigm
 
 FrequencyHz = Annotated[float, Field(gt=0)]
 GainDb = Annotated[float, Field(ge=-40, le=40)]
+GAP = "."
+TAKE_FLAG = "take_flag"
+"""The column of a recorded corpus that says which takes are silent or clipped."""
 
 
 class Condition(Settings):
@@ -46,6 +49,11 @@ class ListeningTest(Settings):
     """After which trials the right answer is shown."""
     break_every: PositiveInt = 100
     """After how many trials of a block a break is offered. One is also offered between blocks."""
+    buttons: tuple[str, ...] | tuple[tuple[str, ...], ...] = ()
+    """A closed set's targets or spellings in the order of their buttons, or rows of them with `.`
+    for a gap. By default numbers ascend, and other items are in alphabetical order."""
+    labels: dict[str, str] = Field(default_factory=dict)
+    """What the button of a target or spelling reads, in place of the spelling."""
     equalisation: dict[FrequencyHz, GainDb] = Field(default_factory=dict)
     """The headphones' correction, as a gain in dB for each of some frequencies in Hz."""
     consent: str = (
@@ -56,6 +64,14 @@ class ListeningTest(Settings):
     """What listeners agree to before they start. Replace it with your approved text."""
     instructions: str | None = None
     """What listeners read before the first trial, in place of the standard text."""
+
+    @property
+    def has_layout(self) -> bool:
+        return any(isinstance(row, tuple) for row in self.buttons)
+
+    @property
+    def button_rows(self) -> list[tuple[str, ...]]:
+        return [row if isinstance(row, tuple) else (row,) for row in self.buttons]
 
     def as_run_in(self, paradigm: Paradigm) -> "ListeningTest":
         """Return the test as it is run in one type of experiment."""

@@ -1,19 +1,17 @@
 // Uncompressed, unprocessed sound from the microphone.
 
+import { Refusal } from "./texts.js";
+
 const PROCESSING = ["echoCancellation", "autoGainControl", "noiseSuppression", "voiceIsolation"];
 
 async function openStream() {
-  if (!navigator.mediaDevices) {
-    throw new Error("Browsers allow recording only at localhost or over HTTPS.");
-  }
+  if (!navigator.mediaDevices) throw new Refusal("needs_https");
   const audio = Object.fromEntries(PROCESSING.map((name) => [name, false]));
-  const stream = await navigator.mediaDevices.getUserMedia({ audio }).catch((error) => {
-    throw new Error(`The microphone could not be opened (${error.message}). Allow it and reload.`);
+  const stream = await navigator.mediaDevices.getUserMedia({ audio }).catch(() => {
+    throw new Refusal("no_microphone");
   });
   const settings = stream.getAudioTracks()[0].getSettings();
-  if (PROCESSING.some((name) => settings[name])) {
-    throw new Error("This browser will not turn its sound processing off. Please use another.");
-  }
+  if (PROCESSING.some((name) => settings[name])) throw new Refusal("processed_sound");
   return { stream, sampleRate: settings.sampleRate };
 }
 

@@ -11,6 +11,7 @@ const FIRST_TIMEOUT_MS = 15_000;
 const INSUFFICIENT_STORAGE = 507;
 const token = location.hash.slice(1);
 const main = document.querySelector("main");
+const notice = document.querySelector("#notice");
 
 // Another person's link differs only after the #, which by itself would not load a new page.
 addEventListener("hashchange", () => location.reload());
@@ -71,7 +72,7 @@ export const paragraphs = (...texts) =>
     .map((part) => element("p", { className: "prose" }, part.trim()));
 
 export function notify(message) {
-  document.querySelector("#notice").textContent = message;
+  notice.textContent = message;
 }
 
 export function show(...children) {
@@ -115,6 +116,7 @@ export async function keepRunning(run) {
 
 /** How often this page has had to tell its user to wait for the server. */
 export let outages = 0;
+const overdue = new Set();
 
 /**
  * Ask the server, and keep asking while it is away: it stores a repeated answer or take once.
@@ -132,6 +134,7 @@ export async function ask(path, body, signal = new AbortController().signal) {
   function report(key) {
     trouble = text(key);
     outages += 1;
+    overdue.add(options);
     notify(trouble);
   }
   const slow = setTimeout(() => signal.aborted || trouble || report("outage"), SLOW_MS);
@@ -149,7 +152,8 @@ export async function ask(path, body, signal = new AbortController().signal) {
     }
   } finally {
     clearTimeout(slow);
-    if (trouble === document.querySelector("#notice").textContent) notify("");
+    overdue.delete(options);
+    if (!overdue.size && notice.textContent === trouble) notify("");
   }
 }
 

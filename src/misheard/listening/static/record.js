@@ -2,99 +2,140 @@
 
 import { openMicrophone } from "./microphone.js";
 import {
-  ask, button, consented, element, paragraphs, pause, row, show, showProgress, thank, wait,
+  ask, button, consented, element, keepRunning, paragraphs, pause, row, show, showProgress, text,
+  thank, wait,
 } from "./page.js";
+import { explain } from "./texts.js";
 
 const TAIL_MS = 300; // People press Stop during the last word.
-const VERDICTS = {
-  "": "Recorded. Keep it if you read every word as written.",
-  clipped: "Too loud: the recording is clipped. Move back or turn the input level down.",
-  silent: "Silent or very faint. Move closer or turn the input level up.",
-  empty: "Nothing was recorded. Check that the microphone is on.",
-};
 
-const meter = element("meter", {
-  min: -60, max: 0, high: -3, optimum: -20, value: -60, "aria-label": "Microphone level in dB",
-});
+const meter = element("meter", { min: -60, max: 0, high: -3, optimum: -20, value: -60 });
 
 function showLevel(peak) {
   meter.value = Math.max(20 * Math.log10(peak), meter.value - 0.1);
 }
 
-/** Show a prompt with some actions, the first in focus, and return the name of the one chosen. */
+const recordedCount = ({ prompts }) => prompts.filter((prompt) => prompt.recorded).length;
+
+function updateProgress(state) {
+  const [count, total] = [recordedCount(state), state.prompts.length];
+  showProgress(state.pseudonym, count, total, text("recorded_count", { count, total }));
+}
+
+/** Show a prompt with some actions, named by their texts' keys, and return the one chosen. */
 function offer(prompt, status, actions, className = "") {
   return new Promise((resolve) => {
-    const buttons = Object.entries(actions)
-      .filter(([, label]) => label)
-      .map(([name, label], index) => button(label, () => resolve(name), index ? "" : "primary"));
+    const buttons = actions
+      .filter(Boolean)
+      .map((key, index) => button(text(key), () => resolve(key), index ? "" : "primary"));
     show(
+      element("p", { className: "hint", id: "number" }, text("position", prompt)),
       element("h1", { className: "prompt" }, prompt.text),
-      element("label", { className: "level" }, "Microphone", meter),
+      element("label", { className: "level" }, text("microphone"), meter),
       element("p", { id: "status", role: "status", className }, status),
       row(buttons),
     );
-    buttons[0]?.focus();
+    buttons[0]?.focus({ preventScroll: true });
   });
 }
 
-async function recordTake(microphone, prompt, position, longestS) {
+/** Return a take that the server has stored, or nothing if the talker cancels it. */
+async function recordTake(microphone, prompt, longestS) {
   microphone.start();
-  const stopped = offer(prompt, "Recording. Read the sentence now.", { stop: "Stop" }, "live");
-  await Promise.race([stopped, wait(longestS * 1000)]);
-  offer(prompt, "Saving…", {});
+  const chosen = offer(prompt, text("recording"), ["stop", "cancel"], "live");
+  if ((await Promise.race([chosen, wait(longestS * 1000)])) === "cancel") {
+    microphone.stop();
+    return null;
+  }
+  offer(prompt, text("saving"), []);
   await wait(TAIL_MS);
   const samples = microphone.stop().subarray(0, longestS * microphone.sampleRate);
-  const query = `position=${position}&sample_rate_hz=${microphone.sampleRate}`;
+  const query = `position=${prompt.number}&sample_rate_hz=${microphone.sampleRate}`;
   return { samples, ...(await ask(`take?${query}`, samples)) };
 }
 
-/** Return whether the talker keeps a take. */
+/** Return what the talker decides to do with a take. */
 async function review(microphone, prompt, { samples, problem }) {
-  const hear = problem !== "empty" && "Listen to it";
+  const hear = problem !== "empty" && "hear_take";
   const actions = problem
-    ? { again: "Record again", hear, keep: hear && "Keep it anyway" }
-    : { keep: "Keep it", hear, again: "Record again" };
+    ? ["record_again", hear, hear && "keep_anyway", "cancel"]
+    : ["keep", hear, "record_again", "cancel"];
+  const verdict = text(`take_${problem || "good"}`);
   for (;;) {
-    const action = await offer(prompt, VERDICTS[problem], actions, problem && "card warning");
-    if (action !== "hear") return action === "keep";
+    const action = await offer(prompt, verdict, actions, problem && "card warning");
+    if (action !== "hear_take") return action;
     microphone.playBack(samples);
   }
 }
 
-/** Work on one prompt, and return the position to go to. */
-async function runPrompt(microphone, state, position) {
-  const prompt = state.prompts[position - 1];
-  const action = await offer(
-    prompt,
-    prompt.done ? "You have been here. A new take replaces the old one." : "Look it over first.",
-    { record: "Record", back: position > 1 && "Previous", skip: prompt.done ? "Next" : "Skip" },
-  );
-  if (action === "back") return position - 1;
-  let kept = null;
-  while (action === "record" && !kept) {
-    const recorded = await recordTake(microphone, prompt, position, state.longest_take_s);
-    if (await review(microphone, prompt, recorded)) kept = recorded.take;
+/** Record until the talker keeps a take, and return its name, or nothing if they give up. */
+async function takeToKeep(microphone, prompt, longestS) {
+  for (;;) {
+    const recorded = await recordTake(microphone, prompt, longestS);
+    const action = recorded ? await review(microphone, prompt, recorded) : "cancel";
+    if (action !== "record_again") return action === "cancel" ? null : recorded.take;
   }
-  Object.assign(state, await ask("keep", { position, take: kept }));
+}
+
+/** Offer one prompt, do what the talker chooses, and return the position to go to. */
+async function runPrompt(microphone, state, position, trouble) {
+  const prompt = { ...state.prompts[position - 1], number: position, total: state.prompts.length };
+  const standing = prompt.recorded ? "has_take" : prompt.done ? "was_skipped" : "look_first";
+  const onward = prompt.done ? "next" : "skip";
+  const actions = ["record", position > 1 && "previous", onward, prompt.recorded && "withdraw"];
+  const action = await offer(prompt, trouble ?? text(standing), actions, trouble && "card warning");
+  if (action === "previous") return position - 1;
+  if (action === "next") return position + 1;
+  if (action === "withdraw") {
+    Object.assign(state, await ask("withdraw", { position }));
+    return position;
+  }
+  let take = null;
+  if (action === "record") {
+    take = await takeToKeep(microphone, prompt, state.longest_take_s);
+    if (!take) return position;
+  }
+  Object.assign(state, await ask("keep", { position, take }));
   return position + 1;
+}
+
+/** Go through the prompts from one of them to the end. */
+async function runPrompts(state, position) {
+  const microphone = await openMicrophone(showLevel);
+  let trouble;
+  while (position <= state.prompts.length) {
+    try {
+      position = await runPrompt(microphone, state, position, trouble);
+      trouble = undefined;
+    } catch (error) {
+      trouble = explain(error);
+    }
+    updateProgress(state);
+  }
+  microphone.close();
+}
+
+/** Say what is saved, and return the position that the talker goes back to, if they ever do. */
+function conclude(state) {
+  const [count, total] = [recordedCount(state), state.prompts.length];
+  const firstMissing = state.prompts.findIndex((prompt) => !prompt.recorded) + 1;
+  return new Promise((resolve) => {
+    const rest = firstMissing && button(text("record_the_rest"), () => resolve(firstMissing));
+    const saved = firstMissing ? text("some_left_out", { count, total }) : text("recordings_saved");
+    thank(saved, row(button(text("previous"), () => resolve(total)), rest));
+  });
 }
 
 async function run() {
   const state = await consented();
-  const total = state.prompts.length;
-  let position = state.prompts.findIndex((prompt) => !prompt.done) + 1;
+  updateProgress(state);
+  const position = state.prompts.findIndex((prompt) => !prompt.done) + 1;
   if (position) {
-    const title = position > 1 ? "Welcome back" : "How it works";
-    await pause(title, paragraphs(state.instructions), "Turn the microphone on");
-    const microphone = await openMicrophone(showLevel);
-    while (position <= total) {
-      showProgress(state.pseudonym, position - 1, total, `${position} of ${total}`);
-      position = await runPrompt(microphone, state, position);
-    }
-    microphone.close();
+    const title = text(position > 1 ? "welcome_back" : "instructions_title");
+    await pause(title, paragraphs(state.instructions), text("open_microphone"));
+    await runPrompts(state, position);
   }
-  showProgress(state.pseudonym, total, total, "Done");
-  thank("All your recordings are saved.");
+  for (;;) await runPrompts(state, await conclude(state));
 }
 
-run();
+keepRunning(run);

@@ -1,6 +1,6 @@
-// Typing a sentence, with suggestions and a searchable word list.
+// Typing a sentence: freely, or from a word list with suggestions and a search.
 
-import { ask, button, element, row } from "./page.js";
+import { ask, button, element, row, text } from "./page.js";
 
 const MATCHES_SHOWN = 60;
 const wordLists = new Map();
@@ -13,6 +13,23 @@ function field(id) {
   return input;
 }
 
+/** What was typed outlives the tab, in a browser that lets the page store it. */
+function draftOf(position) {
+  const name = `draft ${location.hash} ${position}`;
+  const withStorage = (use) => {
+    try {
+      return use(localStorage);
+    } catch {
+      return null;
+    }
+  };
+  return {
+    read: () => withStorage((storage) => storage.getItem(name)) ?? "",
+    write: (typed) =>
+      withStorage((storage) => (typed ? storage.setItem(name, typed) : storage.removeItem(name))),
+  };
+}
+
 function wordSearch(words, onPick) {
   const search = field("search");
   const matches = element("div", { className: "words", id: "matches" });
@@ -23,8 +40,8 @@ function wordSearch(words, onPick) {
     const more = found.length - MATCHES_SHOWN;
     matches.replaceChildren(
       ...found.slice(0, MATCHES_SHOWN).map((word) => button(word, () => pick(word))),
-      more > 0 ? `and ${more} more` : "",
-      query && !found.length ? "No word contains these letters." : "",
+      more > 0 ? text("more_matches", { count: more }) : "",
+      query && !found.length ? text("no_match") : "",
     );
   };
   function pick(word) {
@@ -32,86 +49,95 @@ function wordSearch(words, onPick) {
     search.oninput();
     onPick(word);
   }
-  const label = element("label", { htmlFor: "search" }, `Search the ${words.length} words`);
+  const label = element("label", { htmlFor: "search" }, text("search", { count: words.length }));
   return element("section", { className: "card" }, label, search, matches);
 }
 
-export async function transcriptionForm({ position, vocabulary }, send) {
-  if (!wordLists.has(vocabulary)) wordLists.set(vocabulary, await ask("words", { position }));
+const warning = (message, ...more) =>
+  element("div", { className: "card warning" }, element("p", {}, message), ...more);
 
+/** Offer other words for one outside the list. `onPick` gets the text with one in its place. */
+function suggestionCard({ word, suggestions, around: [before, after] }, onPick) {
+  const offers = suggestions.map((better) => button(better, () => onPick(before + better, after)));
+  const message = `${text("not_in_list", { word })} ${text("did_you_mean")}`;
+  return warning(message, element("div", { className: "words" }, offers));
+}
+
+export async function transcriptionForm({ position, vocabulary }, send, signal) {
+  if (vocabulary && !wordLists.has(vocabulary)) {
+    wordLists.set(vocabulary, await ask("words", { position }));
+  }
+  const draft = draftOf(position);
   const typed = field("typed");
   const unknown = element("div", { id: "unknown", "aria-live": "polite" });
-  const submit = element("button", { className: "primary" }, "Send");
-  const nothing = button("I heard nothing", (event) =>
-    send({ heard_nothing: true }, event.timeStamp),
-  );
+  const submit = element("button", { className: "primary" }, text("send"));
+  const nothing = button(text("heard_nothing"), (event) => {
+    send({ heard_nothing: true }, event.timeStamp);
+  });
+  let checking = new AbortController();
+  signal.addEventListener("abort", () => checking.abort());
 
-  // What was typed survives a reload.
-  const draft = `draft ${location.hash} ${position}`;
-  function setText(text) {
-    if (typed.value !== text) typed.value = text;
-    sessionStorage.setItem(draft, text);
-    // A slip of the finger must not throw a typed sentence away.
-    nothing.hidden = text.trim() !== "";
+  /** Offer words for those outside the list, unless the text has changed by then. */
+  async function suggest() {
+    checking.abort();
+    checking = new AbortController();
+    const checked = await ask("check", { position, text: typed.value }, checking.signal);
+    unknown.replaceChildren(...checked.unknown.map((one) => suggestionCard(one, change)));
   }
 
-  /** Offer words for those outside the list, and return whether there are none. */
-  async function check() {
-    const text = typed.value;
-    const checked = await ask("check", { position, text });
-    if (text !== typed.value) return false;
-    const replace = (word, better) =>
-      change(checked.words.map((one) => (one === word ? better : one)).join(" "));
-    unknown.replaceChildren(
-      ...checked.unknown.map(({ word, suggestions }) =>
-        element(
-          "div",
-          { className: "card warning" },
-          element("p", {}, element("strong", {}, word), " is not in the word list. Did you mean:"),
-          element(
-            "div",
-            { className: "words" },
-            suggestions.map((better) => button(better, () => replace(word, better))),
-          ),
-        ),
-      ),
-    );
-    return checked.unknown.length === 0;
-  }
-
-  function change(text) {
-    setText(`${text.trim()} `);
+  /** Put the caret between two parts of a new text. */
+  function change(before, after) {
+    const start = after ? before : `${before} `;
+    typed.value = start + after;
     typed.focus();
-    typed.oninput();
+    typed.setSelectionRange(start.length, start.length);
+    edited();
+    suggest();
+  }
+
+  function insertAtCaret(word) {
+    const before = typed.value.slice(0, typed.selectionStart);
+    const after = typed.value.slice(typed.selectionEnd);
+    change(before.replace(/\S$/, "$& ") + word, after.replace(/^\S/, " $&"));
+  }
+
+  function edited() {
+    draft.write(typed.value);
+    // A slip of the finger must not throw a typed sentence away.
+    nothing.hidden = typed.value.trim() !== "";
+    checking.abort();
+    unknown.replaceChildren();
   }
 
   typed.oninput = () => {
-    setText(typed.value);
-    // Suggestions are for the text as it was checked, and a word is judged once it is finished.
-    unknown.replaceChildren();
-    if (typed.value.endsWith(" ")) check();
+    edited();
+    // A word is judged once it is finished.
+    if (vocabulary && typed.value.endsWith(" ")) suggest();
   };
 
-  const form = element(
-    "form",
-    {},
-    element("label", { htmlFor: "typed" }, "Type the sentence, then press Enter"),
-    typed,
-    unknown,
-    row(submit, nothing),
-  );
+  const label = element("label", { htmlFor: "typed" }, text("type_here"));
+  const form = element("form", {}, label, typed, unknown, row(submit, nothing));
   form.onsubmit = async (event) => {
     event.preventDefault();
-    if (await check()) send({ text: typed.value }, event.timeStamp);
+    checking.abort();
+    const refusal = await send({ text: typed.value }, event.timeStamp);
+    if (refusal?.reason === "not_in_list") await suggest();
+    else if (refusal) unknown.replaceChildren(warning(refusal.message));
   };
-  setText(sessionStorage.getItem(draft) ?? "");
+  typed.value = draft.read();
+  edited();
 
-  const search = wordSearch(wordLists.get(vocabulary), (word) =>
-    change(`${typed.value.trim()} ${word}`),
-  );
+  const search = vocabulary && wordSearch(wordLists.get(vocabulary), insertAtCaret);
   return {
     node: element("div", {}, form, search),
-    focus: () => typed.focus(),
+    focus: () => typed.focus({ preventScroll: true }),
     enable: (enabled) => (submit.disabled = nothing.disabled = !enabled),
+    /** What is on its way to the server is what the listener sees. */
+    freeze(frozen) {
+      typed.readOnly = frozen;
+      unknown.inert = frozen;
+      if (search) search.inert = frozen;
+    },
+    stored: () => draft.write(""),
   };
 }
