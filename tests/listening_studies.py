@@ -24,6 +24,7 @@ from misheard.tables import read_tsv, write_tsv
 TOKEN = "experimenters-token"
 SENTENCES = ("owls hunt mice", "bread is warm", "kites fly high", "the night is cold")
 WORDS = sorted({*" ".join(SENTENCES).split(), "knife", "phone", "enough", "null", "true"})
+DIGITS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
 SYLLABLES = {"a": {"d": "adda", "S": "ascha", "s": "assa"}, "p": {"a:": "pahp", "E": "pepp"}}
 
 
@@ -37,6 +38,11 @@ def syllable_items():
         for name, spellings in SYLLABLES.items()
         for target, text in spellings.items()
     ]
+
+
+def word_items(words):
+    """Return one closed set of some words."""
+    return [{"text": word, "closed_set": "all", "target": word, "ipa": word} for word in words]
 
 
 def prepare(kind, *, listening=None, seed=1, duration_s=0.2, items=None, words=WORDS, **experiment):

@@ -45,14 +45,22 @@ def page(browser):
     assert not errors
 
 
+@pytest.fixture(
+    params=[(375, 553), pytest.param((1280, 720), marks=pytest.mark.slow)], ids=["phone", "desktop"]
+)
+def any_screen(page, request):
+    """The phone is a 375 by 667 one, less its browser's bars."""
+    page.set_viewport_size(dict(zip(("width", "height"), request.param, strict=True)))
+
+
 @pytest.fixture
 def serve(tmp_path, monkeypatch):
     """Serve an activity on loopback, and return the address."""
     monkeypatch.chdir(tmp_path)
     servers = []
 
-    def serve(activity):
-        server = create_server(create_app([activity], TOKEN), "127.0.0.1", 0)
+    def serve(activity, **wording):
+        server = create_server(create_app([activity], TOKEN, **wording), "127.0.0.1", 0)
         threading.Thread(target=server.run, daemon=True).start()
         servers.append(server)
         return f"http://127.0.0.1:{server.effective_port}"

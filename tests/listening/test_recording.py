@@ -1,3 +1,4 @@
+import re
 from collections import Counter
 from pathlib import Path
 
@@ -15,6 +16,8 @@ from misheard.settings.base import Language
 from misheard.settings.corpora import TableCorpus
 from misheard.settings.listening import Recording
 from misheard.stimuli.trials import build_trials
+from misheard.study import Study
+from misheard.study.audit import Audit
 from misheard.study.experiments import Sentences
 from misheard.tables import read_tsv
 
@@ -126,6 +129,19 @@ def test_a_retake_replaces_a_take_in_the_corpus_and_destroys_nothing():
     assert rate_hz == RATE_HZ
     assert len(list(Path("recordings").rglob("*.wav"))) == 3
     assert list(recordings.sheets()["takes"]["kept"]) == [0, 1, 0]
+
+
+def test_check_names_the_flagged_takes_that_were_kept():
+    recordings = open_recordings()
+    talker = consenting(recordings)
+    for position, peak in enumerate((0.3, 0.002, 1.5, 0.002), start=1):
+        record(talker, position, speech(peak).clip(-1, 1))
+    record(talker, 4, speech())
+    corpora = {"own": {"format": "table", "path": recordings.corpus_table}}
+    experiments = {"test": {"type": "sentences", "corpus": "own", "vocabularies": [200]}}
+    notes = Audit(Study(study="lab", corpora=corpora, experiments=experiments)).notes
+    flagged = re.findall(r"they are (\w+).*: (.*)\.", "\n".join(notes))
+    assert flagged == [("clipped", "'talker-01-003'"), ("silent", "'talker-01-002'")]
 
 
 def test_an_edited_corpus_table_is_never_lost():

@@ -1,6 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from listening_studies import consenting, start
 
 from misheard.language.pronunciation import Pronouncer
 from misheard.language.vocabulary import commonest_words
@@ -39,3 +40,17 @@ def test_threads_get_the_same_suggestions(vocabulary):
     ] * 5
     with ThreadPoolExecutor(8) as pool:
         assert list(pool.map(vocabulary.suggest, typed)) == list(map(vocabulary.suggest, typed))
+
+
+@pytest.mark.parametrize(
+    ("typed", "word", "around"),
+    [
+        ("Owls,  NITE! nite", "nite", ["Owls,  ", "! nite"]),
+        ("knife Don’t nif", "don't", ["knife ", " nif"]),
+        ("knife nif", "nif", ["knife ", ""]),
+        ("Owls 25 Mice", "five", ["Owls two ", " Mice"]),
+    ],
+)
+def test_a_suggestion_leaves_the_rest_as_it_was_typed(typed, word, around):
+    unknown = consenting(start("sentences")).post("check", position=1, text=typed).json["unknown"]
+    assert {one["word"]: one["around"] for one in unknown}[word] == around

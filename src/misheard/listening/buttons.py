@@ -107,7 +107,7 @@ def _number(label: str, numbers: dict[str, int], otherwise: int | None = None) -
 
 
 def _mentions_number(label: str, numbers: dict[str, int]) -> bool:
-    return any(_number(part, numbers) is not None for part in re.findall(r"\d|\w+", label))
+    return any(_number(part, numbers) is not None for part in re.findall(r"\d|[^\W\d]+", label))
 
 
 @cache

@@ -19,6 +19,7 @@ from misheard.scoring.leniency import Leniency
 from misheard.scoring.pairing import pair_with_trials
 from misheard.scoring.presented import PRESENTED
 from misheard.settings.base import QUIET, paths_in
+from misheard.settings.listening import TAKE_FLAG
 from misheard.settings.paradigms import PARADIGMS
 from misheard.stimuli.trials import build_trials, refuse_unknown_columns, require_closed_sets
 from misheard.stimuli.vocabularies import vocabulary_of
@@ -58,6 +59,12 @@ class Audit:
         length = "synthetic" if "synthetic" in manifest else f"{minutes:,.1f} minutes"
         talkers = manifest["speaker"].nunique()
         self.plan.append(f"{where}: {len(manifest):,} utterances of {talkers} talkers, {length}")
+        for flag, rows in manifest.groupby(TAKE_FLAG) if TAKE_FLAG in manifest else ():
+            if flag:
+                self.notes.append(
+                    f"{where}: {len(rows):,} of its takes were kept although they are {flag}, "
+                    f"so listen to them: {some_of(rows['utterance'])}."
+                )
         if "closed_set" in manifest:
             return
         counts = Counter(
