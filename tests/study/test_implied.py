@@ -9,7 +9,7 @@ def study(tmp_path, kind, recognizer, entry=None):
     experiment = {"type": kind, "corpus": "c", "recognizers": {"r": entry}}
     config = {
         "study": "s",
-        "corpora": {"c": {"format": "folder", "path": "c"}},
+        "corpora": {"c": {"format": "folder", "path": "c", "closed_set": kind == "closed-set"}},
         "recognizers": {"r": {"corpus": "c", **recognizer}},
         "experiments": {"e": experiment},
     }

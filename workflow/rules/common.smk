@@ -70,6 +70,6 @@ wildcard_constraints:
     recognizer=one_of(STUDY.recognizers),
     responder="[^/]+",
     signal="[^/]+",
-    snr=r"quiet|-?[0-9.]+",
+    snr=r"quiet|own|-?[0-9.]+",
     vocabulary=r"\d+",
     shard=r"\d+",

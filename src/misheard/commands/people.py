@@ -91,7 +91,7 @@ def open_test(study: "Study", name: str, *, set_aside: bool = False) -> "Listeni
         task = (
             Choice(trials, experiment.listening, language)
             if paradigm.is_closed_set
-            else Transcription(lexicons, language)
+            else Transcription(lexicons, language, one_word=experiment.one_word)
         )
     except InputError as error:
         raise InputError(f"experiment {name}: {error}") from None

@@ -1,7 +1,7 @@
 """Turning a reader's entries into a manifest, and finding all that is wrong with them."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
 
@@ -11,7 +11,7 @@ from misheard.audio.reading import inspect_audio
 from misheard.corpora import closed_sets
 from misheard.corpora.entries import Entry
 from misheard.corpora.manifest import COLUMNS, segment
-from misheard.corpora.selection import select
+from misheard.corpora.selection import is_closed_set, select
 from misheard.errors import InputError, some_of
 from misheard.files.text import STRUCTURE
 from misheard.language.digits import transcript_readings
@@ -20,7 +20,7 @@ from misheard.language.normalise import MAX_WORDS, normalise, usual
 from misheard.runtime.parallel import map_in_order
 from misheard.runtime.progress import progress
 from misheard.settings.base import SAMPLE_RATE_HZ, Language
-from misheard.settings.corpora import Corpus, Kaldi, OwnCorpus
+from misheard.settings.corpora import Corpus, Kaldi
 
 log = logging.getLogger(__name__)
 
@@ -46,9 +46,9 @@ def check_entries(
     manifest = pd.DataFrame([entry.row() for entry in entries if not entry.problem], dtype=str)
     further = [column for column in manifest if column not in COLUMNS]
     manifest = manifest.reindex(columns=[*COLUMNS, *further], fill_value="").fillna("")
-    if len(manifest) and _is_closed_set(corpus, further):
+    if len(manifest) and is_closed_set(corpus, further):
         try:
-            manifest = closed_sets.complete(manifest, language)
+            manifest = closed_sets.complete(manifest, language, corpus.alternatives_from)
         except InputError as error:
             problems.append(str(error))
     return manifest, problems
@@ -63,11 +63,6 @@ def _repeats(entries: Sequence[Entry]) -> list[str]:
             places = " and ".join(one.source or str(one.audio) for one in (earlier, entry))
             problems.append(f"the utterance {entry.utterance} is there twice: {places}")
     return problems
-
-
-def _is_closed_set(corpus: Corpus, columns: Iterable[str]) -> bool:
-    asked = isinstance(corpus, OwnCorpus) and corpus.closed_set
-    return bool(asked or {"closed_set", "target"}.intersection(columns))
 
 
 def _with_words(entry: Entry, corpus: Corpus, language_code: str) -> Entry:
@@ -86,7 +81,7 @@ def _with_words(entry: Entry, corpus: Corpus, language_code: str) -> Entry:
     if any(map(str.isdigit, entry.text)):
         # Training needs one reading of `472`, but an answer may have any.
         typed = {"typed_text": " ".join(entry.text.split())}
-        if not _is_closed_set(corpus, entry.columns):
+        if not is_closed_set(corpus, entry.columns):
             words = usual(transcript_readings(entry.text, language_code))
     keywords = entry.columns.get("keywords")
     if keywords and (fault := keywords_fault(keywords, words, language_code)):

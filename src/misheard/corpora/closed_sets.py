@@ -1,15 +1,27 @@
 """The columns that make a manifest a closed-set test."""
 
+import re
+from collections.abc import Sequence
+
 import pandas as pd
 
+from misheard.corpora.alternatives import LISTED, SEPARATOR, set_sizes
 from misheard.errors import InputError, some_of
+from misheard.language.normalise import normalise
 from misheard.language.pronunciation import pronounce
 from misheard.settings.base import Language
 
+_USUAL_LISTS = ("corpus_alternatives",)
+"""A table's column `alternatives`, which the reader renames since trials have one of that name."""
 
-def complete(manifest: pd.DataFrame, language: Language) -> pd.DataFrame:
+
+def complete(
+    manifest: pd.DataFrame, language: Language, alternatives_from: Sequence[str] | None = None
+) -> pd.DataFrame:
     """Fill in what is left out: one set, whole texts as targets, and phones from the lexicon."""
     manifest = manifest.copy()
+    if columns := alternatives_from or [name for name in _USUAL_LISTS if name in manifest]:
+        manifest = _with_listed_alternatives(manifest, columns, language)
 
     def fill(column: str, default: pd.Series | str) -> None:
         given = manifest.get(column)
@@ -23,12 +35,46 @@ def complete(manifest: pd.DataFrame, language: Language) -> pd.DataFrame:
     if texts := set(manifest["text"][manifest["phones"] == ""]):
         fill("phones", manifest["text"].map(_spell(texts, language)))
 
-    sizes = manifest.groupby("closed_set")["target"].nunique()
+    sizes = set_sizes(manifest)
     if (sizes < 2).all():
         raise InputError(
             f"a closed set needs two or more targets, but each has one: {some_of(sizes.index)}"
         )
     return manifest
+
+
+def _with_listed_alternatives(
+    manifest: pd.DataFrame, columns: Sequence[str], language: Language
+) -> pd.DataFrame:
+    """Tokens with the same alternatives form a set. What was spoken is always among them."""
+    cells = pd.concat([_column(manifest, name) for name in columns], axis=1).to_numpy()
+    lists = []
+    for row, own in zip(manifest.to_dict("records"), cells, strict=True):
+        spoken, typed = row["text"], re.split(r"[|,;/\n]", SEPARATOR.join(own))
+        texts = {" ".join(normalise(one, language.code)) for one in typed} - {""}
+        if len(texts) == 1 and len(words := min(texts).split()) > 1 and spoken in words:
+            texts = set(words)  # Only spaces part them, as in `bat mat pat`.
+        if not texts - {spoken}:
+            raise InputError(f"{row['utterance']} lists no alternative to {spoken!r}")
+        if " ".join(normalise(row.get("target", spoken), language.code)) != spoken:
+            raise InputError(
+                f"{row['utterance']} has the target {row['target']!r}, but listed alternatives are "
+                "labelled by their text. Leave out the column `target`"
+            )
+        lists.append(SEPARATOR.join(sorted(texts | {spoken})))
+    manifest = manifest.assign(target=manifest["text"], **{LISTED: lists})
+    prefix = manifest["closed_set"] + ": " if "closed_set" in manifest else ""
+    return manifest.assign(closed_set=prefix + manifest[LISTED])
+
+
+def _column(manifest: pd.DataFrame, name: str) -> pd.Series:
+    name = " ".join(name.lower().split())
+    for column in (f"corpus_{name}", name):
+        if column in manifest:
+            return manifest[column]
+    raise InputError(
+        f"alternatives_from: the corpus has no column {name!r}, only {some_of(manifest, most=30)}"
+    )
 
 
 def _spell(texts: set[str], language: Language) -> dict[str, str]:

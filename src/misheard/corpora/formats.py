@@ -13,7 +13,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from misheard.corpora.entries import Entry, refuse
-from misheard.corpora.selection import select
+from misheard.corpora.selection import is_closed_set, select
 from misheard.errors import InputError
 from misheard.files.writing import stamp
 from misheard.runtime.code_digest import code_digest
@@ -78,6 +78,7 @@ class Survey(NamedTuple):
     talkers: set[str]
     """Empty if the speech is yet to be synthesized or downloaded."""
     states_snrs: bool = False
+    has_closed_sets: bool = False
 
 
 def survey(corpus: Corpus, language_code: str | None = None) -> Survey:
@@ -95,7 +96,8 @@ def survey(corpus: Corpus, language_code: str | None = None) -> Survey:
     for entry in chosen:
         digest.update(repr(entry.row()).encode())
     states_snrs = any(entry.columns.get("snr", QUIET) != QUIET for entry in chosen)
-    return Survey(f"{code}-{digest.hexdigest()[:16]}", talkers, states_snrs)
+    is_closed = is_closed_set(corpus, {name for entry in chosen for name in entry.columns})
+    return Survey(f"{code}-{digest.hexdigest()[:16]}", talkers, states_snrs, is_closed)
 
 
 def corpus_file(corpus: Corpus, kind: Literal["bigram", "vocabulary"]) -> Path:

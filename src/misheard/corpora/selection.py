@@ -1,6 +1,6 @@
 """Narrowing a corpus down to the part that a study names."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import compress
@@ -49,6 +49,10 @@ def select(entries: Sequence[Entry], corpus: BaseCorpus) -> tuple[list[Entry], l
     if not any(chosen) and not problems:
         problems.append("no utterance of the corpus meets all that the config selects by")
     return [_with_channel(entry, corpus) for entry in compress(entries, chosen)], problems
+
+
+def is_closed_set(corpus: BaseCorpus, columns: Iterable[str]) -> bool:
+    return corpus.has_closed_sets or bool({"closed_set", "target"}.intersection(columns))
 
 
 def _with_channel(entry: Entry, corpus: BaseCorpus) -> Entry:

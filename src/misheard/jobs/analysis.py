@@ -19,6 +19,7 @@ from misheard.analysis.propagation.literal import propagation_table
 from misheard.errors import InputError
 from misheard.language.lexicon import read_lexicon
 from misheard.settings.analysis import Basis
+from misheard.settings.base import OWN
 from misheard.study.selections import misspelt_responders
 from misheard.tables import read_tsv
 from misheard.tables.declared import read_declared, write_declared
@@ -36,16 +37,19 @@ def write_scores(
         recognizers = set(rows["responder"][rows["kind"] == "recognizer"])
         if problem := next(misspelt_responders(analysis, recognizers), None):
             raise InputError(problem)
+    contrasts = contrast_table(rows, analysis.contrasts, paradigm=paradigm, seed=seed)
+    # The SNRs of selected tokens, and those of premixed ones, were not varied to trace a curve.
+    curves = rows[:0] if basis.selected else rows[rows["snr"] != OWN]
     write_tables(
         outputs,
         basis,
         scores=score_table(rows, paradigm=paradigm, seed=seed),
         breakdown=breakdown_table(rows, analysis.by, paradigm=paradigm, seed=seed),
-        contrasts=contrast_table(rows, analysis.contrasts, paradigm=paradigm, seed=seed),
-        psychometric=psychometric_table(rows, seed=seed),
-        track_points=track_point_table(rows, seed=seed),
-        threshold_contrasts=threshold_contrast_table(rows, analysis.contrasts, seed=seed),
-        gaps=gap_table(rows, analysis.contrasts, seed=seed),
+        contrasts=without_selection_bias(contrasts, rows, basis),
+        psychometric=psychometric_table(curves, seed=seed),
+        track_points=track_point_table(curves, seed=seed),
+        threshold_contrasts=threshold_contrast_table(curves, analysis.contrasts, seed=seed),
+        gaps=gap_table(curves, analysis.contrasts, seed=seed),
     )
 
 
@@ -57,6 +61,7 @@ def write_propagation(
     A vocabulary's file is named after its size.
     """
     rows = read_observations(scored, trials, basis)
+    rows = rows[:0] if basis.one_word else rows  # No error can spread to a next word.
     contrasts, seed = basis.analysis.contrasts, basis.seed
     words = {
         path.stem: [first for first, *_ in read_lexicon(path).values()] for path in vocabularies
@@ -78,6 +83,15 @@ def read_observations(scored: Path, trials: Path, basis: Basis) -> pd.DataFrame:
     # The trials stay text, since any of their columns may give the levels of a breakdown.
     by = basis.analysis.by
     return observations(responses, read_tsv(trials), basis.paradigm, basis.reference_signal, by)
+
+
+def without_selection_bias(pairs: pd.DataFrame, rows: pd.DataFrame, basis: Basis) -> pd.DataFrame:
+    """Of tokens that were selected by listeners' errors, compare only recognizers on the same."""
+    if not basis.selected or pairs.empty:
+        return pairs
+    machines = set(rows["responder"][rows["kind"] == "recognizer"])
+    are_machines = pairs["responder"].isin(machines) & pairs["against_responder"].isin(machines)
+    return pairs[are_machines & (pairs["paired"] != "no")]
 
 
 def write_tables(outputs: Mapping[str, Path], basis: Basis, /, **tables: pd.DataFrame) -> None:

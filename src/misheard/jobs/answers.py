@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from misheard.language.lexicon import read_lexicon
-from misheard.recognizers.protocol import Alternatives
+from misheard.recognizers.closed_sets import closed_sets
 from misheard.runtime.parallel import map_in_order
 from misheard.runtime.progress import progress
 from misheard.settings.base import Language, Snr
@@ -16,7 +16,7 @@ from misheard.settings.trial_tables import RESPONSES
 from misheard.stimuli.identity import identity
 from misheard.stimuli.recipe import Recipe
 from misheard.stimuli.rendering import Renderer
-from misheard.stimuli.trials import build_trials, require_closed_sets
+from misheard.stimuli.trials import build_trials
 from misheard.study.definition import AnyRecognizer
 from misheard.tables import read_tsv, write_tsv
 
@@ -43,7 +43,7 @@ def answer(
     items, model, renderer = read_tsv(manifest), recognizer.load(language), Renderer(recipe)
     trials = build_trials(items, design).query("snr == @snr")
     lexicons = {path.stem: read_lexicon(path) for path in vocabularies}
-    sets = _closed_sets(items) if experiment_type == "closed-set" else {}
+    sets = closed_sets(items, language) if experiment_type == "closed-set" else {}
     if lexicons:
         trials = trials[trials["vocabulary"].isin(lexicons)]
     elif not sets:
@@ -53,6 +53,8 @@ def answer(
     if missing:
         log.warning("The model cannot spell, and so never answers, the words in %s.", unspellable)
 
+    transcribe = model.transcribe_word if design.one_word else model.transcribe
+
     def respond(rows: list[dict[str, str]]) -> list[dict[str, str]]:
         samples = renderer.render(rows[0], snr, rows[0]["signal"]).samples
         heard = model.hear(samples)
@@ -60,7 +62,7 @@ def answer(
             if sets:
                 text, flag = model.choose(heard, sets[row["closed_set"]])
             else:
-                text, flag = model.transcribe(heard, lexicons.get(row["vocabulary"]))
+                text, flag = transcribe(heard, lexicons.get(row["vocabulary"]))
             row.update(identity(samples), response=" ".join(text.split()), flag=flag)
         return rows
 
@@ -73,14 +75,3 @@ def answer(
     write_tsv(pd.DataFrame(missing, columns=["vocabulary", "word"]), unspellable)
     write_tsv(pd.DataFrame([{"responder": responder, **model.provenance}]), provenance)
     write_tsv(table.assign(responder=responder, kind="recognizer", adaptation=UNADAPTED), responses)
-
-
-def _closed_sets(manifest: pd.DataFrame) -> dict[str, Alternatives]:
-    require_closed_sets(manifest, "test")
-    sets: dict[str, Alternatives] = {}
-    items = manifest[["closed_set", "target", "text", "phones"]].itertuples(index=False)
-    for name, target, text, phones in sorted(set(items)):
-        found = sets.setdefault(name, Alternatives(name, {}, {}))
-        found.spellings.setdefault(target, text)
-        found.phones.setdefault(target, []).append(tuple(phones.split()))
-    return sets

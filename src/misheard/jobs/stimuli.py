@@ -16,7 +16,7 @@ from misheard.errors import InputError
 from misheard.runtime.parallel import map_in_order
 from misheard.runtime.progress import progress
 from misheard.scoring.presented import with_alternatives
-from misheard.settings.base import QUIET, SAMPLE_RATE_HZ, Signal, Snr
+from misheard.settings.base import OWN, QUIET, SAMPLE_RATE_HZ, Signal, Snr
 from misheard.settings.conditions import STIMULUS
 from misheard.settings.paradigms import CLOSED_SET
 from misheard.settings.stimuli import Design
@@ -121,7 +121,9 @@ def write_stimulus(
     if utterance not in rows:
         raise InputError(f"{manifest} has no utterance {utterance}")
     row = rows[utterance]
-    if recipe.levelling.type == "premixed" and assign_snrs(pd.DataFrame([row]), [snr]).empty:
+    if snr == OWN:
+        (row,) = assign_snrs(pd.DataFrame([row]), [OWN]).to_dict("records")
+    elif recipe.is_premixed(signal) and assign_snrs(pd.DataFrame([row]), [snr]).empty:
         raise InputError(f"utterance {utterance} is premixed at SNR {row['snr']}, not {snr}")
     stimulus = Renderer(recipe).render(row, snr, signal)
     write_wav(wav, stimulus.samples)

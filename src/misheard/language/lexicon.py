@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
-from itertools import dropwhile, takewhile
+from itertools import chain, dropwhile, islice, product, takewhile
 from pathlib import Path
 
 from misheard.errors import InputError
@@ -15,6 +15,8 @@ from misheard.tables import is_workbook, read_table
 
 Lexicon = dict[str, list[tuple[str, ...]]]
 """Each word's pronunciations, the usual one first."""
+
+MAX_PHRASE_PRONUNCIATIONS = 32
 
 _COMMENT = re.compile(r"^\s*(;;;|```).*|(^|\s)#(\s.*|$)")
 _HEADER = re.compile(r"words?\s+(phone(me)?s|pronunciations?)", re.IGNORECASE)
@@ -118,3 +120,9 @@ def _entry(line: str, place: str) -> tuple[str, list[str]]:
             f"not {line!r}. A table needs a header with the columns word and phones."
         )
     return re.sub(r"(?<=.)\(\d+\)$", "", word).replace("’", "'"), phones
+
+
+def phrase_pronunciations(text: str, lexicon: Lexicon) -> list[tuple[str, ...]]:
+    """Say a few words in each of their ways. There is none if the lexicon lacks a word."""
+    forms = product(*(lexicon.get(word, []) for word in text.split()))
+    return [tuple(chain(*one)) for one in islice(forms, MAX_PHRASE_PRONUNCIATIONS)]

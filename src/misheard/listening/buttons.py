@@ -7,6 +7,7 @@ from functools import cache
 
 import pandas as pd
 
+from misheard.corpora.alternatives import offered_items
 from misheard.errors import InputError, some_of
 from misheard.language.normalise import readings
 from misheard.settings.listening import GAP, ListeningTest
@@ -31,14 +32,15 @@ def buttons_by_set(
     trials: pd.DataFrame, test: ListeningTest, language_code: str
 ) -> dict[str, list[Button]]:
     """Return each set's buttons, in an order that is the same for all its trials."""
-    known = {*trials["target"], *trials["text"]}
+    offered = offered_items(trials)
+    known = {*offered["target"], *offered["text"]}
     for setting, names in (("buttons", set().union(*test.button_rows)), ("labels", test.labels)):
         if unknown := sorted(set(names) - known - {GAP}):
             raise InputError(
                 f"listening.{setting} names {some_of(unknown)}, but the closed sets have "
                 f"{some_of(sorted(known), most=30)}."
             )
-    sets = trials.sort_values(["text", "target"]).groupby("closed_set")
+    sets = offered.sort_values(["text", "target"]).groupby("closed_set")
     numbers = _number_words(language_code)
     return {name: _buttons(items.drop_duplicates("target"), test, numbers) for name, items in sets}
 

@@ -33,14 +33,16 @@ class Reply(BaseModel):
 
 
 class Transcription:
-    def __init__(self, lexicons: dict[str, Lexicon], language: Language) -> None:
-        self._language = language
+    def __init__(
+        self, lexicons: dict[str, Lexicon], language: Language, *, one_word: bool = False
+    ) -> None:
+        self._language, self._one_word = language, one_word
         pronouncer = Pronouncer(language)
         self._vocabularies = {size: Vocabulary(one, pronouncer) for size, one in lexicons.items()}
 
     def question(self, presentation: Row) -> dict[str, Any]:
         """Name the word list. Without one, listeners type freely."""
-        return {"vocabulary": presentation["vocabulary"]}
+        return {"vocabulary": presentation["vocabulary"], "one_word": self._one_word}
 
     def words(self, presentation: Row) -> list[str]:
         return self._vocabulary(presentation).words
@@ -64,6 +66,8 @@ class Transcription:
         """Return a reply as it is scored, and as it was given."""
         if reply.heard_nothing:
             return "", ""
+        if self._one_word and len(reply.text.split()) > 1:
+            raise Refusal("one_word_only")
         if not presentation["vocabulary"] and reply.text.strip():
             # Scoring reads it as it reads any free text, in which "1900" has several readings.
             return " ".join(reply.text.split()), reply.text

@@ -14,12 +14,17 @@ from misheard.settings.gmm_hmm import Decoding
 from misheard.settings.stimuli import Design, Features
 from misheard.stimuli.recipe import Chain
 from misheard.stimuli.steps.noise import Noise
+from misheard.stimuli.steps.step import Step
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
     from misheard.acoustic.storage import StoredModel
     from misheard.language.lexicon import Lexicon
+
+
+HOMOPHONES = "homophones"
+"""The flag of a choice that was a guess between alternatives that sound the same."""
 
 
 class Answer(NamedTuple):
@@ -35,7 +40,14 @@ class Alternatives(NamedTuple):
     spellings: dict[str, str]
     """By the label of each target."""
     phones: "Lexicon"
-    """Likewise."""
+    """Likewise, in the corpus's own symbols."""
+    other_spellings: Mapping[str, list[str]] = {}
+    """Of any targets that several items share, as `bat` and `cat` may share the target `a`."""
+    pronunciations: Mapping[str, list[tuple[str, ...]]] = {}
+    """Of the spellings, from the study's lexicon. A list is empty if that has none."""
+
+    def texts(self, label: str) -> list[str]:
+        return [self.spellings[label], *self.other_spellings.get(label, ())]
 
 
 class Model:
@@ -53,6 +65,12 @@ class Model:
     def transcribe(self, heard: Any, vocabulary: "Lexicon | None") -> Answer:
         """Give the words that were heard. A recognizer that `is_held` gets a vocabulary."""
         raise InputError("This recognizer cannot transcribe sentences.")
+
+    def transcribe_word(self, heard: Any, vocabulary: "Lexicon | None") -> Answer:
+        """Give the one word that was heard. By default, `choose` it from the vocabulary."""
+        if not vocabulary:
+            raise InputError("This recognizer cannot be limited to one word.")
+        return self.choose(heard, Alternatives("", {word: word for word in vocabulary}, vocabulary))
 
     def choose(self, heard: Any, alternatives: Alternatives) -> Answer:
         raise InputError("This recognizer cannot choose among alternatives.")
@@ -77,6 +95,8 @@ class Role:
     corpus_format: str
     talkers: Callable[[], list[str]]
     """Lists the test talkers."""
+    has_closed_sets: Callable[[str], bool] = bool
+    """Tells of one of the study's corpora whether its items form closed sets."""
     has_bigram: bool = False
     decoding: Decoding | None = None
     """The experiment's own search settings for it."""
@@ -131,6 +151,10 @@ class Recognizer(Settings):
     def corpora_apart(self) -> list[str]:
         """Name those of them whose talkers may not be tested."""
         return self.training_corpora()
+
+    def training_steps(self) -> list[Step]:
+        """Return the steps of any signals that it defines for its own training."""
+        return []
 
     def training_talkers(self) -> list[str]:
         """Name any other talkers that it is known to have learnt from."""

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from misheard.analysis.grouping.selection import SHOWN_EACH
+from misheard.corpora.alternatives import set_sizes
 from misheard.language.lexicon import SPOKEN_NOISE
 from misheard.recognizers.protocol import Recognizer, Role
 from misheard.settings.analysis import LISTENERS
@@ -120,8 +121,8 @@ class Results:
         """The accuracy of guessing."""
         if self.sentences:
             return 0
-        sizes = self.tables["trials"].groupby("closed_set")["target"].transform("nunique")
-        return float((100 / sizes).mean())
+        trials = self.tables["trials"]
+        return float((100 / trials["closed_set"].map(set_sizes(trials))).mean())
 
     @cached_property
     def people(self) -> list[str]:

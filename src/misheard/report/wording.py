@@ -4,7 +4,7 @@ import math
 
 from misheard.report.results import Row
 from misheard.settings.analysis import ADAPTATION_NAME
-from misheard.settings.base import ADAPTIVE, QUIET
+from misheard.settings.base import ADAPTIVE, OWN, QUIET
 from misheard.settings.conditions import ADAPTED, ORIGINAL, RESYNTHESIZED
 from misheard.settings.phrases import listed
 
@@ -36,15 +36,16 @@ def p_value(value: float) -> str:
 
 
 def snr_name(snr: str) -> str:
-    named = {QUIET: "Quiet", ADAPTIVE: "Tracks", "": ABSENT}
+    named = {QUIET: "Quiet", ADAPTIVE: "Tracks", OWN: "Own SNR", "": ABSENT}
     return named.get(snr, f"{snr.replace('-', '−')} dB")
 
 
 def at(*snrs: str) -> str:
     """Such as `in quiet and at 20 and 10 dB`."""
-    noisy = listed(snr.replace("-", "−") for snr in snrs if snr not in (QUIET, ADAPTIVE))
+    noisy = listed(snr.replace("-", "−") for snr in snrs if snr not in (QUIET, ADAPTIVE, OWN))
     parts = ["in quiet" if QUIET in snrs else "", f"at {noisy} dB" if noisy else ""]
     parts.append("on adaptive tracks" if ADAPTIVE in snrs else "")
+    parts.append("at each token's own SNR" if OWN in snrs else "")
     return " and ".join(filter(None, parts))
 
 

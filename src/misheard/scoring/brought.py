@@ -6,9 +6,10 @@ import unicodedata
 
 import pandas as pd
 
+from misheard.corpora.alternatives import offered_items
 from misheard.errors import InputError, some_of
 from misheard.language.normalise import normalise
-from misheard.scoring.datasets import read_crowdspeech, read_hillenbrand
+from misheard.scoring.datasets import read_crowdspeech, read_english_confusions, read_hillenbrand
 from misheard.scoring.normalising import normalised_responses
 from misheard.scoring.off_grid import heard_at_any_snr, is_number, with_adaptive
 from misheard.scoring.panels import with_panel
@@ -34,6 +35,11 @@ log = logging.getLogger(__name__)
 THEIRS = "theirs:"
 """Goes before a file's own columns until they are scored, to keep them apart from ours."""
 
+_READERS = {
+    "crowdspeech": read_crowdspeech,
+    "english-confusions": read_english_confusions,
+    "hillenbrand": read_hillenbrand,
+}
 _MIN_ANSWERS = 8
 _HINTS = {"snr": r"snr|s/n|nois|condition|\bdb\b|_db|level", "signal": r"synth|signal|condition"}
 """For each condition, the column names under which a file may be stating it."""
@@ -67,7 +73,7 @@ def _read_published(
     is_hillenbrand = source.format == "hillenbrand"
     if is_hillenbrand != paradigm.is_closed_set:
         raise InputError(f"{source.path}: {source.format} is for the other type of experiment.")
-    read = read_hillenbrand if is_hillenbrand else read_crowdspeech
+    read = _READERS[source.format]
     table = pd.concat([read(path, trials) for path in response_files(source)])
     if table.empty and not source.optional:
         raise InputError(f"{source.path} has no response to any utterance of the experiment.")
@@ -76,9 +82,26 @@ def _read_published(
             f"{source.path}: these listeners could also choose {some_of(sorted(others))}, which "
             "the experiment's closed set lacks. Test all twelve vowels, or leave the listeners out."
         )
-    table = table.assign(snr=QUIET, vocabulary="", kind="listener", adaptation=UNADAPTED)
+    table = table.assign(vocabulary="", kind="listener", adaptation=UNADAPTED)
+    if source.format == "english-confusions":
+        return table.merge(_as_premixed(source, trials, signal))
+    table["snr"] = QUIET
     table["signal"] = _signal_names(pd.Series(signal, table.index, str), trials)
     return table.merge(trials[STIMULUS].drop_duplicates())
+
+
+def _as_premixed(source: Brought, trials: pd.DataFrame, signal: str) -> pd.DataFrame:
+    """Return the stimulus of each utterance that is its recording, with the noise it holds."""
+    stimuli = trials.drop_duplicates(STIMULUS)
+    is_only = ~stimuli.duplicated("utterance", keep=False)
+    stimuli = stimuli[is_only | (stimuli["signal"] == signal)]
+    has_more_noise = stimuli.get("achieved_snr_db", pd.Series()).ne("").any()
+    if has_more_noise or (stimuli["channel"] != "sum").any() or (stimuli["snr"] == QUIET).any():
+        raise InputError(
+            f"{source.path}: these listeners heard the sum of each recording's channels. That "
+            "needs the corpus's `channel: sum`, and `noise: {type: premixed}` in the experiment."
+        )
+    return stimuli[STIMULUS]
 
 
 def _read_own(
@@ -206,7 +229,7 @@ def _refuse_unoffered_targets(table: pd.DataFrame, trials: pd.DataFrame) -> None
 
 def _choices(table: pd.DataFrame, trials: pd.DataFrame, language_code: str) -> list[str]:
     """Return the target label that each answer means: by label, else IPA, else spelling."""
-    items = trials.drop_duplicates(["closed_set", "target", "text"])
+    items = offered_items(trials)
     sets = dict(list(items.groupby("closed_set")))
     set_of = dict(zip(trials["utterance"], trials["closed_set"], strict=True))
     answers = list(zip(table["utterance"].map(set_of), table["response"], strict=True))

@@ -49,6 +49,18 @@ def read_crowdspeech(path: Path, trials: pd.DataFrame) -> pd.DataFrame:
     return table[["utterance", "responder", "response", "place"]]
 
 
+def read_english_confusions(path: Path, trials: pd.DataFrame) -> pd.DataFrame:
+    """Read the table of Marxer, Barker, Cooke and Garcia Lecumberri (2016), as a row per answer.
+
+    It does not say who answered. Its column `Raw` has the spellings as they were typed.
+    """
+    table = with_places(read_table(path, required=("id", "raw"), language_code="en"), path)
+    table = table.assign(utterance="T_" + table["id"], response=table["raw"].str.split("|"))
+    table = table[table["utterance"].isin(trials["utterance"])].explode("response")
+    table = table.assign(responder=LISTENERS, repetition=table.groupby("utterance").cumcount())
+    return table[["utterance", "responder", "response", "place", "repetition"]].astype(str)
+
+
 def read_hillenbrand(path: Path, trials: pd.DataFrame) -> pd.DataFrame:
     """Read `iddata.dat` of Hillenbrand, Getty, Clark and Wheeler (1995), as a row for each choice.
 

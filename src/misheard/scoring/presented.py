@@ -6,6 +6,7 @@ from itertools import compress
 
 import pandas as pd
 
+from misheard.corpora.alternatives import offered_items
 from misheard.settings.base import QUIET
 from misheard.settings.conditions import STIMULUS, TRIAL
 from misheard.settings.paradigms import Paradigm
@@ -28,9 +29,9 @@ def digest(alternatives: Collection[str]) -> str:
 
 def offered(trials: pd.DataFrame, word_lists: Lists, paradigm: Paradigm) -> Lists:
     """Return the targets by closed set, or the word lists by size."""
-    return (
-        dict(list(trials.groupby("closed_set")["target"])) if paradigm.is_closed_set else word_lists
-    )
+    if not paradigm.is_closed_set:
+        return word_lists
+    return offered_items(trials).groupby("closed_set")["target"].agg(list).to_dict()
 
 
 def with_alternatives(trials: pd.DataFrame, word_lists: Lists, paradigm: Paradigm) -> pd.DataFrame:

@@ -7,7 +7,11 @@ from pathlib import Path
 from misheard.errors import InputError
 from misheard.settings.responses import Brought
 
-_FILE_NAMES = {"crowdspeech": "crowdspeech-*-crowd.tsv", "hillenbrand": "iddata.dat"}
+_FILE_NAMES = {
+    "crowdspeech": "crowdspeech-*-crowd.tsv",
+    "hillenbrand": "iddata.dat",
+    "english-confusions": "confusioncorpus*.csv",
+}
 
 
 def response_files(source: Brought) -> list[Path]:

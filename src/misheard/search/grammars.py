@@ -34,7 +34,7 @@ def choice_graph(lexicon: Lexicon, phone_ids: Mapping[str, int]) -> PhoneGraph:
     start, end = graph.task()
     before, after = graph.boundary(), graph.boundary()
     graph.link(start, before)
-    graph.tree(before, _branches(lexicon, 0.0, after))
+    graph.tree(before, _branches(lexicon, -math.log(len(lexicon)), after))
     graph.link(after, end)
     return graph
 

@@ -84,6 +84,9 @@ class Basis(Settings):
     reference_signal: Signal
     analysis: Analysis
     seed: int
+    one_word: bool = False
+    selected: bool = False
+    """Whether the corpus's tokens were kept because listeners misheard them."""
 
     @property
     def paradigm(self) -> Paradigm:

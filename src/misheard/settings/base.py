@@ -21,6 +21,8 @@ SAMPLE_RATE_HZ = 16_000
 QUIET = "quiet"
 ADAPTIVE = "adaptive"
 """In a table with a row per SNR, it stands for all the SNRs of adaptive tracks."""
+OWN = "own"
+"""The condition in which each utterance has the SNR that its corpus gives it."""
 
 
 class Settings(BaseModel):
@@ -69,6 +71,8 @@ def snr_label(value: object) -> str:
     text = str(value).strip().lower().replace("−", "-").replace(",", ".")
     if text in (QUIET, "clean"):
         return QUIET
+    if text == OWN:
+        return OWN
     try:
         snr_db = float(text.removesuffix("db"))
     except ValueError:
@@ -79,8 +83,8 @@ def snr_label(value: object) -> str:
 
 
 def snr_db(label: str) -> float:
-    """Return an SNR label as a number, with quiet as infinity and adaptive tracks as NaN."""
-    return math.inf if label == QUIET else math.nan if label == ADAPTIVE else float(label)
+    """Return an SNR label as a number, with quiet as infinity, and NaN for one of many SNRs."""
+    return math.inf if label == QUIET else math.nan if label in (ADAPTIVE, OWN) else float(label)
 
 
 def _expand(value: Any, info: ValidationInfo) -> Any:

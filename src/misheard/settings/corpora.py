@@ -1,7 +1,7 @@
 """Where a corpus is and which part of it a study uses."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal, get_args
+from typing import Annotated, Any, ClassVar, Literal, get_args
 
 from pydantic import BeforeValidator, Field, PositiveInt
 
@@ -23,6 +23,8 @@ Paths = Annotated[tuple[UserPath, ...], BeforeValidator(_listed), Field(min_leng
 class BaseCorpus(Settings):
     """Every format can be narrowed down. A name that the corpus lacks is refused."""
 
+    is_always_closed: ClassVar[bool] = False
+
     speakers: Values | None = None
     """Only these talkers."""
     exclude_speakers: Values | None = None
@@ -34,6 +36,16 @@ class BaseCorpus(Settings):
     channel: Channel | None = None
     """The audio's channel, from 1, or their `sum`, for utterances that name none themselves.
     Needed if the channels hold different sounds."""
+    alternatives_from: Values | None = None
+    """The columns that list each token's alternatives in a closed set. Those need no recording."""
+    selected: bool = False
+    """Its tokens were kept because listeners misheard them. It then gives no psychometric function
+    and no accuracy gap."""
+
+    @property
+    def has_closed_sets(self) -> bool:
+        """Whether its settings say so. Its columns may say so too."""
+        return self.is_always_closed or bool(self.alternatives_from)
 
 
 class LibriSpeech(BaseCorpus):
@@ -53,6 +65,8 @@ class LibriSpeech(BaseCorpus):
 class Hillenbrand(BaseCorpus):
     """Twelve American English vowels between /h/ and /d/."""
 
+    is_always_closed: ClassVar = True
+
     format: Literal["hillenbrand"]
     path: UserPath = Field(default="$data_dir/hillenbrand", validate_default=True)
     """A folder with the WAV files anywhere below it."""
@@ -60,8 +74,22 @@ class Hillenbrand(BaseCorpus):
     """Talkers whose number divides by 5 are the test set."""
 
 
+class EnglishConfusions(BaseCorpus):
+    """The English Consistent Confusion Corpus: words in noise that listeners misheard alike."""
+
+    format: Literal["english-confusions"]
+    path: UserPath = Field(default="$data_dir/EnglishCCC_v1.2", validate_default=True)
+    """A folder with the corpus's table and WAV files anywhere below it."""
+    channel: Channel | None = "sum"
+    """The speech is on the left and the masker on the right. The listeners heard their sum."""
+    selected: bool = True
+    """A token was kept if at least six listeners misheard it in the same way."""
+
+
 class Ollo(BaseCorpus):
     """The Oldenburg logatome corpus."""
+
+    is_always_closed: ClassVar = True
 
     format: Literal["ollo"]
     path: UserPath = Field(default="$data_dir/ollo", validate_default=True)
@@ -128,6 +156,8 @@ Style = Literal["normal", "fast", "slow", "loud", "soft", "question"]
 class SyntheticLogatomes(Synthetic):
     """The 150 German logatomes, spoken by espeak-ng."""
 
+    is_always_closed: ClassVar = True
+
     format: Literal["synthetic-logatomes"]
     styles: tuple[Style, ...] = Field(default=get_args(Style), min_length=1)
     """Speaking styles, which take turns among logatomes, voices and repetitions."""
@@ -138,6 +168,10 @@ class SyntheticLogatomes(Synthetic):
 class OwnCorpus(BaseCorpus):
     closed_set: bool = False
     """Each text is one of a few alternatives. A `closed_set` or `target` column implies this."""
+
+    @property
+    def has_closed_sets(self) -> bool:
+        return self.closed_set or super().has_closed_sets
 
 
 class TableCorpus(OwnCorpus):
@@ -178,6 +212,7 @@ class Kaldi(OwnCorpus):
 Corpus = Annotated[
     LibriSpeech
     | Hillenbrand
+    | EnglishConfusions
     | Ollo
     | Timit
     | Wsj

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from misheard.settings.base import QUIET
+from misheard.settings.base import OWN, QUIET
 
 
 def counted(count: float, noun: str) -> str:
@@ -19,5 +19,6 @@ def listed(items: Iterable[str], *, most: int = 12) -> str:
 
 def listed_snrs(snrs: Sequence[str]) -> str:
     """Such as `quiet, 10 dB and −5 dB`."""
-    names = (snr if snr == QUIET else f"{snr.replace('-', '−')} dB" for snr in snrs)
+    named = {QUIET: QUIET, OWN: "each utterance's own SNR"}
+    names = (named.get(snr, f"{snr.replace('-', '−')} dB") for snr in snrs)
     return listed(names, most=len(snrs))

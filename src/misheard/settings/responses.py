@@ -28,6 +28,11 @@ DATA_SETS = {
         "the listeners of Hillenbrand, Getty, Clark and Wheeler (1995)",
         "Twenty of them named the vowel of each original recording, with no noise added.",
     ),
+    "english-confusions": DataSet(
+        "the listeners of the English Consistent Confusion Corpus (Marxer, Barker, Cooke and "
+        "Garcia Lecumberri 2016, CC BY 4.0)",
+        "About 15 of them typed the word that they heard in each of these very mixtures.",
+    ),
 }
 """By `format`."""
 
@@ -37,7 +42,7 @@ class Brought(Settings):
 
     path: UserPath
     """The file. For a published data set, it may be a folder in which to look for its files."""
-    format: Literal["table", "crowdspeech", "hillenbrand"] = "table"
+    format: Literal["table", "crowdspeech", "hillenbrand", "english-confusions"] = "table"
     """A responses table, Kaldi text, `.trn` or JSON lines, or a published data set's own layout."""
     kind: Literal["listener", "recognizer"] = "listener"
     """Who gave the responses, if the file has no `kind` or `recognizer` column."""

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from misheard.settings.base import QUIET, Settings, Signal, Snr
+from misheard.settings.base import OWN, QUIET, Settings, Signal, Snr
 from misheard.settings.conditions import ORIGINAL
 
 
@@ -20,11 +20,13 @@ class Design(Settings):
     noiseless: tuple[Signal, ...] = ()
     """The signals that no SNR changes. They are presented once, as `quiet`."""
     premixed: bool = False
+    signal_from: str | None = None
+    one_word: bool = False
 
     @property
     def assigns_snrs(self) -> bool:
         """Whether each utterance has one SNR, as audio that is already mixed has in any design."""
-        return self.design == "assigned" or self.premixed
+        return self.design == "assigned" or self.premixed or OWN in self.snrs
 
     @property
     def conditions(self) -> list[tuple[str, str]]:

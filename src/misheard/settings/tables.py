@@ -16,6 +16,9 @@ TRIPLE = [
     *("original_vocabulary", "resynthesized_vocabulary"),
 ]
 _REMARKS = text("scope note")
+_AGREEMENT = (
+    counts("utterances") | numbers("with_listeners± among_listeners± difference±") | _REMARKS
+)
 _PEOPLE = numbers("listeners") | counts("talkers utterances")
 _WER = counts("responses") | trial_tables.WORD_EDITS | counts("errors") | numbers("wer±")
 _RATES = {
@@ -94,9 +97,10 @@ CONFUSION_TABLES = {
         text(*LABELS, "feature"),
         counts("presentations") | numbers("available_bits uncorrected transmitted±") | _REMARKS,
     ),
-    "agreement": Declaration(
-        text(*PAIR, "measure"),
-        counts("utterances") | numbers("with_listeners± among_listeners± difference±") | _REMARKS,
+    "agreement": Declaration(text(*PAIR, "measure"), _AGREEMENT),
+    "word_agreement": Declaration(text(*CELL, "measure"), _AGREEMENT),
+    "expressible_errors": Declaration(
+        text("vocabulary"), counts("errors") | numbers("percent commonest_percent")
     ),
 }
 TABLES = {"trials": trial_tables.TRIALS} | trial_tables.RESPONSE_TABLES | SCORE_TABLES

@@ -40,6 +40,8 @@ _LISTENING = {
     "Touch or click a button, or type what is shown in its corner.",
     "typing_instructions": "You will hear sentences, some of them in noise. They may not make "
     "sense. Type the words you hear. If you are unsure, guess.",
+    "one_word_instructions": "You will hear single words, some of them in noise. Type the word you "
+    "hear. If you are unsure, guess.",
     "word_list_instructions": "All the words come from a list, which you can search. If you type "
     "a word that is not on it, you are offered similar ones.",
     "practice_first": "The first few trials are for practice.",
@@ -65,6 +67,8 @@ _LISTENING = {
     "next_word_list": "The next sentences use a list of {count} words.",
     "answers_saved": "All your answers are saved.",
     "type_here": "Type the sentence, then press Enter",
+    "type_word_here": "Type the word, then press Enter",
+    "one_word_only": "Type just one word.",
     "send": "Send",
     "heard_nothing": "I heard nothing",
     "search": "Search the {count} words",

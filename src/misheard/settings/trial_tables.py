@@ -78,7 +78,7 @@ TRIALS = Declaration(
     text("utterance speaker audio channel text corpus_stamp checksum fingerprint", *CONDITION)
     | numbers("start_s end_s duration_s rate_hz achieved_snr_db attenuation_db band_hz"),
     by_type={"closed-set": text("closed_set target ipa category phones")},
-    optional=text("typed_text keywords alternatives"),
+    optional=text("typed_text keywords listed_alternatives alternatives") | numbers("own_snr_db"),
     takes_users_columns=True,
 )
 # Responses have no key, since a listener may hear a trial twice and may have no name.

@@ -30,6 +30,11 @@ if TYPE_CHECKING:
 else:
     AnyStep = Annotated[one_of(STEPS, told_by="step"), BeforeValidator(spelled_out)]
 Chain = Annotated[tuple[AnyStep, ...], Field(max_length=20)]
+TrainingSignals = Annotated[
+    dict[Signal, Chain | None],
+    BeforeValidator(lambda v: dict.fromkeys(map(str, v)) if isinstance(v, list | tuple) else v),
+]
+"""A name without steps is one of the experiment's signals."""
 
 
 def noise_of(chain: Sequence[Step]) -> Noise | None:
@@ -49,6 +54,11 @@ class Recipe(Settings):
         """Return the recipe of one chain, which stands for the `original`."""
         noise = noise_of(steps) or Noise()
         return cls(seed=seed, signals={ORIGINAL: steps}, levelling=noise.alone())
+
+    def is_premixed(self, signal: str) -> bool:
+        """Whether a signal keeps the noise that its recordings hold."""
+        is_unmixed = any(step.is_quiet for step in self.signals[signal])
+        return self.levelling.type == "premixed" and not is_unmixed
 
     def at(self, snrs: Sequence[str]) -> "Recipe":
         """Drop what cannot matter in quiet, so that a new noise or seed reruns nothing there."""

@@ -10,7 +10,7 @@ from misheard.audio.mixing import LEVEL_DB, quantised, set_level
 from misheard.corpora.manifest import read_utterance
 from misheard.errors import InputError
 from misheard.runtime.seeds import generator
-from misheard.settings.base import QUIET, SAMPLE_RATE_HZ
+from misheard.settings.base import OWN, QUIET, SAMPLE_RATE_HZ, snr_label
 from misheard.settings.conditions import ORIGINAL
 from misheard.stimuli.identity import checksum
 from misheard.stimuli.recipe import Recipe, noise_of
@@ -53,10 +53,11 @@ class Renderer:
             return self.treat(
                 speech,
                 row["utterance"],
-                snr,
+                snr_label(row["own_snr_db"]) if snr == OWN else snr,
                 signal,
                 speaker=row.get("speaker", ""),
                 source_rate_hz=rate_hz,
+                row=row,
             )
         except InputError as error:
             raise InputError(f"{row['audio']}, utterance {row['utterance']}: {error}") from None
@@ -70,10 +71,13 @@ class Renderer:
         *,
         speaker: str = "",
         source_rate_hz: int = SAMPLE_RATE_HZ,
+        row: Mapping[str, str] | None = None,
     ) -> Stimulus:
         """Make a stimulus of float32 `(samples,)`. The utterance's name seeds its noise."""
         chain, levelling = self._recipe.signals[signal], self._recipe.levelling
-        trial = Trial(self._recipe.seed, utterance, speaker, snr, samples, source_rate_hz)
+        trial = Trial(
+            self._recipe.seed, utterance, speaker, snr, samples, source_rate_hz, row or {}
+        )
         if not noise_of(chain[:1]):
             held = snr if levelling.type == "premixed" else QUIET
             samples = levelling.apply(samples, replace(trial, snr=held))

@@ -5,9 +5,10 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import pandas as pd
 
+from misheard.corpora.alternatives import set_sizes
 from misheard.errors import InputError, some_of
 from misheard.runtime.seeds import generator
-from misheard.settings.base import QUIET, snr_label
+from misheard.settings.base import OWN, QUIET, snr_label
 from misheard.settings.conditions import TRIAL, trial_id
 from misheard.settings.stimuli import Design
 
@@ -16,6 +17,8 @@ def build_trials(manifest: pd.DataFrame, design: Design) -> pd.DataFrame:
     """Return a row per utterance, SNR, vocabulary and signal, with the manifest's columns."""
     if design.premixed and "snr" not in manifest:
         raise InputError("premixed noise needs an `snr` column in the test corpus")
+    if design.one_word and len(long := manifest[manifest["text"].str.split().str.len() != 1]):
+        raise InputError(f"`one_word` is set, but these are not one word: {some_of(long['text'])}")
     if design.assigns_snrs:
         trials = assign_snrs(manifest, design.snrs)
     else:
@@ -40,6 +43,8 @@ def build_trials(manifest: pd.DataFrame, design: Design) -> pd.DataFrame:
         )
     trials = _with_keywords_for_all_or_none(trials)
     trials = _cross(trials, "signal", design.signals).drop(columns="trial", errors="ignore")
+    if design.signal_from:
+        trials = _in_own_signals(trials, design)
     trials["snr"] = trials["snr"].mask(trials["signal"].isin(design.noiseless), QUIET)
     trials = trials.drop_duplicates(TRIAL, ignore_index=True)
     trials.insert(0, "trial", [trial_id(*key) for key in trials[TRIAL].itertuples(index=False)])
@@ -48,6 +53,10 @@ def build_trials(manifest: pd.DataFrame, design: Design) -> pd.DataFrame:
 
 def assign_snrs(manifest: pd.DataFrame, snrs: Sequence[str]) -> pd.DataFrame:
     """Give each utterance one SNR: the manifest's if it has them, else in turn within a talker."""
+    if OWN in snrs:
+        if "snr" not in manifest:
+            raise InputError("`snrs: [own]` needs an `snr` column in the corpus")
+        return manifest.assign(own_snr_db=_given(manifest, "snr", _in_db), snr=OWN)
     within = [column for column in ("speaker", "vocabulary") if column in manifest]
     return _assign(manifest, "snr", snrs, snr_label, within=within)
 
@@ -67,7 +76,7 @@ def refuse_unknown_columns(trials: pd.DataFrame, by: Sequence[str]) -> None:
 def _refuse_sets_without_choice(manifest: pd.DataFrame) -> None:
     """Everyone would score 100% on such a set."""
     if "closed_set" in manifest:
-        sizes = manifest.groupby("closed_set")["target"].nunique()
+        sizes = set_sizes(manifest)
         if lone := list(sizes.index[sizes < 2]):
             raise InputError(f"the test corpus has only one target in the sets {some_of(lone)}")
 
@@ -80,6 +89,20 @@ def _with_keywords_for_all_or_none(trials: pd.DataFrame) -> pd.DataFrame:
         lacking = some_of(trials["utterance"][is_blank].unique())
         raise InputError(f"the test corpus has keywords, but none for {lacking}")
     return trials
+
+
+def _in_own_signals(trials: pd.DataFrame, design: Design) -> pd.DataFrame:
+    """Keep each utterance in the signal that its corpus names."""
+    columns = (f"corpus_{design.signal_from}", design.signal_from)
+    if not (column := next((name for name in columns if name in trials), None)):
+        raise InputError(f"signal_from: the corpus has no column {design.signal_from!r}")
+    own = trials[trials[column].str.casefold() == trials["signal"].str.casefold()]
+    if unused := sorted(set(design.signals) - set(own["signal"])):
+        raise InputError(
+            f"signal_from: no utterance has the {design.signal_from} {some_of(unused)}, "
+            f"only {some_of(trials[column].unique())}"
+        )
+    return own.copy()
 
 
 def _cross(table: pd.DataFrame, column: str, values: Sequence[str]) -> pd.DataFrame:
@@ -115,6 +138,12 @@ def _given(table: pd.DataFrame, column: str, label: Callable[[str], str]) -> pd.
         except ValueError as error:
             raise InputError(f"utterance {utterance}: {error}") from None
     return table[column].map(labels)
+
+
+def _in_db(value: str) -> str:
+    if (label := snr_label(value)) in (QUIET, OWN):
+        raise ValueError(f"its own SNR must be a number of dB, not {value!r}")
+    return label
 
 
 def _size_label(value: str) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 
 from misheard.errors import some_of
 from misheard.settings.analysis import LISTENERS
+from misheard.settings.base import OWN
 from misheard.stimuli.steps.noise import Noise
 from misheard.stimuli.steps.resynthesis import Resynthesis
 from misheard.study.definition import Study
@@ -29,6 +30,8 @@ def inconsistencies(study: Study) -> Mistakes:
         here = ("recognizers", name)
         for corpus in recognizer.training_corpora():
             yield from _unknown((*here, "corpus"), corpus, study.corpora, "corpora")
+        for corpus in {name for step in recognizer.training_steps() for name in step.corpora()}:
+            yield from _unknown((*here, "training_signals"), corpus, study.corpora, "corpora")
         roles = [study.role(*part) for part in study.parts_played(name)]
         yield from (((*here, *key), message) for key, message in recognizer.mistakes(roles))
     for name in study.experiments:
@@ -52,6 +55,9 @@ def _in_signals(study: Study, name: str) -> Mistakes:
             experiment.noise.spectrum
         }:
             yield from _unknown(key, corpus, study.corpora, "corpora")
+        for place, step in enumerate(chain):
+            if step.rereads_source and (place or experiment.noise.type != "premixed"):
+                yield key, f"must have `{step.step}` first, in an experiment with premixed `noise`."
         if len(noises) > 1:
             yield key, "has two `noise` steps, and a trial has one SNR."
         if any((one.type == "premixed") != (experiment.noise.type == "premixed") for one in noises):
@@ -74,7 +80,11 @@ def _in_experiment(study: Study, name: str) -> Mistakes:
         yield here, "is the name of one of the study's own folders. Choose another."
     yield from _unknown((*here, "corpus"), experiment.corpus, study.corpora, "corpora")
     yield from _in_signals(study, name)
+    if OWN in experiment.snrs and len(experiment.snrs) > 1:
+        yield (*here, "snrs"), "must have `own` alone. A signal without noise is heard in quiet."
     if experiment.type == "sentences":
+        if experiment.one_word and experiment.bigram:
+            yield (*here, "bigram"), "has no use where every answer is `one_word`."
         for size in experiment.vocabulary_files:
             yield from _unknown(
                 (*here, "vocabulary_files"), size, experiment.all_vocabularies, "vocabularies"

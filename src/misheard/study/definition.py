@@ -1,6 +1,7 @@
 """A whole study."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -18,7 +19,7 @@ from misheard.settings.corpora import Corpus
 from misheard.settings.listening import Recording
 from misheard.settings.stimuli import Design
 from misheard.settings.texts import Texts
-from misheard.stimuli.recipe import Recipe
+from misheard.stimuli.recipe import Recipe, noise_of
 from misheard.stimuli.steps.step import Step
 from misheard.study.experiments import Experiment
 
@@ -121,6 +122,7 @@ class Study(Settings):
             noise=settings.noise,
             signals=settings.signals,
             talkers=partial(self._talkers, settings.corpus),
+            has_closed_sets=self._has_closed_sets,
             corpus_format=getattr(self.corpora.get(settings.corpus), "format", ""),
             has_bigram=settings.type == "sentences" and bool(settings.bigram),
             decoding=own.decoding,
@@ -171,7 +173,8 @@ class Study(Settings):
         names = set()
         for name, experiment in self.experiments.items():
             names |= {experiment.corpus, *self.training_corpora(name)}
-            names.update(*(step.corpora() for step in (experiment.noise, *experiment.steps)))
+            own = (step for one, _ in self.recognizers_in(name) for step in one.training_steps())
+            names.update(*(step.corpora() for step in (experiment.noise, *experiment.steps, *own)))
         return [name for name in self.corpora if name in names]
 
     def trains_resynthesis(self, experiment: str) -> bool:
@@ -193,6 +196,10 @@ class Study(Settings):
 
     def recipe_of(self, experiment: str, signals: Mapping[str, Sequence[Step]]) -> Recipe:
         noise = self.experiments[experiment].noise
+        added = (one for one in map(noise_of, signals.values()) if one and one.type != "premixed")
+        if noise.type == "premixed":
+            # A recognizer may add noise of its own to its training speech.
+            noise = next(added, noise)
         return Recipe(
             seed=self.seed,
             signals={
@@ -201,6 +208,12 @@ class Study(Settings):
             },
             levelling=noise.alone(),
         )
+
+    def _has_closed_sets(self, corpus: str) -> bool:
+        """A corpus that cannot be read is refused later, with all the study's other problems."""
+        with suppress(InputError, KeyError):
+            return self.corpora[corpus].has_closed_sets or self.survey(corpus).has_closed_sets
+        return False
 
     def _talkers(self, corpus: str) -> list[str]:
         if talkers := self.survey(corpus).talkers:

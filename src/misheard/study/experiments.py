@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, PositiveInt, ValidationInfo, field_validator
+from pydantic import Field, PositiveInt, StringConstraints, ValidationInfo, field_validator
 
 from misheard.settings.analysis import Analysis
 from misheard.settings.base import QUIET, Name, Settings, Signal, Snr, UserPath
@@ -38,7 +38,7 @@ class BaseExperiment(Settings):
     design: Literal["crossed", "assigned"] = "crossed"
     """Every utterance in every condition, or each in one."""
     snrs: tuple[Snr, ...] = Field(default=(QUIET, "20", "10", "0", "-10"), min_length=1)
-    """Test SNRs in dB, and `quiet`."""
+    """Test SNRs in dB, and `quiet`; or `[own]`, for the one in each utterance's `snr` column."""
     vocabularies: tuple[PositiveInt, ...] = ()
     """Vocabulary sizes in words. A closed set has none."""
     noise: Noise = Noise()
@@ -47,6 +47,8 @@ class BaseExperiment(Settings):
     """Likewise for every `resynthesis` step."""
     signals: dict[Signal, Chain] = Field(default=[ORIGINAL], min_length=1)  # type: ignore[arg-type]
     """Names, each with its steps in order; or a list of `original` and `resynthesized`."""
+    signal_from: Annotated[str, StringConstraints(to_lower=True)] | None = None
+    """A column of the corpus that names the one signal in which each utterance is presented."""
     recognizers: dict[Name, Responder] = Field(default_factory=dict)
     """The recognizers that respond: a list of names, or names with their settings."""
     responses: tuple[Brought, ...] = ()
@@ -55,6 +57,10 @@ class BaseExperiment(Settings):
     """For `misheard listen`."""
     analysis: Analysis = Analysis()
     """Breakdowns and contrasts."""
+    note: str = ""
+    """What limits its findings, for the report to say."""
+    one_word: bool = False
+    """For sentences: every utterance is a single word, and every answer must be one."""
 
     @property
     def steps(self) -> list[Step]:
@@ -74,15 +80,21 @@ class BaseExperiment(Settings):
 
     def trial_design(self) -> Design:
         premixed = self.noise.type == "premixed"
-        noiseless = [name for name, chain in self.signals.items() if not noise_of(chain)]
+        noiseless = [
+            name
+            for name, chain in self.signals.items()
+            if (any(step.is_quiet for step in chain) if premixed else not noise_of(chain))
+        ]
         return Design(
             design=self.design,
             snrs=self.snrs,
             vocabularies=self.vocabularies,
             free_typing=isinstance(self, Sentences) and not self.vocabularies,
             signals=tuple(self.signals),
-            noiseless=() if premixed else tuple(noiseless),
+            noiseless=tuple(noiseless),
             premixed=premixed,
+            signal_from=self.signal_from,
+            one_word=self.one_word,
         )
 
     @field_validator("signals", mode="before")
@@ -164,6 +176,7 @@ class ClosedSet(BaseExperiment):
 
     type: Literal["closed-set"]
     vocabularies: tuple[()] = ()
+    one_word: Literal[False] = False
 
 
 Experiment = Annotated[Sentences | ClosedSet, Field(discriminator="type")]

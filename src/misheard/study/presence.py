@@ -44,6 +44,7 @@ def absences(study: Study) -> list[str]:
             for size in experiment.all_vocabularies:
                 study.word_list(name, size)
         for recognizer, role in study.recognizers_in(name):
+            named[f"recognizers.{role.name}.training_signals"] = recognizer.training_steps()
             if lacking := [one for one in recognizer.libraries if not find_spec(one)]:
                 problems.append(
                     f"The recognizer {role.name} needs libraries that are not installed. "

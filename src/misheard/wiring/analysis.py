@@ -35,7 +35,13 @@ def propagation(study: Study, *, experiment: str) -> Job:
 def confusions(study: Study, *, experiment: str) -> Job:
     basis = _basis(study, experiment, "contrasts", "attributions")
     settings = {"basis": basis, "language": study.language_settings}
-    return Job("confusions.write_confusions", **_scored(study, experiment), **settings)
+    word_lists = vocabulary_files(study, experiment) if basis.one_word else []
+    return Job(
+        "confusions.write_confusions",
+        **_scored(study, experiment),
+        vocabularies=word_lists,
+        **settings,
+    )
 
 
 def diagnostics(study: Study, *, experiment: str) -> Job:
@@ -68,7 +74,12 @@ def _basis(study: Study, experiment: str, *only: str) -> Basis:
     one = study.experiments[experiment]
     used = Analysis(**{key: value for key, value in one.analysis if key in only or not only})
     return Basis(
-        type=one.type, reference_signal=one.reference_signal, analysis=used, seed=study.seed
+        type=one.type,
+        reference_signal=one.reference_signal,
+        analysis=used,
+        seed=study.seed,
+        one_word=one.one_word,
+        selected=study.corpora[one.corpus].selected,
     )
 
 

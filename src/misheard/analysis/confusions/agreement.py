@@ -1,6 +1,6 @@
 """Whether a recognizer agrees with a listener as often as listeners agree with one another."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,7 +8,7 @@ import pandas as pd
 
 from misheard.analysis.confusions.presentations import Presentations
 from misheard.analysis.grouping.pairing import condition_pairs, default_contrasts
-from misheard.analysis.statistics.bootstrap import Bootstrap, Estimate
+from misheard.analysis.statistics.bootstrap import Bootstrap, Estimate, Statistic
 from misheard.analysis.statistics.intervals import (
     FEWEST_UTTERANCES,
     TOO_FEW,
@@ -54,7 +54,7 @@ def _against_listeners(
 def _compare(machine: pd.DataFrame, listeners: pd.DataFrame, seed: int) -> Iterator[dict[str, Any]]:
     answers, names = listeners["answered"].to_numpy(), listeners["listener"].to_numpy()
     panels = {
-        utterance: (np.array(list(answers[members])), _different_people(names[members]))
+        utterance: (np.array(list(answers[members])), different_people(names[members]))
         for utterance, members in listeners.groupby("utterance").indices.items()
     }
     machine = machine[machine["utterance"].isin(list(panels))]
@@ -81,7 +81,7 @@ def _compare(machine: pd.DataFrame, listeners: pd.DataFrame, seed: int) -> Itera
         yield row if len(machine) >= FEWEST_UTTERANCES else without_limits(row) | {"note": TOO_FEW}
 
 
-def _different_people(names: np.ndarray) -> np.ndarray:
+def different_people(names: np.ndarray) -> np.ndarray:
     """Mark the pairs of answers (answers, answers) that two people gave, and not one twice."""
     return ((names[:, None] != names) | (names == "")) & ~np.eye(len(names), dtype=bool)
 
@@ -128,19 +128,30 @@ def _measure(measure: str, counts: np.ndarray, bootstrap: Bootstrap) -> dict[str
         both, first, second = sums[[BOTH_WRONG, FIRST_WRONG, SECOND_WRONG]] / sums[PHONES]
         return 2 * (both - first * second) / (first + second - 2 * first * second)
 
-    def interval(estimate: Estimate, utterances: int) -> Interval:
-        if measure == "error_consistency":
-            return difference_interval(estimate, events=utterances, bound=1)
-        return rate_interval(estimate, utterances=utterances, bound=1)
-
-    mine, theirs = np.count_nonzero(
+    utterances = np.count_nonzero(
         counts[..., BOTH_WRONG if measure == "same_error" else PHONES], axis=0
     )
-    with_listeners = interval(bootstrap.estimate(lambda sums: of(sums[:6])), mine)
-    among_listeners = interval(bootstrap.estimate(lambda sums: of(sums[6:])), theirs)
-    difference = bootstrap.estimate(lambda sums: of(sums[:6]) - of(sums[6:]))
-    bound = 2 if measure == "error_consistency" else 1
-    lead = difference_interval(difference, events=min(mine, theirs), bound=bound)
+    return compared(bootstrap, of, utterances, is_rate=measure != "error_consistency")
+
+
+def compared(
+    bootstrap: Bootstrap, of: Statistic, utterances: Sequence[int], *, is_rate: bool = True
+) -> dict[str, float]:
+    """Estimate a measure of the machine with a listener and of two listeners, in percent.
+
+    The first half of the bootstrap's columns, and the first of `utterances`, are the machine's.
+    """
+
+    def interval(estimate: Estimate, utterances: int) -> Interval:
+        if is_rate:
+            return rate_interval(estimate, utterances=utterances, bound=1)
+        return difference_interval(estimate, events=utterances, bound=1)
+
+    half, (mine, theirs) = len(bootstrap.sums) // 2, utterances
+    with_listeners = interval(bootstrap.estimate(lambda sums: of(sums[:half])), mine)
+    among_listeners = interval(bootstrap.estimate(lambda sums: of(sums[half:])), theirs)
+    difference = bootstrap.estimate(lambda sums: of(sums[:half]) - of(sums[half:]))
+    lead = difference_interval(difference, events=min(mine, theirs), bound=1 if is_rate else 2)
     return {
         **with_listeners.columns("with_listeners", scale=100),
         **among_listeners.columns("among_listeners", scale=100),

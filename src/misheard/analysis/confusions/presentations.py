@@ -3,7 +3,7 @@
 The confusion analyses all start from here, so none of them needs to know the type of experiment.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -46,6 +46,26 @@ def from_choices(pooled: pd.DataFrame, trials: pd.DataFrame) -> Presentations:
         ]
 
     return _numbered(pooled, phones("target"), phones("response"))
+
+
+def from_rhymes(
+    pooled: pd.DataFrame, sets: Mapping[str, Mapping[str, Sequence[str]]], ipa: Callable[[str], str]
+) -> Presentations:
+    """Take the one phone in which a set's words differ, from the phones of each by its label.
+
+    Trials of any other set present no single phone, and are left out.
+    """
+    telling = {}
+    for name, words in sets.items():
+        if len(set(map(len, words.values()))) == 1:
+            differing = [one for one in zip(*words.values(), strict=True) if len(set(one)) > 1]
+            for label, phone in zip(words, *differing, strict=True) if len(differing) == 1 else ():
+                telling[name, label] = [Phone(category(ipa(phone)), phone, ipa(phone))]
+    presented, answered = (
+        [telling.get(item, other) for item in zip(pooled["closed_set"], pooled[side], strict=True)]
+        for side, other in (("target", []), ("response", [NOTHING]))
+    )
+    return _numbered(pooled, presented, answered)
 
 
 def from_sentences(pooled: pd.DataFrame, ipa: Callable[[str], str]) -> Presentations:

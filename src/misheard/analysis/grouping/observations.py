@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from misheard.analysis.grouping.selection import BY, in_reading_order, pool_listeners, pool_tracks
+from misheard.corpora.alternatives import set_sizes
 from misheard.settings.conditions import ORIGINAL, STIMULUS
 from misheard.settings.paradigms import Paradigm
 from misheard.settings.trial_tables import RESPONSES, SCORED
@@ -38,9 +39,7 @@ def observations(
         rows["errors"] = rows["keywords"] - rows["keywords_correct"]
     rows["chance"] = 0.0  # Guessing words from a vocabulary gains next to nothing.
     if paradigm.is_closed_set:
-        rows["chance"] = 1 / rows["closed_set"].map(
-            trials.groupby("closed_set")["target"].nunique()
-        )
+        rows["chance"] = 1 / rows["closed_set"].map(set_sizes(trials))
     # As a category, it is known even if there are no rows.
     rows["reference_signal"] = pd.Categorical([reference_signal] * len(rows), [reference_signal])
     return in_reading_order(pool_tracks(pool_listeners(rows)))

@@ -8,6 +8,7 @@ import pandas as pd
 
 from misheard.analysis.grouping.selection import at_fixed_snrs, describe, reference_signal, select
 from misheard.settings.analysis import LISTENERS, Contrast, Selection
+from misheard.settings.base import OWN, QUIET
 from misheard.settings.conditions import ADAPTED, CELL, UNADAPTED
 from misheard.settings.tables import PAIR
 
@@ -142,7 +143,10 @@ def _pairs(pooled: pd.DataFrame, name: str, contrast: Contrast, by: list[str]) -
         *(s.groupby(by, sort=False) for s in sides)
     ):
         here, there = dict(zip(by, key, strict=True)), dict(zip(by, other_key, strict=True))
-        if not all(here[c] == there[c] or "" in (here[c], there[c]) for c in matched):
+        # Premixed speech has just one SNR, and its baseline is the same speech without the masker.
+        is_baseline = only_signal_differs and {here.get("snr"), there.get("snr")} == {OWN, QUIET}
+        due = set(matched) - {"snr"} if is_baseline else matched
+        if not all(here[c] == there[c] or "" in (here[c], there[c]) for c in due):
             continue
         if only_signal_differs and _is_same_input(rows, other_rows):
             reason = "the recognizer was given the very same samples on both sides"

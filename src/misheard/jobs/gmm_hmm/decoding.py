@@ -113,7 +113,12 @@ def _loaded(
             log.warning(note)
         usable = with_stand_ins(lexicon, system.trained_phones)
         recognizer = SentenceRecognizer(
-            system, usable, bigram, task.recognizer.decoding, threads=threads
+            system,
+            usable,
+            bigram,
+            task.recognizer.decoding,
+            threads=threads,
+            one_word=task.design.one_word,
         )
         for block in (block for block in blocks if block.model == model):
             yield recognizer, stored.weights or Weights(), read_block(trials, block)

@@ -20,7 +20,8 @@ async function awaitListener(title, body, label = text("continue"), ...otherButt
 
 function standardInstructions(trial) {
   if (trial.alternatives) return [text("choice_instructions")];
-  return [text("typing_instructions"), trial.vocabulary && text("word_list_instructions")];
+  const typing = text(trial.one_word ? "one_word_instructions" : "typing_instructions");
+  return [typing, trial.vocabulary && text("word_list_instructions")];
 }
 
 async function instruct({ instructions, done, trial }) {

@@ -63,7 +63,7 @@ function suggestionCard({ word, suggestions, around: [before, after] }, onPick) 
   return warning(message, element("div", { className: "words" }, offers));
 }
 
-export async function transcriptionForm({ position, vocabulary }, send, signal) {
+export async function transcriptionForm({ position, vocabulary, one_word }, send, signal) {
   if (vocabulary && !wordLists.has(vocabulary)) {
     wordLists.set(vocabulary, await ask("words", { position }));
   }
@@ -115,7 +115,8 @@ export async function transcriptionForm({ position, vocabulary }, send, signal) 
     if (vocabulary && typed.value.endsWith(" ")) suggest();
   };
 
-  const label = element("label", { htmlFor: "typed" }, text("type_here"));
+  const prompt = text(one_word ? "type_word_here" : "type_here");
+  const label = element("label", { htmlFor: "typed" }, prompt);
   const form = element("form", {}, label, typed, unknown, row(submit, nothing));
   form.onsubmit = async (event) => {
     event.preventDefault();

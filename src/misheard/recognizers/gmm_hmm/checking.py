@@ -2,10 +2,12 @@
 
 from typing import TYPE_CHECKING
 
-from misheard.acoustic.storage import load_model
+from misheard.acoustic.storage import SENTENCES, load_model
 from misheard.language.lexicon import phones_of
+from misheard.recognizers.closed_sets import closed_sets
 from misheard.recognizers.gmm_hmm.closed_set import alternatives, refuse_untrained_sets
 from misheard.recognizers.gmm_hmm.fit import refuse_untrained_words
+from misheard.recognizers.gmm_hmm.lexicon_choice import homophones_note
 from misheard.recognizers.protocol import Material, Role
 from misheard.settings.conditions import STIMULUS
 from misheard.stimuli.talker_means import refuse_unsteady_means
@@ -26,11 +28,13 @@ def check(recognizer: "GmmHmm", role: Role, material: Material) -> str:
             name: one.trained_phones for name, one in load_model(recognizer.model).systems.items()
         }
     elif corpus in material.lexicons:
-        phones = {"": phones_of(material.lexicons[corpus])}
+        phones = {SENTENCES: phones_of(material.lexicons[corpus])}
     elif training is not None and "closed_set" in training:
         phones = {name: phones_of(lexicon) for name, lexicon in alternatives(training).items()}
     else:
         return ""
+    if role.experiment_type == "closed-set" and SENTENCES in phones:
+        return homophones_note(closed_sets(tested, material.language).values(), phones[SENTENCES])
     if role.experiment_type == "closed-set":
         refuse_untrained_sets(alternatives(tested), phones)
         return ""

@@ -1,4 +1,4 @@
-"""Choosing among the alternatives of a closed set with the GMM-HMM."""
+"""Choosing among the alternatives of a closed set with a GMM-HMM that was trained on that set."""
 
 from collections.abc import Iterable, Mapping
 
@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from misheard.acoustic.model import AcousticModel
+from misheard.corpora.alternatives import offered_items
 from misheard.errors import InputError, some_of
 from misheard.language.lexicon import Lexicon, phones_of
 from misheard.search.decoder import Decoder
@@ -17,8 +18,13 @@ def alternatives(manifest: pd.DataFrame) -> dict[str, Lexicon]:
     """Return, for each closed set, the pronunciations of each of its targets."""
     sets: dict[str, Lexicon] = {}
     spoken: dict[tuple[str, str], str] = {}
-    items = manifest[["closed_set", "target", "phones"]].itertuples(index=False)
+    items = offered_items(manifest)[["closed_set", "target", "phones"]].itertuples(index=False)
     for name, target, phones in sorted(set(items)):
+        if not phones:
+            raise InputError(
+                f"The alternative {target!r} has no recording, so only a recognizer that is "
+                "trained on sentences can choose it. Give this one a corpus without closed sets."
+            )
         if (other := spoken.setdefault((name, phones), target)) != target:
             raise InputError(
                 f"The targets {other!r} and {target!r} of the closed set {name!r} are both "

@@ -39,7 +39,8 @@ def exposures(recognizer: "GmmHmm", role: Role, snr: str, signal: str) -> list[E
     if recognizer.condition == "matched":
         found = _matched(role, signal, snr)
     elif recognizer.condition == "multi":
-        named = {name: _learnt(role.signals[name]) for name in recognizer.training_signals}
+        own = recognizer.training_signals
+        named = {name: _learnt(chain or role.signals[name]) for name, chain in own.items()}
         found = Exposure("multi", named or plain, recognizer.training_snrs)
     else:
         found = Exposure(QUIET, plain, (QUIET,))

@@ -8,18 +8,20 @@ from misheard.recognizers.protocol import Role
 from misheard.settings.gmm_hmm import Adaptation, Decoding, Training
 from misheard.settings.phrases import counted, listed, listed_snrs
 from misheard.settings.stimuli import Features
-from misheard.stimuli.recipe import BUILT_IN
+from misheard.stimuli.recipe import BUILT_IN, Chain
 
 if TYPE_CHECKING:
     from misheard.recognizers.gmm_hmm.recognizer import GmmHmm
 
+CHOOSING = "It chose the alternative with the likeliest pronunciation, without adaptation."
+
 
 def describe(recognizer: "GmmHmm", role: Role, describe_corpus: Callable[[str], str]) -> str:
-    sentences = role.experiment_type == "sentences"
+    sentences = not recognizer.learns_closed_sets(role)
     text = f"a GMM-HMM that had been trained before ({recognizer.model})"
     if recognizer.corpus:
         mixture = f"on a mixture of conditions ({listed_snrs(recognizer.training_snrs)})"
-        if names := [f"“{name}”" for name in recognizer.training_signals]:
+        if names := [_signal(*one) for one in recognizer.training_signals.items()]:
             mixture += f" in the signal{'s' * (len(names) > 1)} {listed(names)}"
         elif not set(role.signals) <= set(BUILT_IN):
             mixture += f" in which {role.noise.describe()},"
@@ -38,9 +40,13 @@ def describe(recognizer: "GmmHmm", role: Role, describe_corpus: Callable[[str], 
         if recognizer.seed_corpus:
             text += f", starting from the phone labels of the corpus “{recognizer.seed_corpus}”"
     text += f". {_features(recognizer.features)}"
-    return (
-        f"{text} {_search(role, recognizer.decoding, recognizer.adaptation)}" if sentences else text
-    )
+    if role.experiment_type == "sentences":
+        return f"{text} {_search(role, recognizer.decoding, recognizer.adaptation)}"
+    return f"{text} {CHOOSING}" if sentences and recognizer.corpus else text
+
+
+def _signal(name: str, own: Chain | None) -> str:
+    return f"“{name}”" + (f" ({'; '.join(step.describe() for step in own)})" if own else "")
 
 
 def _units(training: Training, *, sentences: bool) -> str:
@@ -77,6 +83,8 @@ def _search(role: Role, decoding: Decoding, adaptation: Adaptation | None) -> st
     weights = "weights tuned on held-out talkers"
     if decoding.scale is not None and decoding.word_penalty is not None:
         weights = f"scale {decoding.scale:g}, word penalty {decoding.word_penalty:g}"
+    if role.design.one_word:
+        grammar, weights = "for one word", "all words equally likely"
     text = (
         f"It searched {grammar} over {sizes} words "
         f"(beam {decoding.beam:g}, at most {decoding.max_active:,} active states, {weights})"

@@ -12,6 +12,7 @@ from misheard.features.normalisation import subtract_means
 from misheard.language.lexicon import Lexicon
 from misheard.recognizers.gmm_hmm.closed_set import choose, refuse_untrained_sets
 from misheard.recognizers.gmm_hmm.fit import refuse_untrained_words
+from misheard.recognizers.gmm_hmm.lexicon_choice import LexiconChoice
 from misheard.recognizers.gmm_hmm.sentences import SentenceRecognizer
 from misheard.recognizers.protocol import Alternatives, Answer, Model
 from misheard.settings.gmm_hmm import Decoding
@@ -38,8 +39,9 @@ class GmmHmmModel(Model):
         return Answer(" ".join(search.recognize([heard], weights)[0].words))
 
     def choose(self, heard: np.ndarray, alternatives: Alternatives) -> Answer:
-        name, _, lexicon = alternatives
-        systems = self.stored.systems
+        name, lexicon, systems = alternatives.name, alternatives.phones, self.stored.systems
+        if system := systems.get(SENTENCES):
+            return LexiconChoice(system, alternatives)(system.scores(heard))
         refuse_untrained_sets(
             {name: lexicon}, {n: one.trained_phones for n, one in systems.items()}
         )

@@ -12,10 +12,12 @@ from misheard.errors import InputError
 from misheard.recognizers.gmm_hmm import methods
 from misheard.recognizers.gmm_hmm.exposure import all_exposures
 from misheard.recognizers.protocol import Material, Model, Recognizer, Role
-from misheard.settings.base import QUIET, Language, Name, Signal, Snr, UserPath
+from misheard.settings.base import QUIET, Language, Name, Snr, UserPath
 from misheard.settings.conditions import ADAPTED
 from misheard.settings.gmm_hmm import Adaptation, Decoding, Training
 from misheard.settings.stimuli import Features
+from misheard.stimuli.recipe import TrainingSignals
+from misheard.stimuli.steps.step import Step
 
 
 class GmmHmm(Recognizer):
@@ -34,8 +36,9 @@ class GmmHmm(Recognizer):
     """Train in quiet, for each signal and test SNR in turn, or on a mixture of them."""
     training_snrs: tuple[Snr, ...] = Field(default=(QUIET, "20", "10", "0"), min_length=1)
     """For multi-condition training: each utterance is heard at one of these."""
-    training_signals: tuple[Signal, ...] = ()
-    """And in one of these of the experiment's signals; by default, in the experiment's `noise`."""
+    training_signals: TrainingSignals = Field(default_factory=dict)
+    """And in one of these: a list of the experiment's signals, or names with steps of their own.
+    By default, in the experiment's `noise`."""
     leave_one_out: bool = False
     """Test each talker with a model of all the others. The two corpora may then be the same."""
     features: Features = Features()
@@ -75,6 +78,9 @@ class GmmHmm(Recognizer):
     def corpora_apart(self) -> list[str]:
         return [] if self.leave_one_out else self.training_corpora()
 
+    def training_steps(self) -> list[Step]:
+        return [step for chain in self.training_signals.values() for step in chain or ()]
+
     def training_talkers(self) -> list[str]:
         return list(read_pedigree(self.model).talkers) if self.model else []
 
@@ -85,22 +91,31 @@ class GmmHmm(Recognizer):
         """Whether no other model may stand in for a phone, as the user chose the phones."""
         return bool(language.lexicon or language.phones or self.model)
 
+    def learns_closed_sets(self, role: Role) -> bool:
+        """Whether it trains a system for each set. If not, it chooses through the lexicon."""
+        is_choosing = role.experiment_type == "closed-set"
+        return is_choosing and self.corpus is not None and role.has_closed_sets(self.corpus)
+
     def in_role(self, role: Role) -> Self:
         training, features = self.training, self.features
         if self.model:
             features = features_of(self.model, features)
-        elif role.experiment_type == "closed-set":
+        elif self.learns_closed_sets(role):
             # The logatome paper's model. The mean of one short word would be mostly its vowel.
             size = {} if "gaussians" in training.model_fields_set else {"gaussians_per_state": 8}
             training = training.with_defaults(context="monophone", **size)
             features = features.with_defaults(mean_subtraction="none")
         decoding = (role.decoding or Decoding()).with_defaults(**dict(self.decoding))
+        if role.design.one_word:
+            # All answers have the same cost under this grammar, so there is nothing to tune.
+            weights = {"scale": decoding.scale or 1, "word_penalty": decoding.word_penalty or 0}
+            decoding = decoding.model_copy(update=weights)
         return self.model_copy(
             update={"training": training, "features": features, "decoding": decoding}
         )
 
     def mistakes(self, roles: list[Role]) -> Iterator[tuple[tuple[str, ...], str]]:
-        types = {role.experiment_type for role in roles}
+        learns_sets = set(map(self.learns_closed_sets, roles))
         training = self.in_role(roles[0]).training if roles and not self.model else self.training
         if (self.corpus is None) == (self.model is None):
             yield (), "needs either a training `corpus` or a trained `model`."
@@ -115,20 +130,22 @@ class GmmHmm(Recognizer):
         for key in sorted({"training_snrs", "training_signals"} & self.model_fields_set):
             if self.condition != "multi":
                 yield (key,), "needs `condition: multi`."
-        if unknown := [s for s in self.training_signals for role in roles if s not in role.signals]:
+        borrowed = [name for name, chain in self.training_signals.items() if not chain]
+        if unknown := [name for name in borrowed for role in roles if name not in role.signals]:
             yield ("training_signals",), f"names {unknown[0]!r}, which its experiment lacks."
         if self.leave_one_out and self.model:
             yield ("leave_one_out",), "needs a training `corpus`."
         if training.silence_factor > 1 and not training.gaussians_per_state:
             yield ("training", "silence_factor"), "needs `gaussians_per_state`."
-        if "closed-set" in types and self.seed_corpus:
+        if any(learns_sets) and self.seed_corpus:
             yield ("seed_corpus",), "is for sentences; a closed set has a flat start."
-        if len(types) > 1:
-            yield (), "answers both sentences and closed sets. Define one for each."
+        if len(learns_sets) > 1:
+            yield (), "is trained on closed sets, and also answers sentences. Define one for each."
         heard: dict[str, set[object]] = defaultdict(set)
         for role in roles:
-            heard[""].add(role.noise.in_quiet() if self.condition == "quiet" else role.noise)
-            for name in role.signals if self.condition == "matched" else self.training_signals:
+            if not self.training_steps():
+                heard[""].add(role.noise.in_quiet() if self.condition == "quiet" else role.noise)
+            for name in role.signals if self.condition == "matched" else borrowed:
                 heard[name].add(repr(role.signals.get(name)))
         if self.corpus and any(len(versions) > 1 for versions in heard.values()):
             yield (

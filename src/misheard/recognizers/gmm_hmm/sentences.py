@@ -1,8 +1,7 @@
-"""Recognizing sentences with the GMM-HMM, under the null grammar or a bigram."""
+"""Recognizing sentences with the GMM-HMM, under the null grammar, a bigram, or as one word."""
 
 import math
 from collections.abc import Sequence
-from itertools import chain, islice, product
 from typing import NamedTuple
 
 import numpy as np
@@ -11,11 +10,16 @@ from misheard.acoustic.likelihood import Densities
 from misheard.acoustic.model import AcousticModel
 from misheard.acoustic.storage import Weights
 from misheard.language.arpa import Bigram
-from misheard.language.lexicon import Lexicon
+from misheard.language.lexicon import Lexicon, phrase_pronunciations
 from misheard.runtime.parallel import map_in_order
 from misheard.runtime.progress import progress
 from misheard.search.decoder import Decoder
-from misheard.search.grammars import bigram_graph, null_grammar_graph, transcript_graph
+from misheard.search.grammars import (
+    bigram_graph,
+    choice_graph,
+    null_grammar_graph,
+    transcript_graph,
+)
 from misheard.search.network import compile_network
 from misheard.settings.gmm_hmm import Decoding
 
@@ -23,7 +27,6 @@ REFERENCE_BEAM = 1000
 """In heavy noise the reference's best path strays far below the leading one."""
 SCORE_TOLERANCE = 0.1
 """Weights are rounded arc by arc, so one path's score differs a little between two networks."""
-MAX_PHRASE_PRONUNCIATIONS = 32
 
 
 class Hypothesis(NamedTuple):
@@ -48,12 +51,13 @@ class SentenceRecognizer:
         settings: Decoding,
         *,
         threads: int,
+        one_word: bool = False,
     ) -> None:
         if bigram:
             lexicon = _grammar_lexicon(lexicon, bigram)
             graph = bigram_graph(lexicon, bigram, model.phone_ids)
         else:
-            graph = null_grammar_graph(lexicon, model.phone_ids)
+            graph = (choice_graph if one_word else null_grammar_graph)(lexicon, model.phone_ids)
         self.model, self.lexicon, self.bigram = model, lexicon, bigram
         self.settings, self.threads = settings, threads
         self.network = compile_network(graph, model)
@@ -126,6 +130,5 @@ def _grammar_lexicon(lexicon: Lexicon, bigram: Bigram) -> Lexicon:
     kept = {word: forms for word, forms in lexicon.items() if word in bigram.unigrams}
     for phrase in bigram.unigrams:
         if " " in phrase and all(word in lexicon for word in phrase.split()):
-            forms = product(*(lexicon[word] for word in phrase.split()))
-            kept[phrase] = [tuple(chain(*one)) for one in islice(forms, MAX_PHRASE_PRONUNCIATIONS)]
+            kept[phrase] = phrase_pronunciations(phrase, lexicon)
     return kept

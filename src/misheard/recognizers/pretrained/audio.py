@@ -10,7 +10,8 @@ from misheard.settings.base import SAMPLE_RATE_HZ
 # from, and Whisper's features depend on the level.
 _MODEL_LEVEL_DB = -24
 _LONGEST = 30 * SAMPLE_RATE_HZ
-_SHORTEST = SAMPLE_RATE_HZ // 10
+_SHORTEST = SAMPLE_RATE_HZ
+"""These models lose the edges of a word that is cut out tightly, so it gets silence around it."""
 _PAUSE = SAMPLE_RATE_HZ // 5
 
 
@@ -25,4 +26,4 @@ def pieces(samples: np.ndarray) -> Iterator[np.ndarray]:
         cut = first + int(np.argmin(energy[_PAUSE:] - energy[:-_PAUSE])) + _PAUSE // 2
         yield audio[:cut]
         audio = audio[cut:]
-    yield np.pad(audio, (0, max(_SHORTEST - len(audio), 0)))
+    yield np.pad(audio, max(_SHORTEST - len(audio) + 1, 0) // 2)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from misheard.errors import InputError, some_of
 from misheard.recognizers.pretrained.recognizer import Pretrained
+from misheard.runtime.devices import device
 
 _ONLY_FOR_TRAINING = "masked_spec_embed"
 
@@ -42,7 +43,7 @@ def load(settings: Pretrained, model_class: str) -> Checkpoint:
         _refuse_unfitting_weights(name, report)
         # A whole processor would also load any language model, which needs further libraries.
         return Checkpoint(
-            network.eval().requires_grad_(False),
+            network.eval().requires_grad_(False).to(device()),
             transformers.AutoFeatureExtractor.from_pretrained(name, **options),
             transformers.AutoTokenizer.from_pretrained(name, **options),
             revision,

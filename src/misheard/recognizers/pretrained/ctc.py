@@ -1,7 +1,7 @@
 """A pretrained CTC model, spelling freely or held to a vocabulary."""
 
 from collections.abc import Iterable, Mapping
-from functools import cache
+from functools import cache, partial
 
 import langcodes
 import numpy as np
@@ -13,7 +13,9 @@ from misheard.recognizers.pretrained.audio import pieces
 from misheard.recognizers.pretrained.checkpoints import load, loading
 from misheard.recognizers.pretrained.letter_tree import LetterTree
 from misheard.recognizers.pretrained.recognizer import Ctc
-from misheard.recognizers.protocol import Answer, Model
+from misheard.recognizers.pretrained.spellings import likeliest
+from misheard.recognizers.protocol import Alternatives, Answer, Model
+from misheard.runtime.devices import device
 from misheard.settings.base import SAMPLE_RATE_HZ
 
 
@@ -32,9 +34,12 @@ class CtcModel(Model):
                 self.adapter = _choose_adapter(settings, language_code, adapters)
                 self._tokenizer.set_target_lang(self.adapter)
                 self._network.load_adapter(self.adapter, revision=self.revision)
-            self._network.requires_grad_(False)
+            self._network.requires_grad_(False).to(device())
         self.provenance = {"model": self._name, "revision": self.revision, "adapter": self.adapter}
         self._tree_of = cache(self.tree)
+        outputs = self._network.config.vocab_size
+        self._alphabet = {one: n for one, n in self._tokenizer.get_vocab().items() if n < outputs}
+        self._space = self._alphabet.get(getattr(self._tokenizer, "word_delimiter_token", None))
 
     def hear(self, samples: np.ndarray) -> list[np.ndarray]:
         return [self.logits(piece) for piece in pieces(samples)]
@@ -45,13 +50,52 @@ class CtcModel(Model):
         tree, _ = self._tree_of(tuple(vocabulary))
         return Answer(" ".join(word for logits in heard for word in tree.best_words(logits)))
 
+    def transcribe_word(self, heard: list[np.ndarray], vocabulary: Lexicon | None) -> Answer:
+        if vocabulary is None:
+            return Answer("".join(self.transcribe(heard).text.split()))
+        return Answer(self._tree_of(tuple(vocabulary))[0].best_word(np.concatenate(heard)))
+
+    def choose(self, heard: list[np.ndarray], alternatives: Alternatives) -> Answer:
+        return likeliest(alternatives, partial(self.log_likelihood, np.concatenate(heard)))
+
+    def log_likelihood(self, logits: np.ndarray, text: str) -> float:
+        """Sum over all paths that spell a text, with or without a separator at either end."""
+        import torch
+
+        if self._space is None:
+            forms = [self._tokenizer(text, add_special_tokens=False).input_ids]
+        else:
+            letters = self._spelled(text)
+            forms = [letters[1:-1], letters[1:], letters[:-1], letters]
+        costs = torch.nn.functional.ctc_loss(
+            torch.from_numpy(logits).log_softmax(dim=1)[:, None].expand(-1, len(forms), -1),
+            torch.tensor([token for form in forms for token in form]),
+            input_lengths=(len(logits),) * len(forms),
+            target_lengths=tuple(map(len, forms)),
+            blank=self._tokenizer.pad_token_id,
+            reduction="none",
+        )
+        return float(torch.logsumexp(-costs, dim=0))
+
+    def _spelled(self, text: str) -> list[int | None]:
+        """Return a text's tokens, with a separator on both sides of each word."""
+        tokens = [self._space]
+        for word in text.split():
+            if not (letters := spell(word, self._alphabet)):
+                raise InputError(
+                    f"{self._name} lacks a letter of {word!r}, so it could never choose that "
+                    "alternative. Spell it otherwise, or take a model of the study's language."
+                )
+            tokens += [*letters, self._space]
+        return tokens
+
     def unspellable(self, vocabulary: Lexicon) -> list[str]:
         return self._tree_of(tuple(vocabulary))[1]
 
     def logits(self, audio: np.ndarray) -> np.ndarray:
         """Return float32 `(frames, tokens)`: log probabilities, up to a constant in each frame."""
         inputs = self._extractor(audio, sampling_rate=SAMPLE_RATE_HZ, return_tensors="pt")
-        return self._network(**inputs).logits[0].numpy()
+        return self._network(**inputs.to(self._network.device)).logits[0].cpu().numpy()
 
     def free_text(self, logits: np.ndarray) -> str:
         """Spell out the likeliest token of each frame."""
@@ -63,17 +107,14 @@ class CtcModel(Model):
 
     def tree(self, words: Iterable[str]) -> tuple[LetterTree, list[str]]:
         """Return the search over a vocabulary, and the words that the model cannot spell."""
-        outputs = self._network.config.vocab_size
-        alphabet = {token: n for token, n in self._tokenizer.get_vocab().items() if n < outputs}
-        space = alphabet.get(getattr(self._tokenizer, "word_delimiter_token", None))
-        spellings = {word: spell(word, alphabet) for word in words}
+        spellings = {word: spell(word, self._alphabet) for word in words}
         spelled = {word: tokens for word, tokens in spellings.items() if tokens}
-        if space is None or not spelled:
+        if self._space is None or not spelled:
             raise InputError(
                 f"{self._name} does not spell this vocabulary letter by letter, so it cannot be "
                 "held to it; use `grammar: free`"
             )
-        tree = LetterTree(spelled, blank=self._tokenizer.pad_token_id, space=space)
+        tree = LetterTree(spelled, blank=self._tokenizer.pad_token_id, space=self._space)
         return tree, [word for word in spellings if word not in spelled]
 
 

@@ -1,15 +1,22 @@
-"""Whisper, free-running."""
+"""Whisper: free-running, limited to one word, or choosing among alternatives."""
 
 import zlib
+from functools import cached_property, lru_cache
+from inspect import signature
+from threading import Lock
+from typing import Any
 
 import numpy as np
+from scipy.special import logsumexp
 
 from misheard.errors import InputError
 from misheard.language.lexicon import Lexicon
 from misheard.recognizers.pretrained.audio import pieces
 from misheard.recognizers.pretrained.checkpoints import load
 from misheard.recognizers.pretrained.recognizer import Whisper
-from misheard.recognizers.protocol import Answer, Model
+from misheard.recognizers.pretrained.spellings import likeliest
+from misheard.recognizers.pretrained.whisper_words import NextToken, Tokens, WordSearch
+from misheard.recognizers.protocol import Alternatives, Answer, Model
 from misheard.settings.base import SAMPLE_RATE_HZ
 
 _RUNAWAY_COMPRESSION = 2.4  # Whisper's own test for a decoding that has failed.
@@ -32,16 +39,89 @@ class WhisperModel(Model):
             )
         # A model for English alone refuses to be told its language.
         self._prompt = {"language": code, "task": "transcribe"} if multilingual else {}
+        self._prior_weight, self._lock = settings.prior_weight, Lock()
+        self._priors: dict[str, float] = {}
+        # Versions of transformers differ in this name.
+        parameters = signature(self._network.model.forward).parameters
+        self._cache_name = "cache" if "cache" in parameters else "past_key_values"
+        told = [f"<|{one}|>" for one in self._prompt.values()]
+        self._first_tokens = self._tokenizer.convert_tokens_to_ids(
+            ["<|startoftranscript|>", *told, "<|notimestamps|>"]
+        )
 
     def transcribe(self, heard: np.ndarray, vocabulary: Lexicon | None = None) -> Answer:
         texts = [self._transcript(piece) for piece in pieces(heard)]
         return Answer(" ".join(texts), "repetition" if any(map(runs_away, texts)) else "")
 
+    def transcribe_word(self, heard: np.ndarray, vocabulary: Lexicon | None) -> Answer:
+        return Answer(self._tokenizer.decode(self._words.best_word(self._listen(_whole(heard)))))
+
+    def choose(self, heard: np.ndarray, alternatives: Alternatives) -> Answer:
+        following = self._listen(_whole(heard))
+        return likeliest(
+            alternatives, lambda text: self._log_probability(text, following) - self._prior(text)
+        )
+
+    def _prior(self, text: str) -> float:
+        """Whisper expects common words, whereas all the alternatives are equally likely."""
+        with self._lock:
+            if text not in self._priors:
+                self._priors[text] = self._log_probability(text, self._in_silence)
+        return self._prior_weight * self._priors[text]
+
+    @cached_property
+    def _in_silence(self) -> NextToken:
+        return self._listen(np.zeros(SAMPLE_RATE_HZ, np.float32))
+
+    def _log_probability(self, text: str, following: NextToken) -> float:
+        """Add up the ways in which Whisper may write a text: with a capital or without."""
+        forms = dict.fromkeys([f" {text}", f" {text.capitalize()}"])
+        tokens = (self._tokenizer.encode(form, add_special_tokens=False) for form in forms)
+        return logsumexp([self._words.log_probability(one, following) for one in tokens])
+
+    @cached_property
+    def _words(self) -> WordSearch:
+        end_of_text = self._tokenizer.eos_token_id  # All the special tokens come from here on.
+        texts = self._tokenizer.backend_tokenizer.decode_batch([[n] for n in range(end_of_text)])
+        return WordSearch(dict(enumerate(texts)), end_of_text)
+
+    def _listen(self, audio: np.ndarray) -> NextToken:
+        """Run the encoder, and return the decoder that attends to it."""
+        import torch
+        from transformers import DynamicCache, EncoderDecoderCache
+
+        encoded = self._network.get_encoder()(self._features(audio).input_features)
+        memory = EncoderDecoderCache(DynamicCache(), DynamicCache())
+
+        @lru_cache(maxsize=64)
+        def following(said: Tokens) -> np.ndarray:
+            # What the decoder made of the audio is most of its work, and only that is kept.
+            memory.self_attention_cache = DynamicCache()
+            tokens = torch.tensor([[*self._first_tokens, *said]], device=self._network.device)
+            decoded = self._network.model(
+                encoder_outputs=encoded, decoder_input_ids=tokens, **{self._cache_name: memory}
+            )
+            logits = self._network.proj_out(decoded.last_hidden_state[0, -1])
+            return logits.log_softmax(dim=0).cpu().numpy()
+
+        return following
+
+    def _features(self, audio: np.ndarray) -> Any:
+        inputs = self._extractor(audio, sampling_rate=SAMPLE_RATE_HZ, return_tensors="pt")
+        return inputs.to(self._network.device)
+
     def _transcript(self, audio: np.ndarray) -> str:
         """Return the greedy transcript of at most 30 s, as Whisper writes it."""
-        inputs = self._extractor(audio, sampling_rate=SAMPLE_RATE_HZ, return_tensors="pt")
+        inputs = self._features(audio)
         tokens = self._network.generate(**inputs, **self._prompt, do_sample=False, num_beams=1)
         return self._tokenizer.decode(tokens[0], skip_special_tokens=True)
+
+
+def _whole(samples: np.ndarray) -> np.ndarray:
+    audio, *rest = pieces(samples)
+    if rest:
+        raise InputError("Whisper can choose, or give one word, only for up to 30 s of audio.")
+    return audio
 
 
 def runs_away(text: str) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 import pandas as pd
 
 from misheard.audio.band import FULL_BAND_HZ
+from misheard.corpora.alternatives import set_sizes
 from misheard.report.results import Results, Setup
 from misheard.settings.base import QUIET, SAMPLE_RATE_HZ
 from misheard.settings.channels import channel_note
@@ -136,7 +137,7 @@ def _design(results: Results) -> str:
 def _alternatives(results: Results) -> str:
     if results.sentences:
         return _vocabularies(results)
-    sizes = results.tables["trials"].groupby("closed_set")["target"].nunique()
+    sizes = set_sizes(results.tables["trials"])
     alternatives = listed(map(str, sorted(set(sizes))))
     return f"Answers came from {counted(len(sizes), 'closed set')} of {alternatives} alternatives."
 

@@ -1,8 +1,9 @@
 """What a step of a signal is."""
 
 from abc import abstractmethod
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -22,6 +23,8 @@ class Trial:
     source: np.ndarray
     """The recording, before any step."""
     source_rate_hz: int = SAMPLE_RATE_HZ
+    row: Mapping[str, str] = field(default_factory=dict)
+    """The utterance's row of the manifest, in a study."""
     speech: slice = field(default_factory=lambda: slice(None))
     """Where in the samples the utterance lies. A step that adds a lead or a tail moves it."""
     measured: dict[str, float] = field(default_factory=lambda: {"attenuation_db": 0.0})
@@ -42,6 +45,11 @@ class Step(Settings):
 
     Reading a config imports every step, so slow libraries are imported where they are used.
     """
+
+    rereads_source: ClassVar[bool] = False
+    """It starts again from the recording's channels, so no step may come before it."""
+    is_quiet: ClassVar[bool] = False
+    """It takes the noise out of a premixed recording."""
 
     step: str
 

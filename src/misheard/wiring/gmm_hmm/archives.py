@@ -36,7 +36,7 @@ def tested(study: Study, experiment: str, responder: str, snr: str, signal: str)
         features=gmm_hmm(study, experiment, responder).features,
         recipe=study.recipe(experiment, signal).at((snr,)),
         snr=snr,
-        assigned=design if design.assigns_snrs else None,
+        assigned=design if design.assigns_snrs or design.signal_from else None,
     )
 
 

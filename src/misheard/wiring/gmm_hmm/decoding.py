@@ -56,6 +56,7 @@ def choose(study: Study, *, experiment: str, responder: str, signal: str, snr: s
         design=study.design_of(experiment, signal, snr=snr),
         blocks=_blocks(study, experiment, responder, signal, snr),
         responder=responder,
+        language=study.language_settings,
     )
 
 
@@ -82,9 +83,8 @@ def _blocks(study: Study, experiment: str, responder: str, signal: str, snr: str
         model = role.folder / exposure.name / "model.npz"
         if role.experiment_type == "closed-set":
             name = study.recognizer_name(experiment, responder)
-            model = (
-                recognizer.model or study.layout.training(name, exposure.name) / "closed-sets.npz"
-            )
+            file = "closed-sets.npz" if recognizer.learns_closed_sets(role) else "model.npz"
+            model = recognizer.model or study.layout.training(name, exposure.name) / file
         blocks.append((archive, model, exposure.without))
     return blocks
 

@@ -1,0 +1,72 @@
+"""The step that puts a premixed recording's speech in another stretch of its masker."""
+
+from collections.abc import Callable
+from functools import cache, cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+
+from misheard.errors import InputError
+from misheard.settings.base import SAMPLE_RATE_HZ
+from misheard.stimuli.steps.noise import Milliseconds
+from misheard.stimuli.steps.step import Trial
+from misheard.stimuli.steps.unmix import FromChannels
+
+if TYPE_CHECKING:
+    from misheard.audio.noise import RecordedNoise
+
+_MAX_CORRELATION = 0.5
+"""Two stretches that are more alike than this, at any lag, hold the same noise."""
+_MAX_DRAWS = 20
+
+
+class Remix(FromChannels):
+    """Likewise, the speech in another stretch of the recording in the corpus's column
+    `masker_audio`, which has the same power during the speech as the token's own masker."""
+
+    step: Literal["remix"] = "remix"
+    ramp_ms: Milliseconds = 0
+    """How long the masker takes to fade in, and to fade out."""
+
+    def apply(self, samples: np.ndarray, trial: Trial) -> np.ndarray:
+        from misheard.audio.modulation import ramped
+
+        speech = self.speech(trial)
+        if not speech.any():
+            raise InputError(f"channel {self.speech_channel}, which should hold speech, is silent")
+        heard = trial.source - speech
+        other = self._other_stretch(heard, trial)
+        if ramp := round(self.ramp_ms * SAMPLE_RATE_HZ / 1000):
+            other = ramped(other, ramp)
+        first, last = np.flatnonzero(speech)[[0, -1]]
+        spoken = slice(first, last + 1)
+        other = other * heard[spoken].std() / other[spoken].std()
+        # `samples` is the recording at the stimuli's level, and the speech keeps that level.
+        return (speech + other) * samples.std() / trial.source.std()
+
+    def _other_stretch(self, heard: np.ndarray, trial: Trial) -> np.ndarray:
+        from scipy.signal import correlate
+
+        if not (path := trial.row.get("masker_audio")):
+            raise InputError("the step `remix` needs the masker's file in a column `masker_audio`")
+        rng = trial.generator("remix")
+        for _ in range(_MAX_DRAWS):
+            other = self._recording(path)(len(heard), rng)
+            peak = np.abs(correlate(heard, other, method="fft")).max()
+            if peak < _MAX_CORRELATION * len(heard) * heard.std() * other.std():
+                return other
+        raise InputError(f"{path} has no stretch that differs from the token's own masker")
+
+    @cached_property
+    def _recording(self) -> Callable[[str], "RecordedNoise"]:
+        from misheard.audio.noise import RecordedNoise
+        from misheard.audio.reading import read_audio
+
+        return cache(lambda path: RecordedNoise(read_audio(Path(path))))
+
+    def describe(self) -> str:
+        return (
+            f"the speech (channel {self.speech_channel}) was mixed with another stretch of its "
+            "masker, at the same SNR over the speech"
+        )
