@@ -7,7 +7,8 @@ import pandas as pd
 from benchmarks.kaldi.language import PHONES, SILENCE_IDS, write_lexicon_fst, write_phone_set
 from benchmarks.kaldi.shell import Shell
 from misheard.language.lexicon import Lexicon
-from misheard.language.pronunciation import cmudict_entries
+from misheard.language.pronunciation import pronounce
+from misheard.settings.base import Language
 
 SEED_UTTERANCES = 500
 SEARCH = "--beam=13 --max-active=7000 --acoustic-scale=0.125"
@@ -30,7 +31,9 @@ def write_data(shell: Shell, name: str, rows: pd.DataFrame) -> None:
 
 def prepare_training(shell: Shell, rows: pd.DataFrame) -> None:
     """Write the training data and its lexicon. A word that CMUdict lacks is spoken noise."""
-    lexicon = {"<unk>": [("SPN",)]} | cmudict_entries({*" ".join(rows["text"]).split()})
+    pronounced, generated = pronounce(sorted({*" ".join(rows["text"]).split()}), Language())
+    listed = {word: forms for word, forms in pronounced.items() if word not in generated}
+    lexicon = {"<unk>": [("SPN",)]} | listed
     numbers = {word: str(number) for number, word in enumerate(lexicon, 1)}
     words = [" ".join(numbers.get(word, "1") for word in text.split()) for text in rows["text"]]
     rows = rows.assign(words=words, duration_s=rows["duration_s"].astype(float))

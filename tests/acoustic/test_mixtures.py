@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from planted_models import draw_frames, exact_log_likelihoods, random_mixtures
 
-from misheard.acoustic import estimation
-from misheard.acoustic.likelihood import BLOCK_FRAMES, densities, score_block
+from misheard.acoustic import estimation, likelihood
+from misheard.acoustic.likelihood import densities, gaussian_scores, scores_at
 from misheard.acoustic.mixtures import single_gaussians, split
-from misheard.acoustic.statistics import accumulate
+from misheard.acoustic.statistics import accumulate, exact_densities
 
 FLOOR = np.full(13, 1e-3)
 
@@ -14,17 +14,29 @@ FLOOR = np.full(13, 1e-3)
 def test_block_scores_match_scipy(most, spread):
     rng = np.random.default_rng(most)
     mixtures = random_mixtures(rng, 5, dimensions=39, most=most, spread=spread)
-    frames = rng.normal(size=(BLOCK_FRAMES, 39)).astype(np.float32)
-    work = np.empty((2 + most, BLOCK_FRAMES), np.float32)
-    for state, expected in enumerate(exact_log_likelihoods(mixtures, frames).T):
-        score_block(densities(mixtures), state, frames.T.copy(), work)
-        assert work[0] == pytest.approx(expected, abs=2e-3, rel=1e-5)
+    frames = rng.normal(size=(150, 39)).astype(np.float32)
+    frames[-1] *= 1000
+    scores = gaussian_scores(densities(mixtures), frames)
+    for frame, expected in enumerate(exact_log_likelihoods(mixtures, frames)):
+        assert scores_at(scores, frame, np.arange(5)) == pytest.approx(expected, abs=0.01, rel=1e-4)
+
+
+def test_remembered_scores_are_right_in_any_order_when_blocks_share_a_slot(monkeypatch):
+    monkeypatch.setattr(likelihood, "MAX_REMEMBERED_BYTES", 2000)
+    rng = np.random.default_rng(0)
+    mixtures, frames = random_mixtures(rng, 5), rng.normal(size=(400, 13)).astype(np.float32)
+    scores = gaussian_scores(densities(mixtures), frames)
+    expected = exact_log_likelihoods(mixtures, frames)
+    assert len(scores.known) == 2
+    for frame, *states in rng.integers([400, 5, 5], size=(300, 3)):
+        found = scores_at(scores, frame, np.array(states))[states]
+        assert found == pytest.approx(expected[frame, states], abs=0.01)
 
 
 def test_statistics_add_and_give_the_likelihood():
     rng = np.random.default_rng(0)
     mixtures, states = random_mixtures(rng, 4), np.repeat(np.tile(np.arange(4), 10), 5)
-    frames, gaussians = draw_frames(rng, mixtures, states), densities(mixtures)
+    frames, gaussians = draw_frames(rng, mixtures, states), exact_densities(mixtures)
     whole = accumulate(gaussians, frames, states)
     parts = accumulate(gaussians, frames[:50], states[:50]) + accumulate(
         gaussians, frames[50:], states[50:]
@@ -41,7 +53,7 @@ def test_splitting_and_re_estimation_find_a_planted_mixture():
     mixtures = split(single_gaussians(frames.mean(0)[None], frames.var(0)[None]), np.array([2]))
     for _ in range(15):
         statistics = accumulate(
-            densities(mixtures), frames.astype(np.float32), np.zeros(4000, np.int32)
+            exact_densities(mixtures), frames.astype(np.float32), np.zeros(4000, np.int32)
         )
         mixtures = estimation.update_mixtures(mixtures, statistics, FLOOR)
     assert mixtures.weights == pytest.approx([0.75, 0.25], abs=0.01)
@@ -65,7 +77,7 @@ def test_splitting_keeps_each_states_weight_and_mean(seed):
 def test_floors_guard_constant_frames_and_unseen_states():
     mixtures = random_mixtures(np.random.default_rng(3), 2)
     statistics = accumulate(
-        densities(mixtures), np.ones((100, 13), np.float32), np.zeros(100, np.int32)
+        exact_densities(mixtures), np.ones((100, 13), np.float32), np.zeros(100, np.int32)
     )
     updated = estimation.update_mixtures(mixtures, statistics, FLOOR)
     seen = updated.first[1]

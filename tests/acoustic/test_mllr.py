@@ -2,9 +2,8 @@ import numpy as np
 import pytest
 from planted_models import draw_frames, random_mixtures
 
-from misheard.acoustic.likelihood import densities
 from misheard.acoustic.mllr import Transform, estimate_transform
-from misheard.acoustic.statistics import accumulate
+from misheard.acoustic.statistics import accumulate, exact_densities
 from misheard.settings.gmm_hmm import Adaptation
 
 IDENTITY = np.eye(13, 14, k=1)
@@ -15,7 +14,7 @@ def estimate(matrix, *, frames=40_000, states=200, variance_scale=1.0, **setting
     mixtures = random_mixtures(rng, 200, most=1, spread=2)
     talker = Transform(matrix, np.full(13, variance_scale), "full", "").apply(mixtures)
     aligned = rng.integers(0, states, frames)
-    statistics = accumulate(densities(mixtures), draw_frames(rng, talker, aligned), aligned)
+    statistics = accumulate(exact_densities(mixtures), draw_frames(rng, talker, aligned), aligned)
     return estimate_transform(mixtures, statistics, Adaptation(**settings))
 
 

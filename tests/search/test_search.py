@@ -6,7 +6,7 @@ import pytest
 from planted_models import LEXICON, exact_log_likelihoods, random_model, say, state_sequence
 
 from misheard.acoustic.contexts import SILENCE
-from misheard.acoustic.likelihood import GaussianScores
+from misheard.acoustic.likelihood import gaussian_scores
 from misheard.language.arpa import Bigram
 from misheard.search import grammars
 from misheard.search.decoder import Decoder
@@ -46,7 +46,7 @@ def brute_force(model, frames, log_probability, lexicon=LEXICON):
 
 def assert_finds_the_best(graph, model, frames, scores, lexicon=LEXICON):
     decoder = Decoder(compile_network(graph, model), model, SCALE, PENALTY)
-    path = decoder.search(GaussianScores(model.densities, frames), beam=math.inf)
+    path = decoder.search(gaussian_scores(model.densities, frames), beam=math.inf)
     matrix = decoder.search(exact_log_likelihoods(model.mixtures, frames), beam=math.inf)
     assert matrix.score == pytest.approx(max(scores.values()), abs=0.03)
     words = tuple(list(lexicon)[number] for number in decoder.words(path))
@@ -100,7 +100,7 @@ def test_forced_alignment_matches_brute_force_and_reports_its_contexts(seed):
     graph = grammars.transcript_graph(transcripts, LEXICON, model.phone_ids)
     decoder = Decoder(compile_network(graph, model), model)
     for task, words in enumerate(transcripts):
-        path = decoder.search(GaussianScores(model.densities, frames), beam=math.inf, task=task)
+        path = decoder.search(gaussian_scores(model.densities, frames), beam=math.inf, task=task)
         assert path.score == pytest.approx(scores[words], abs=0.03)
         assert np.array_equal(model.states(decoder.contexts(path)), decoder.states(path))
 
@@ -112,7 +112,7 @@ def test_a_long_utterance_survives_pruning_and_the_collection_of_records():
     frames, states = say(rng, model, words)
     graph = grammars.null_grammar_graph(LEXICON, model.phone_ids)
     decoder = Decoder(compile_network(graph, model), model)
-    path = decoder.search(GaussianScores(model.densities, frames), beam=300, max_active=20)
+    path = decoder.search(gaussian_scores(model.densities, frames), beam=300, max_active=20)
     assert len(frames) > 60_000
     assert np.mean(decoder.states(path) == states) > 0.999
 
@@ -139,10 +139,8 @@ def test_frames_of_another_width_and_scores_that_are_no_numbers_are_refused():
     model = random_model(np.random.default_rng(0))
     graph = grammars.null_grammar_graph(LEXICON, model.phone_ids)
     decoder = Decoder(compile_network(graph, model), model)
-    for scores in (
-        GaussianScores(model.densities, np.zeros((20, 39), np.float32)),
-        np.zeros((20, len(model.stay) - 1)),
-        np.full((20, len(model.stay)), np.nan),
-    ):
+    with pytest.raises(ValueError, match="Expected numbers of shape"):
+        gaussian_scores(model.densities, np.zeros((20, 39), np.float32))
+    for scores in (np.zeros((20, len(model.stay) - 1)), np.full((20, len(model.stay)), np.nan)):
         with pytest.raises(ValueError, match="Expected numbers of shape"):
             decoder.search(scores, beam=100)

@@ -7,7 +7,7 @@ from itertools import compress
 import numpy as np
 
 from misheard.acoustic.contexts import STATES_PER_PHONE, context_shape
-from misheard.acoustic.likelihood import Densities, GaussianScores, densities
+from misheard.acoustic.likelihood import Densities, GaussianScores, densities, gaussian_scores
 from misheard.acoustic.mixtures import Mixtures
 from misheard.features.dynamics import with_dynamics
 
@@ -63,7 +63,7 @@ class AcousticModel:
     ) -> GaussianScores | np.ndarray:
         """Score an utterance's features for the search, perhaps with adapted Gaussians."""
         if self.output_layer is None:
-            return GaussianScores(gaussians or self.densities, self.frames(statics))
+            return gaussian_scores(gaussians or self.densities, self.frames(statics))
         # A softmax would lower all scores of a frame alike, which changes no path's rank.
         weights, biases = self.output_layer[:-1], self.output_layer[-1]
         return statics.reshape(len(statics), len(weights)) @ weights + biases

@@ -1,10 +1,12 @@
 """Sufficient statistics of aligned frames. Those of two parts of a corpus add."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from misheard.acoustic.likelihood import Densities, quick_exp
+from misheard.acoustic.likelihood import quick_exp
+from misheard.acoustic.mixtures import Mixtures
 from misheard.kernels.compiled import kernel
 
 MIN_POSTERIOR = 1e-3
@@ -27,7 +29,26 @@ class Statistics:
         return Statistics(*(getattr(self, name) + value for name, value in vars(other).items()))
 
 
-def accumulate(gaussians: Densities, frames: np.ndarray, states: np.ndarray) -> Statistics:
+class ExactDensities(NamedTuple):
+    """Mixtures in the form that is quickest for one frame at a time.
+
+    log(weight * density) = constant - sum((x * slope - intercept) ** 2)
+    """
+
+    first: np.ndarray
+    constants: np.ndarray
+    slopes: np.ndarray
+    intercepts: np.ndarray
+
+
+def exact_densities(mixtures: Mixtures) -> ExactDensities:
+    slopes = 1 / np.sqrt(2 * mixtures.variances)
+    constants = np.log(mixtures.weights) - np.log(2 * np.pi * mixtures.variances).sum(axis=1) / 2
+    arrays = (constants, slopes, slopes * mixtures.means)
+    return ExactDensities(mixtures.first, *(np.ascontiguousarray(a, np.float32) for a in arrays))
+
+
+def accumulate(gaussians: ExactDensities, frames: np.ndarray, states: np.ndarray) -> Statistics:
     """Gather the statistics of `frames` (frames, dimensions), aligned to `states` (frames,)."""
     occupancy = np.zeros(len(gaussians.constants))
     sums, squares = np.zeros((2, *gaussians.slopes.shape))
@@ -38,7 +59,7 @@ def accumulate(gaussians: Densities, frames: np.ndarray, states: np.ndarray) -> 
 
 @kernel
 def _accumulate(
-    gaussians: Densities,
+    gaussians: ExactDensities,
     frames: np.ndarray,
     states: np.ndarray,
     occupancy: np.ndarray,

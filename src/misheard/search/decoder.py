@@ -54,19 +54,20 @@ class Decoder:
         task: int = 0,
     ) -> BestPath:
         """Search the log likelihoods (frames, states), from a GMM or from any other classifier."""
+        width = len(self.model.stay)
         if isinstance(scores, GaussianScores):
-            gaussians, frames, width = *scores, scores.gaussians.slopes.shape[1]
+            gaussians, matrix, frames = scores, np.empty((0, width), np.float32), scores.frames
         else:
-            gaussians, width = None, len(self.model.stay)
-            frames = np.clip(scores, -MAX_COST, MAX_COST).astype(np.float32)
+            gaussians, frames = None, len(scores)
+            matrix = np.clip(scores, -MAX_COST, MAX_COST).astype(np.float32, copy=False)
         # The kernel checks no bounds.
-        if frames.shape[1:] != (width,) or not np.isfinite(frames).all():
-            raise ValueError(f"Expected numbers of shape (frames, {width}), not {frames.shape}.")
+        if matrix.shape[1:] != (width,) or np.isnan(matrix.max(initial=0)):
+            raise ValueError(f"Expected numbers of shape (frames, {width}), not {matrix.shape}.")
         start, end = self.network.tasks[task].tolist()
         steps, score, is_finished = best_path(
-            self._trellis, gaussians, frames, (start, end), float(beam), max_active
+            self._trellis, gaussians, matrix, (start, end), float(beam), max_active
         )
-        return BestPath(steps[:, 0], np.diff(steps[:, 1], append=len(frames)), score, is_finished)
+        return BestPath(steps[:, 0], np.diff(steps[:, 1], append=frames), score, is_finished)
 
     def words(self, path: BestPath, task: int = 0) -> list[int]:
         """Return the numbers of the words on a path."""

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from misheard.acoustic.likelihood import BLOCK_FRAMES, Densities, score_block
+from misheard.acoustic.likelihood import GaussianScores, scores_at
 from misheard.kernels.compiled import inlined_kernel, kernel
 from misheard.search.tokens import (
     MAX_BEAM,
@@ -56,20 +56,20 @@ class _Front(NamedTuple):
 @kernel
 def best_path(
     trellis: Trellis,
-    gaussians: Densities | None,
-    frames: np.ndarray,
+    gaussians: GaussianScores | None,
+    matrix: np.ndarray,
     task: tuple[int, int],
     beam: float,
     max_active: int,
 ) -> tuple[np.ndarray, float, bool]:
-    """Find the best path through `frames` (frames, dimensions) from a task's start to its end.
+    """Find the best path from a task's start to its end.
 
-    Without `gaussians`, a frame is the log likelihood of each state. Returns the path's HMM nodes
-    with the frame at which it enters each, as (steps, 2); its score; and whether it reached the
-    end. If no path did, it is the best unfinished one.
+    Without `gaussians`, the log likelihoods are in `matrix` (frames, states). Returns the path's
+    HMM nodes with the frame at which it enters each, as (steps, 2); its score; and whether it
+    reached the end. If no path did, it is the best unfinished one.
     """
     start, end = task
-    size, states = len(trellis.first_arc), len(trellis.stay)
+    size, frames = len(trellis.first_arc), len(matrix) if gaussians is None else gaussians.frames
     front = _Front(
         np.full(size, NO_TOKEN),
         np.empty(size, np.uint32),
@@ -78,35 +78,22 @@ def best_path(
         np.empty(size, np.int64),
     )
     records, used = np.full((1, 3), -1, np.int32), 1
-    emissions = np.empty((BLOCK_FRAMES, states), np.int32)
-    if gaussians is not None:
-        block = np.zeros((frames.shape[1], BLOCK_FRAMES), np.float32)
-        work = np.empty((np.diff(gaussians.first).max(), BLOCK_FRAMES), np.float32)
-        is_scored = np.empty(states, np.bool_)
+    states = np.empty(size, np.uint32)
 
     width = from_units(int(min(beam, MAX_BEAM) * UNITS_PER_NAT))
     front.best[start], front.junctions[0] = MOVED, start
     reached, active, score = _cross_junctions(trellis, front, 0, 1, NO_TOKEN), 0, 0.0
-    for t in range(len(frames)):
+    for t in range(frames):
         if reached == 0:
             return records[:0, :2].copy(), score, False
+        for i in range(reached):
+            states[i] = trellis.states[front.reached[i]]
         if gaussians is None:
-            emissions[t % BLOCK_FRAMES] = frames[t] * UNITS_PER_NAT
+            peak = _emit(front, states[:reached], matrix[t])
         else:
-            if t % BLOCK_FRAMES == 0:
-                block[:, : len(frames) - t] = frames[t : t + BLOCK_FRAMES].T
-                is_scored[:] = False
-            for i in range(reached):
-                state = trellis.states[front.reached[i]]
-                if not is_scored[state]:
-                    is_scored[state] = True
-                    score_block(gaussians, int(state), block, work)
-                    for lane in range(BLOCK_FRAMES):
-                        emissions[lane, state] = max(work[0, lane], -MAX_COST) * UNITS_PER_NAT
-
-        peak = _emit(trellis, front, reached, emissions[t % BLOCK_FRAMES])
+            peak = _emit(front, states[:reached], scores_at(gaussians, t, states[:reached]))
         score += units(peak) / UNITS_PER_NAT
-        is_last = t == len(frames) - 1
+        is_last = t == frames - 1
         floor = (
             NO_TOKEN if is_last else _pruning_floor(front.tokens[:reached], peak, width, max_active)
         )
@@ -129,12 +116,12 @@ def best_path(
 
 
 @kernel
-def _emit(trellis: Trellis, front: _Front, reached: int, emissions: np.ndarray) -> int:
+def _emit(front: _Front, states: np.ndarray, emissions: np.ndarray) -> int:
     """Take the arrived tokens, add the frame's log likelihoods, and return the best score."""
     peak = NO_TOKEN
-    for i in range(reached):
-        node = front.reached[i]
-        token = front.best[node] + from_units(emissions[trellis.states[node]])
+    for i, state in enumerate(states):
+        node, emission = front.reached[i], max(emissions[state], np.float32(-MAX_COST))
+        token = front.best[node] + from_units(emission * np.float32(UNITS_PER_NAT))
         front.best[node], front.tokens[i] = NO_TOKEN, token
         peak = max(peak, token)
     return score_part(peak)

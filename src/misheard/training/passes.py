@@ -14,7 +14,7 @@ from misheard.acoustic.mixtures import single_gaussians, split
 from misheard.acoustic.model import AcousticModel
 from misheard.acoustic.moments import context_moments, mean_and_variance, pool
 from misheard.acoustic.questions import phone_questions
-from misheard.acoustic.statistics import Statistics, accumulate
+from misheard.acoustic.statistics import Statistics, accumulate, exact_densities
 from misheard.acoustic.tree import tie_states
 from misheard.runtime.parallel import map_in_order
 from misheard.settings.gmm_hmm import Training
@@ -29,9 +29,11 @@ log = logging.getLogger(__name__)
 
 
 def gather(model: AcousticModel, corpus: UtteranceStream, *, threads: int) -> Statistics:
+    gaussians = exact_densities(model.mixtures)
+
     def of_batch(batch: list[Utterance]) -> Statistics:
         frames, contexts = frames_and_contexts(batch)
-        return accumulate(model.densities, frames, model.states(contexts))
+        return accumulate(gaussians, frames, model.states(contexts))
 
     return reduce(add, map_in_order(of_batch, aligned_batches(corpus), threads=threads))
 

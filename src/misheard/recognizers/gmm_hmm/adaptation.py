@@ -8,7 +8,7 @@ import numpy as np
 from misheard.acoustic.likelihood import Densities, densities
 from misheard.acoustic.mixtures import Mixtures
 from misheard.acoustic.mllr import Transform, estimate_transform
-from misheard.acoustic.statistics import accumulate
+from misheard.acoustic.statistics import accumulate, exact_densities
 from misheard.acoustic.storage import Weights
 from misheard.recognizers.gmm_hmm.sentences import SentenceRecognizer
 from misheard.runtime.parallel import map_in_order
@@ -44,7 +44,7 @@ def adapt(
             [recognizer.model.frames(statics[i])[: len(first_pass[i].states)] for i in own]
         )
         states = np.concatenate([first_pass[i].states for i in own])
-        statistics = accumulate(before[talker].densities, frames, states)
+        statistics = accumulate(exact_densities(before[talker].mixtures), frames, states)
         transform = estimate_transform(before[talker].mixtures, statistics, settings)
         mixtures = transform.apply(before[talker].mixtures)
         return Adapted(mixtures, densities(mixtures), transform, len(frames))
