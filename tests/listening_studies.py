@@ -10,6 +10,7 @@ import pandas as pd
 import soundfile
 
 from misheard.commands.people import open_test
+from misheard.jobs.responses import collect
 from misheard.language.lexicon import write_lexicon
 from misheard.language.pronunciation import pronounce
 from misheard.listening.server import create_app
@@ -40,6 +41,12 @@ def syllable_items():
     ]
 
 
+def with_phones(items=None):
+    return [
+        {**item, "phones": item["target"], "category": "c"} for item in items or syllable_items()
+    ]
+
+
 def word_items(words):
     """Return one closed set of some words."""
     return [{"text": word, "closed_set": "all", "target": word, "ipa": word} for word in words]
@@ -67,7 +74,7 @@ def prepare(kind, *, listening=None, seed=1, duration_s=0.2, items=None, words=W
     trials = build_trials(pd.DataFrame(rows), study.experiments["test"].trial_design())
     renderer = Renderer(study.recipe("test"))
     rows = trials.to_dict("records")
-    heard = [identity(renderer.render(row, row["snr"]).samples) for row in rows]
+    heard = [identity(renderer.render(row, row["snr"], row["signal"]).samples) for row in rows]
     write_tsv(trials.assign(**pd.DataFrame(heard, trials.index)), study.layout.trials("test"))
     for size in study.experiments["test"].vocabularies:
         lexicon, _ = pronounce(words, study.language_settings)
@@ -97,6 +104,31 @@ def stored_answers(path=Path("collected/tiny/listening/test/answers.sqlite")):
     )
 
 
+def scored(study, brought=()):
+    layout, sizes = study.layout, study.experiments["test"].vocabularies
+    outputs = ("responses", "scored", "lexicon", "generated_words")
+    collect(
+        trials=layout.trials("test"),
+        decoded=[],
+        vocabularies=[layout.vocabulary("test", size) for size in sizes],
+        experiment_type=study.experiments["test"].type,
+        reference_signal="original",
+        brought=list(brought),
+        store="collected/tiny/listening/test/answers.sqlite",
+        language=study.language_settings,
+        forgive_homophones=True,
+        recipe=study.recipe("test"),
+        questions=list(study.experiments["test"].listening.questionnaire),
+        **{name: layout.table("test", name) for name in outputs},
+    )
+    return read_tsv(layout.table("test", "scored"))
+
+
+def noise_with_tone(sound):
+    """Tell which of the headphone check's noises `(samples, 2)` differs between the ears."""
+    return int(np.std((sound[:, 0] - sound[:, 1]).reshape(3, -1), axis=1).argmax())
+
+
 def checksum_of(wav):
     return Stimulus(soundfile.read(io.BytesIO(wav), dtype="int16")[0]).checksum
 
@@ -106,6 +138,7 @@ class Client:
 
     def __init__(self, activity, token):
         self._client = create_app([activity], TOKEN).test_client()
+        self.token = token
         self._headers = {"Authorization": f"Bearer {token}"}
 
     def get(self, path):
@@ -126,3 +159,14 @@ def consenting(activity):
     client = Client(activity, *invite(activity))
     client.post("consent")
     return client
+
+
+def take_test(test, listener, respond, stop_at=None):
+    """Answer each trial as `respond` does to its row of the store, and return the WAV files."""
+    played = []
+    while (state := listener.get("state").json)["trial"] and state["done"] != stop_at:
+        position = state["trial"]["position"]
+        played.append(listener.hear(position))
+        reply = respond(test.current(test.find(listener.token)["pseudonym"], position))
+        assert listener.post("answer", position=position, **reply).status_code == 200
+    return played

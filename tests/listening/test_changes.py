@@ -13,14 +13,15 @@ from listening_studies import (
     consenting,
     prepare,
     query,
+    scored,
     start,
     stored_answers,
     syllable_items,
+    with_phones,
 )
 
 from misheard.commands.people import open_test
 from misheard.errors import InputError
-from misheard.jobs.responses import collect
 from misheard.stimuli import rendering
 from misheard.tables import read_tsv
 
@@ -40,26 +41,10 @@ def as_version_1(test):
         connection.executescript(
             "ALTER TABLE presentations DROP fingerprint;"
             "ALTER TABLE presentations DROP alternatives;"
+            "ALTER TABLE presentations DROP track; ALTER TABLE answers DROP share_correct;"
+            "DROP TABLE enrolments; DROP TABLE headphone_trials; DROP TABLE questionnaire;"
             "PRAGMA user_version = 1"
         )
-
-
-def scored(study, brought=()):
-    layout, sizes = study.layout, study.experiments["test"].vocabularies
-    outputs = ("responses", "scored", "lexicon", "generated_words")
-    collect(
-        trials=layout.trials("test"),
-        decoded=[],
-        vocabularies=[layout.vocabulary("test", size) for size in sizes],
-        experiment_type=study.experiments["test"].type,
-        reference_signal="original",
-        brought=list(brought),
-        store="collected/tiny/listening/test/answers.sqlite",
-        language=study.language_settings,
-        forgive_homophones=True,
-        **{name: layout.table("test", name) for name in outputs},
-    )
-    return read_tsv(layout.table("test", "scored"))
 
 
 @pytest.fixture
@@ -74,13 +59,7 @@ def other_processor(monkeypatch):
     return lambda: monkeypatch.setattr(rendering, "Stimulus", rounded)
 
 
-def with_phones(items=None):
-    return [
-        {**item, "phones": item["target"], "category": "c"} for item in items or syllable_items()
-    ]
-
-
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 3])
 def test_answers_pair_with_stimuli_that_another_processor_rounded(other_processor, version):
     test = answer_all(start("closed-set", items=with_phones()), choice=0)
     if version == 1:
@@ -107,7 +86,7 @@ def test_a_booth_serves_trials_that_were_made_elsewhere(other_processor):
     assert list(scored(study)["checksum"]) == [heard]
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 3])
 def test_a_target_that_listeners_could_not_choose_stops_the_analysis_and_the_test(version):
     test = answer_all(start("closed-set", items=with_phones()), choice=0)
     if version == 1:

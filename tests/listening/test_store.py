@@ -1,4 +1,4 @@
-"""The files in `version-1` stand for users' stores. Never regenerate them: add a newer folder."""
+"""The files in `version-*` stand for users' stores. Never regenerate them: add a newer folder."""
 
 import sqlite3
 import subprocess
@@ -6,8 +6,9 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
+import pandas as pd
 import pytest
-from listening_studies import Client, prepare, start, stored_answers
+from listening_studies import Client, prepare, start, stored_answers, take_test
 
 from misheard.errors import InputError
 from misheard.listening.database import open_or_create
@@ -25,9 +26,9 @@ def _trials(_in_a_working_folder):
     prepare("sentences")
 
 
-def restore(path, then=""):
+def restore(path, then="", version=1):
     path.parent.mkdir(parents=True)
-    dump = Path(__file__).parent / "version-1" / f"{path.stem}.sql"
+    dump = Path(__file__).parent / f"version-{version}" / f"{path.stem}.sql"
     with closing(sqlite3.connect(path)) as connection:
         connection.executescript(dump.read_text() + then)
 
@@ -68,6 +69,22 @@ def test_a_version_1_link_resumes_where_it_was():
     assert [len(sheet) for sheet in test.sheets().values()] == [2, 1, 1, 2]
 
 
+def test_a_version_2_store_is_read_as_it_is_and_upgraded_with_every_cell():
+    def cells():
+        with closing(sqlite3.connect(ANSWERS)) as connection:
+            tables = ("people", "rotations", "presentations", "plays", "answers")
+            return [pd.read_sql(f"SELECT * FROM {table}", connection) for table in tables]
+
+    restore(ANSWERS, version=2)
+    file, before = ANSWERS.read_bytes(), cells()
+    assert list(stored_answers()["response"]) == ["null", ""]
+    assert ANSWERS.read_bytes() == file
+    test = start("sentences")
+    assert all(now[list(then)].equals(then) for now, then in zip(cells(), before, strict=True))
+    take_test(test, Client(test, "token-of-listener-01"), lambda _: {"text": "owls"})
+    assert list(stored_answers()["response"]) == ["null", "", "owls"]
+
+
 def test_version_1_recordings_give_their_corpus():
     restore(Path("recordings/takes.sqlite"))
     recordings = Recordings(Path("recordings"), Recording(vocabularies=[10]), Language(), 1)
@@ -79,8 +96,8 @@ def test_version_1_recordings_give_their_corpus():
 
 
 def test_a_newer_store_is_refused():
-    restore(ANSWERS, then="PRAGMA user_version = 3;")
-    with pytest.raises(InputError, match=r"version 3.*Update misheard"):
+    restore(ANSWERS, then="PRAGMA user_version = 4;")
+    with pytest.raises(InputError, match=r"version 4.*Update misheard"):
         answers_stamp(ANSWERS)
 
 

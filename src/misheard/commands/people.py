@@ -12,6 +12,7 @@ from misheard.errors import InputError
 if TYPE_CHECKING:
     from misheard.listening.activity import Activity
     from misheard.listening.sitting import Listening
+    from misheard.listening.tracks import CountCorrect
     from misheard.study import Study
 
 LOOPBACK = "127.0.0.1"
@@ -75,7 +76,10 @@ def open_test(study: "Study", name: str, *, set_aside: bool = False) -> "Listeni
     from misheard.listening.playback import FrozenAudio
     from misheard.listening.sitting import Listening
     from misheard.listening.tasks import Choice, Transcription
+    from misheard.listening.track_plan import TrackPlan, likeliest_guess
+    from misheard.listening.tracks import Tracks
     from misheard.scoring.presented import offered, with_alternatives
+    from misheard.settings.online import refuse_taken_names
     from misheard.settings.paradigms import PARADIGMS
     from misheard.stimuli.rendering import Renderer
     from misheard.tables import read_tsv
@@ -84,10 +88,11 @@ def open_test(study: "Study", name: str, *, set_aside: bool = False) -> "Listeni
     paradigm, reference = PARADIGMS[experiment.type], experiment.reference_signal
     lexicons = {str(n): read_lexicon(layout.vocabulary(name, n)) for n in experiment.vocabularies}
     trials = with_alternatives(read_tsv(layout.trials(name)), lexicons, paradigm)
+    settings = experiment.listening.as_run_in(paradigm, likeliest_guess(trials, paradigm))
     try:
-        plan = Plan(
-            trials, experiment.listening, paradigm, reference_signal=reference, seed=study.seed
-        )
+        refuse_taken_names(settings.questionnaire, trials)
+        planner = TrackPlan if settings.adaptive else Plan
+        plan = planner(trials, settings, paradigm, reference_signal=reference, seed=study.seed)
         task = (
             Choice(trials, experiment.listening, language)
             if paradigm.is_closed_set
@@ -96,17 +101,13 @@ def open_test(study: "Study", name: str, *, set_aside: bool = False) -> "Listeni
     except InputError as error:
         raise InputError(f"experiment {name}: {error}") from None
     path = store.store_path(layout, name)
-    renderer = Renderer(study.recipe(name))
-    test = Listening(
-        name,
-        open_or_create(path, store.FORMAT),
-        experiment.listening,
-        paradigm,
-        trials=trials,
-        plan=plan,
-        task=task,
-        audio=FrozenAudio(path.parent, renderer, experiment.listening.equalisation),
-    )
+    database, renderer = open_or_create(path, store.FORMAT), Renderer(study.recipe(name))
+    audio = FrozenAudio(path.parent, renderer, settings.equalisation)
+    tracks = Tracks(database, trials, renderer, audio, _count_correct(study, name))
+    if settings.adaptive:
+        tracks.try_limits(settings.adaptive, trials)
+    parts = {"trials": trials, "plan": plan, "task": task, "audio": audio, "tracks": tracks}
+    test = Listening(name, database, settings, paradigm, **parts)
     outdated = test.outdated()
     if outdated and not set_aside:
         raise InputError(
@@ -126,6 +127,18 @@ def open_test(study: "Study", name: str, *, set_aside: bool = False) -> "Listeni
     return test
 
 
+def _count_correct(study: "Study", name: str) -> "CountCorrect":
+    """Return what scores an answer on a track, by the code that scores it in the study."""
+    from misheard.scoring.answers import Scorer
+
+    experiment = study.experiments[name]
+    if experiment.type == "closed-set":
+        return lambda trial, response: (int(response == trial["target"]), 1)
+    forgives = not experiment.bigram
+    scorer = Scorer(study.language_settings, experiment.scoring, forgive_homophones=forgives)
+    return scorer.count_correct
+
+
 def _chosen_experiments(study: "Study", asked: list[str], config: Path) -> list[str]:
     experiments = study.experiments
     if not experiments:
@@ -137,9 +150,10 @@ def _chosen_experiments(study: "Study", asked: list[str], config: Path) -> list[
 
 
 def _serve(activities: Sequence["Activity"], study: "Study", host: str, port: int) -> None:
-    from misheard.listening.server import create_app, create_server, experimenter_token
+    from misheard.listening.activity import lasting_token
+    from misheard.listening.server import create_app, create_server
 
-    token = experimenter_token(study.layout.collected)
+    token = lasting_token(study.layout.collected / "experimenter.token")
     app = create_app(activities, token, texts=study.texts, language=study.language)
     server = create_server(app, host, port)
     name = socket.gethostname() if host in ("0.0.0.0", "::") else host

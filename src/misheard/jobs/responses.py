@@ -2,13 +2,16 @@
 
 import logging
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 
 import pandas as pd
 
+from misheard.errors import InputError, some_of
 from misheard.language.lexicon import Lexicon, read_lexicon, write_lexicon
 from misheard.language.pronunciation import Pronouncer, require_pronounced
-from misheard.listening.store import read_answers
+from misheard.listening.store import read_answers, read_questionnaire
+from misheard.listening.tracks import heard_other_tracks
 from misheard.scoring.answers import score_answers, with_nearest_readings
 from misheard.scoring.brought import THEIRS, read_brought
 from misheard.scoring.closed_set import score_choices
@@ -19,10 +22,13 @@ from misheard.scoring.sentences import has_unknown_phones, words_in
 from misheard.scoring.unknown_words import unknown_words
 from misheard.settings.analysis import LISTENERS
 from misheard.settings.base import Language
+from misheard.settings.online import refuse_taken_names
 from misheard.settings.paradigms import PARADIGMS
 from misheard.settings.responses import LISTENING_TEST, Brought
 from misheard.settings.scoring import PLAIN_SCORING, Scoring
 from misheard.settings.trial_tables import SCORED, TRIALS, unused_names
+from misheard.stimuli.recipe import Recipe
+from misheard.stimuli.rendering import Renderer
 from misheard.tables import read_tsv
 from misheard.tables.declared import as_table, write_declared
 
@@ -42,6 +48,8 @@ def collect(
     language: Language,
     forgive_homophones: bool,
     scoring: Scoring = PLAIN_SCORING,
+    recipe: Recipe | None = None,
+    questions: tuple[str, ...] = (),
     **outputs: Path,
 ) -> None:
     """Write the responses table and its scores.
@@ -56,6 +64,8 @@ def collect(
         read_brought(b, trial_table, language.code, paradigm, reference_signal) for b in brought
     ]
     others.append(read_answers(Path(store), trial_table, paradigm).assign(place=store))
+    if recipe and "adaptive" in others[-1]:
+        _refuse_changed_tracks(others[-1], trial_table, recipe)
     sources = [*map(str, range(1, len(brought) + 1)), LISTENING_TEST]
     others = [one.assign(response_source=name) for one, name in zip(others, sources, strict=True)]
     table = pair_with_trials(own, others, trial_table)
@@ -89,12 +99,33 @@ def collect(
         unknown = unknown_words(scores[scores["kind"] == "listener"], known, language.code)
     theirs.columns = theirs.columns.str.removeprefix(THEIRS)
     scores = _with_users_columns(scores, spoken.drop(columns=ours), "corpus_")
+    refuse_taken_names(questions, trial_table)
+    scores = _with_questionnaire(scores, questions, Path(store))
     scores = _with_users_columns(scores, theirs, "brought_")
     made = {"responses": table, "scored": scores}
     made |= {"generated_words": generated, "unknown_words": unknown}
     for name, path in outputs.items():
         write_declared(made[name], path, paradigm.type)
     write_lexicon(words, lexicon)
+
+
+def _refuse_changed_tracks(answers: pd.DataFrame, trials: pd.DataFrame, recipe: Recipe) -> None:
+    changed = answers[heard_other_tracks(answers, trials, Renderer(recipe))]
+    if len(changed):
+        raise InputError(
+            f"{changed['place'].iloc[0]}: the stimuli have changed since the adaptive tracks of "
+            f"{some_of(changed['responder'].unique())}. Restore the seed, noise and corpus that "
+            "were used then, or give the changed experiment a new name."
+        )
+
+
+def _with_questionnaire(
+    scores: pd.DataFrame, questions: Sequence[str], store: Path
+) -> pd.DataFrame:
+    answered = read_questionnaire(store)
+    sources = scores.reindex(columns=["response_source"])["response_source"]
+    listeners = scores["responder"].where(sources == LISTENING_TEST)
+    return scores.assign(**{name: listeners.map(answered.get(name, {})) for name in questions})
 
 
 def _with_users_columns(scores: pd.DataFrame, columns: pd.DataFrame, prefix: str) -> pd.DataFrame:

@@ -2,11 +2,13 @@
 
 import secrets
 from abc import ABC, abstractmethod
+from pathlib import Path
 from sqlite3 import Connection, Row
 from typing import Any, ClassVar
 
 import pandas as pd
 
+from misheard.files.writing import whole_file
 from misheard.listening.database import Database, now
 from misheard.settings.listening import ListeningTest, Recording
 
@@ -22,6 +24,7 @@ class Activity(ABC):
     def __init__(self, name: str, database: Database, settings: ListeningTest | Recording) -> None:
         self.name = name
         self.database = database
+        self.consent_text = settings.consent
         self._settings = settings
 
     @abstractmethod
@@ -37,13 +40,17 @@ class Activity(ABC):
         """Return what was collected, as named tables."""
 
     def add_people(self, count: int) -> None:
-        """Add people such as `listener-07`. No number is used twice, even after a deletion."""
-        add = "INSERT INTO people (pseudonym, token, created_at) VALUES ('', ?, ?)"
-        name = "UPDATE people SET pseudonym = ? WHERE number = ?"
         with self.database.writing() as connection:
             for _ in range(count):
-                number = connection.execute(add, (new_token(), now())).lastrowid
-                connection.execute(name, (f"{self.role}-{number:02}", number))
+                self.add_person(connection)
+
+    def add_person(self, connection: Connection) -> str:
+        """Add someone such as `listener-07`. No number is used twice, even after an erasure."""
+        add = "INSERT INTO people (pseudonym, token, created_at) VALUES ('', ?, ?)"
+        number = connection.execute(add, (new_token(), now())).lastrowid
+        pseudonym = f"{self.role}-{number:02}"
+        connection.execute("UPDATE people SET pseudonym = ? WHERE number = ?", (pseudonym, number))
+        return pseudonym
 
     def find(self, token: str) -> Row | None:
         with self.database.reading() as connection:
@@ -55,7 +62,7 @@ class Activity(ABC):
             is_new = connection.execute(
                 "UPDATE people SET consented_at = ?, consent = ?, settings = ?"
                 " WHERE pseudonym = ? AND consented_at IS NULL",
-                (now(), self._settings.consent, self._settings.model_dump_json(), pseudonym),
+                (now(), self.consent_text, self._settings.model_dump_json(), pseudonym),
             ).rowcount
             if is_new:
                 self._begin(connection, pseudonym)
@@ -65,6 +72,10 @@ class Activity(ABC):
         update = "UPDATE people SET set_aside = ? WHERE pseudonym = ?"
         with self.database.writing() as connection:
             connection.execute(update, (aside, pseudonym))
+
+    def why_closed(self, pseudonym: str) -> str:
+        """Return the key of the text for someone who is set aside."""
+        return "closed_link"
 
     def overview(self) -> dict[str, Any]:
         """Return who is how far, for the experimenter alone: it holds their tokens."""
@@ -85,3 +96,14 @@ class Activity(ABC):
 
 def new_token() -> str:
     return secrets.token_hex(16)
+
+
+def lasting_token(path: Path) -> str:
+    """Return a token that is kept in a file, so that its link survives a restart."""
+    token = path.read_text().strip() if path.exists() else ""
+    if not token:
+        token = new_token()
+        with whole_file(path) as partial:
+            partial.touch(mode=0o600)
+            partial.write_text(token)
+    return token

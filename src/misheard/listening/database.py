@@ -48,7 +48,7 @@ class Database:
     """
 
     def __init__(self, path: Path, kind: Format) -> None:
-        self.path = path
+        self.path, self._kind = path, kind
         # SQLite's own waiting polls, which starves some of many writers. A lock does not.
         self._turn = threading.Lock()
         try:
@@ -74,6 +74,29 @@ class Database:
         return self._transaction("BEGIN IMMEDIATE")
 
     @contextmanager
+    def snapshot(self) -> Iterator[sqlite3.Connection]:
+        """Open a copy in memory that has today's format. The file stays as it is."""
+        with closing(sqlite3.connect(":memory:")) as copy:
+            with self.reading() as connection:
+                connection.backup(copy)
+            copy.row_factory = sqlite3.Row
+            _upgrade(copy, self._kind)
+            yield copy
+
+    @contextmanager
+    def erasing(self, pseudonym: str) -> Iterator[sqlite3.Connection]:
+        """Open a connection, and when the block ends delete a person and every trace of them."""
+        with self.writing() as connection:
+            found = connection.execute("SELECT 1 FROM people WHERE pseudonym = ?", (pseudonym,))
+            if not found.fetchone():
+                raise InputError(f"There is no {pseudonym} in {self.path}.")
+            yield connection
+            connection.execute("DELETE FROM people WHERE pseudonym = ?", (pseudonym,))
+        # Even a secure delete leaves the copies that moving rows between pages has made.
+        with self._transaction("VACUUM"):
+            pass
+
+    @contextmanager
     def _transaction(self, begin: str) -> Iterator[sqlite3.Connection]:
         # `rw` never creates a file, and lets even a reader roll back what a killed writer left.
         uri = f"{self.path.absolute().as_uri()}?mode=rw"
@@ -81,6 +104,7 @@ class Database:
             connection.row_factory = sqlite3.Row
             connection.execute("PRAGMA foreign_keys = ON")
             connection.execute("PRAGMA synchronous = EXTRA")
+            connection.execute("PRAGMA secure_delete = ON")
             with connection:
                 connection.execute(begin)
                 yield connection
@@ -97,11 +121,15 @@ def open_or_create(path: Path, kind: Format) -> Database:
             )
     database = Database(path, kind)
     with database.writing() as connection:
-        (version,) = connection.execute("PRAGMA user_version").fetchone()
-        for number, upgrade in enumerate(kind.upgrades[version - 1 :], version + 1):
-            for statement in (*upgrade.split(";"), f"PRAGMA user_version = {number}"):
-                connection.execute(statement)
+        _upgrade(connection, kind)
     return database
+
+
+def _upgrade(connection: sqlite3.Connection, kind: Format) -> None:
+    (version,) = connection.execute("PRAGMA user_version").fetchone()
+    for number, upgrade in enumerate(kind.upgrades[version - 1 :], version + 1):
+        for statement in (*upgrade.split(";"), f"PRAGMA user_version = {number}"):
+            connection.execute(statement)
 
 
 def now() -> str:

@@ -1,5 +1,8 @@
 """Which trials each listener hears, and in what order."""
 
+import math
+from functools import cached_property
+
 import numpy as np
 import pandas as pd
 
@@ -44,19 +47,32 @@ class Plan:
         """The trials that any listener may hear."""
         return pd.concat([self._practice, self._scored])[TRIAL].merge(self._trials)
 
+    @cached_property
+    def period(self) -> int:
+        """After how many listeners the design is complete, and begins again."""
+        versions = [] if self._test.repeat_sentences else self._scored["text"].value_counts()
+        return math.lcm(self._order_period(), *set(versions))
+
     def presentations(self, rotation: int) -> pd.DataFrame:
         """Return one listener's trials in order, with `position` and `block` (0 is practice).
 
         Listeners with consecutive rotations from 0 balance the design.
         """
+        blocks = [self._practice, *self._blocks(rotation)]
+        table = pd.concat(block.assign(block=number) for number, block in enumerate(blocks))
+        return table.assign(position=range(1, len(table) + 1), track=None)
+
+    def _blocks(self, rotation: int) -> list[pd.DataFrame]:
         heard = self._scored if self._test.repeat_sentences else self._each_sentence_once(rotation)
         heard = heard.sample(frac=1, random_state=generator(self._seed, "order", str(rotation)))
         count = self._condition_count
         order = range(count) if self._test.order == "fixed" else latin_square_row(count, rotation)
         blocks = [heard[heard["condition"] == condition] for condition in order]
-        blocks = [self._practice, *(block for block in blocks if len(block))]
-        table = pd.concat(block.assign(block=number) for number, block in enumerate(blocks))
-        return table.assign(position=range(1, len(table) + 1))
+        return [block for block in blocks if len(block)]
+
+    def _order_period(self) -> int:
+        count = self._condition_count
+        return 1 if self._test.order == "fixed" or count == 1 else count * (1 + count % 2)
 
     def _each_sentence_once(self, rotation: int) -> pd.DataFrame:
         """Deal the conditions out to the sentences, starting one further on for each listener.

@@ -16,7 +16,7 @@ from misheard.files.writing import whole_file
 from misheard.listening.frozen import audio_name, frozen_fingerprint
 from misheard.runtime.progress import progress
 from misheard.settings.base import SAMPLE_RATE_HZ
-from misheard.stimuli.identity import are_alike, identity
+from misheard.stimuli.identity import are_alike, fingerprint, identity
 from misheard.stimuli.rendering import Renderer
 
 CALIBRATION_S = 10
@@ -54,14 +54,18 @@ class FrozenAudio:
             if frozen_fingerprint(self._folder, row["checksum"]):
                 continue
             samples = self._renderer.render(row, row["snr"], row["signal"]).samples
-            made = identity(samples)
-            if not are_alike(made["fingerprint"], row["fingerprint"]):
+            if not are_alike(fingerprint(samples), row["fingerprint"]):
                 raise InputError(
                     f"The {row['signal']} stimulus of trial {row['trial']} comes out differently "
                     "from the one in the study's results. Delete those, and start again."
                 )
-            self._as_rounded_here[row["checksum"]] = made["checksum"]
-            self._save(audio_name(made["checksum"]), wav_bytes(samples))
+            self._as_rounded_here[row["checksum"]] = self.keep(samples)["checksum"]
+
+    def keep(self, samples: np.ndarray) -> dict[str, str]:
+        """Store a stimulus of int16 `(samples,)`, and return its checksum and fingerprint."""
+        made = identity(samples)
+        self._save(audio_name(made["checksum"]), wav_bytes(samples))
+        return made
 
     def frozen_checksums(self, checksums: pd.Series) -> pd.Series:
         """Return the checksums of what is played, if another computer made the trials."""

@@ -8,11 +8,13 @@ import secrets
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from flask import Blueprint, Response, abort, current_app, g, request
 from pydantic import BaseModel, Field
 
 from misheard.errors import InputError
 from misheard.listening.activity import Activity
+from misheard.listening.erasing import erase_listener, erase_talker
 from misheard.listening.recording import HIGHEST_RATE_HZ
 from misheard.listening.refusals import Refusal
 from misheard.listening.tasks import Reply, Transcription
@@ -29,6 +31,13 @@ talkers = Blueprint("talkers", __name__, url_prefix="/api")
 
 class Invitation(BaseModel):
     count: float
+    key: str | None = None
+    """The same when a page sends one invitation again, which then adds nobody."""
+
+
+class Withdrawal(BaseModel):
+    pseudonym: str
+    confirmation: str
 
 
 class Standing(BaseModel):
@@ -44,19 +53,19 @@ class Take(BaseModel):
 class Verdict(BaseModel):
     position: int = Field(ge=1, lt=2**31)
     take: str | None
-    """Which take to keep. With none, the prompt is left out, and any kept take withdrawn."""
+    """Which take to keep. With none, the prompt is skipped."""
 
 
 def _token() -> str:
     return request.headers.get("Authorization", "").removeprefix("Bearer ")
 
 
-def _activities() -> dict[str, Activity]:
+def activities() -> dict[str, Activity]:
     return current_app.config["ACTIVITIES"]
 
 
 def _activity(name: str) -> Any:
-    return _activities().get(name) or abort(404)
+    return activities().get(name) or abort(404)
 
 
 def _reply() -> Reply:
@@ -71,15 +80,17 @@ def admit_experimenter() -> None:
 
 @experimenter.get("/overview")
 def overview() -> list[dict[str, Any]]:
-    return [activity.overview() for activity in _activities().values()]
+    return [activity.overview() for activity in activities().values()]
 
 
 @experimenter.post("/<name>/people")
 def add_people(name: str) -> list[dict[str, Any]]:
-    count = Invitation.model_validate_json(request.data).count
-    if count not in range(1, MOST_INVITED + 1):
+    invitation = Invitation.model_validate_json(request.data)
+    if invitation.count not in range(1, MOST_INVITED + 1):
         raise InputError(f"Give a whole number from 1 to {MOST_INVITED}.")
-    _activity(name).add_people(int(count))
+    seen = current_app.config["INVITATIONS"]
+    if not invitation.key or seen.setdefault(invitation.key, invitation) is invitation:
+        _activity(name).add_people(int(invitation.count))
     return overview()
 
 
@@ -88,6 +99,27 @@ def set_aside(name: str) -> list[dict[str, Any]]:
     standing = Standing.model_validate_json(request.data)
     _activity(name).set_aside(standing.pseudonym, standing.aside)
     return overview()
+
+
+@experimenter.post("/<name>/erasure")
+def erase(name: str) -> list[dict[str, Any]]:
+    withdrawal, activity = Withdrawal.model_validate_json(request.data), _activity(name)
+    if withdrawal.confirmation.strip() != withdrawal.pseudonym:
+        raise InputError(f"Nothing was erased. To confirm, type {withdrawal.pseudonym}.")
+    if activity.role == "talker":
+        erase_talker(activity, withdrawal.pseudonym)
+    else:
+        erase_listener(activity.database, withdrawal.pseudonym)
+    return overview()
+
+
+@experimenter.get("/<name>/ids")
+def outside_ids(name: str) -> Response:
+    """For paying listeners. It names nobody's pseudonym, so it leads to nobody's answers."""
+    people = [one for one in _activity(name).overview()["people"] if one.get("outside_id")]
+    columns = ["outside_id", "done", "total", "failed_headphones", "set_aside", "browsers"]
+    table = pd.DataFrame(people, columns=columns).sort_values("outside_id")
+    return Response(as_workbook({"ids": table}), mimetype=XLSX)
 
 
 @experimenter.get("/<name>/export")
@@ -106,10 +138,10 @@ def calibration(name: str) -> Response:
 @listeners.before_request
 @talkers.before_request
 def admit_person() -> None:
-    for activity in _activities().values():
+    for activity in activities().values():
         if person := activity.find(_token()):
             if person["set_aside"]:
-                raise Refusal("closed_link", status=403)
+                raise Refusal(activity.why_closed(person["pseudonym"]), status=403)
             g.activity, g.pseudonym = activity, person["pseudonym"]
             return
     raise Refusal("unknown_link", status=403)
@@ -179,4 +211,10 @@ def add_take() -> dict[str, str]:
 def keep() -> dict[str, Any]:
     verdict = Verdict.model_validate_json(request.data)
     g.activity.keep(g.pseudonym, verdict.position, verdict.take)
+    return state()
+
+
+@talkers.post("/withdraw")
+def withdraw() -> dict[str, Any]:
+    g.activity.withdraw(g.pseudonym, _reply().position)
     return state()

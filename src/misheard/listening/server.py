@@ -3,7 +3,6 @@
 import logging
 import socket
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 import waitress
@@ -11,9 +10,8 @@ from flask import Flask, Response, render_template, request
 from flask.typing import ResponseReturnValue
 
 from misheard.errors import InputError
-from misheard.files.writing import whole_file
-from misheard.listening import routes
-from misheard.listening.activity import Activity, new_token
+from misheard.listening import online_routes, routes
+from misheard.listening.activity import Activity
 from misheard.listening.recording import HIGHEST_RATE_HZ, LONGEST_TAKE_S, Recordings
 from misheard.listening.refusals import explained
 from misheard.settings.texts import ENGLISH
@@ -26,18 +24,6 @@ HEADERS = {
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
 }
-
-
-def experimenter_token(folder: Path) -> str:
-    """Return the study's token, which outlives the server so that open pages survive a restart."""
-    path = folder / "experimenter.token"
-    token = path.read_text().strip() if path.exists() else ""
-    if not token:
-        token = new_token()
-        with whole_file(path) as partial:
-            partial.touch(mode=0o600)
-            partial.write_text(token)
-    return token
 
 
 def create_app(
@@ -53,11 +39,13 @@ def create_app(
     app.config.update(
         ACTIVITIES={activity.name: activity for activity in activities},
         TOKEN=token,
+        INVITATIONS={},
         MAX_CONTENT_LENGTH=LARGEST_TAKE_BYTES if recording else LARGEST_REPLY_BYTES,
     )
-    app.register_blueprint(routes.experimenter)
-    app.register_blueprint(routes.people)
-    app.register_blueprint(routes.talkers if recording else routes.listeners)
+    for_listeners = [routes.listeners, online_routes.newcomers, online_routes.preliminaries]
+    own = [routes.talkers] if recording else for_listeners
+    for blueprint in (routes.experimenter, routes.people, *own):
+        app.register_blueprint(blueprint)
 
     wording = {**ENGLISH, **texts}
     theirs = {
@@ -74,6 +62,10 @@ def create_app(
     @app.get(f"/{activities[0].page}")
     def page() -> str:
         return render_template("page.html", name=activities[0].page, **theirs)
+
+    @app.get("/join-<key>")
+    def enrolment_page(key: str) -> str:
+        return render_template("page.html", name="join", **theirs)
 
     @app.after_request
     def add_headers(response: Response) -> Response:
@@ -100,6 +92,9 @@ def create_server(app: Flask, host: str, port: int) -> Any:
             sockets=[socket.create_server(address[:2], family=family)],
             threads=8,
             connection_limit=500,  # A browser keeps up to six open.
+            # A proxy on this computer says who its client is, and nobody else can.
+            trusted_proxy="::1" if family == socket.AF_INET6 else "127.0.0.1",
+            trusted_proxy_headers={"x-forwarded-for"},
             max_request_body_size=app.config["MAX_CONTENT_LENGTH"] + 1,
         )
     except OSError as error:

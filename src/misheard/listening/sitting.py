@@ -1,41 +1,40 @@
 """A listening test in progress. All its state is in the store, so a new server carries on."""
 
 import math
-from itertools import count
 from sqlite3 import Connection, Row
 from typing import Any
 
 import pandas as pd
 
 from misheard.errors import InputError
+from misheard.listening import headphones
 from misheard.listening.activity import Activity
 from misheard.listening.database import Database, now
+from misheard.listening.enrolment import Enrolment, enrolled, has_outside_id
+from misheard.listening.export import listening_sheets
+from misheard.listening.places import free_rotation, places
 from misheard.listening.plan import Plan
 from misheard.listening.playback import FrozenAudio
+from misheard.listening.preliminaries import Preliminaries
 from misheard.listening.refusals import Refusal
 from misheard.listening.store import read_presentations
 from misheard.listening.tasks import Choice, Reply, Transcription
-from misheard.scoring.presented import PRESENTED, had_other_alternatives, heard_other_audio, look_up
+from misheard.listening.tracks import Tracks, heard_other_tracks, track_summaries
+from misheard.scoring.presented import (
+    PRESENTED,
+    had_other_alternatives,
+    heard_other_audio,
+    is_off_grid,
+    look_up,
+)
 from misheard.settings.conditions import TRIAL
 from misheard.settings.listening import ListeningTest
 from misheard.settings.paradigms import Paradigm
 
-_DEALT = ["position", "block", "trial", *TRIAL, *PRESENTED]
+_DEALT = ["position", "block", "track", "trial", *TRIAL, *PRESENTED]
 _NEXT = """
 SELECT * FROM presentations LEFT JOIN answers USING (listener, position)
 WHERE listener = ? AND answered_at IS NULL ORDER BY position LIMIT 1
-"""
-_EXPORT = """
-SELECT listener, position, block, trial, utterance, snr, vocabulary, signal, checksum, reference,
-    response, given, response_ms, count(*) - 1 AS replays, count(finished_at) AS whole_plays,
-    max(audio) AS audio, min(started_at) AS first_played_at, answered_at, fingerprint, alternatives,
-    set_aside
-FROM answers
-JOIN presentations USING (listener, position)
-JOIN plays USING (listener, position)
-JOIN people ON pseudonym = listener
-GROUP BY listener, position
-ORDER BY number, position
 """
 
 
@@ -58,10 +57,14 @@ class Listening(Activity):
         plan: Plan,
         task: Transcription | Choice,
         audio: FrozenAudio,
+        tracks: Tracks,
     ) -> None:
+        """The `test` has its defaults filled in, and is stored with each listener who begins."""
         super().__init__(name, database, test)
-        self.task, self.audio = task, audio
-        self._test, self._paradigm = test.as_run_in(paradigm), paradigm
+        self.task, self.audio, self._tracks = task, audio, tracks
+        self.preliminaries = Preliminaries(database, test)
+        self.enrolment = test.online and Enrolment(self, test.online)
+        self._test, self._paradigm = test, paradigm
         self._plan, self._trials = plan, trials
         replays = self._test.replays
         self._plays_allowed = 1 + replays if isinstance(replays, int) else math.inf
@@ -71,12 +74,14 @@ class Listening(Activity):
             done, total, _ = connection.execute(self.progress_query, (pseudonym,)).fetchone()
             current = connection.execute(_NEXT, (pseudonym,)).fetchone()
             return {
-                "pseudonym": pseudonym,
+                "pseudonym": "" if has_outside_id(connection, pseudonym) else pseudonym,
                 "consent": None if total else self._test.consent,
                 "instructions": self._test.instructions,
                 "done": done,
                 "total": total,
+                "before": self.preliminaries.due(connection, pseudonym),
                 "trial": current and self._describe(connection, current),
+                "completion": self._test.completion if total and not current else None,
             }
 
     def current(self, pseudonym: str, position: int) -> Row:
@@ -88,7 +93,11 @@ class Listening(Activity):
 
         A trial that is `resumed` after an interruption is played whatever the limit on replays.
         """
-        name, wav = self.audio.as_played(self.current(pseudonym, position)["checksum"])
+        with self.database.reading() as connection:
+            presentation = _current(connection, pseudonym, position)
+            if self.preliminaries.due(connection, pseudonym):
+                raise Refusal("moved_on")
+        name, wav = self.audio.as_played(self._tracks.make_due(presentation))
         with self.database.writing() as connection:
             plays = self._plays(connection, _current(connection, pseudonym, position))
             if not (plays["may_play"] or resumed):
@@ -117,9 +126,10 @@ class Listening(Activity):
             if not self._plays(connection, presentation)["heard"]:
                 raise Refusal("not_heard")
             response, given = self.task.response(presentation, reply)
+            share_correct = self._tracks.share_correct(presentation, response)
             connection.execute(
-                "INSERT INTO answers VALUES (?, ?, ?, ?, ?, ?)",
-                (*key, response, given, reply.response_ms, now()),
+                "INSERT INTO answers VALUES (?, ?, ?, ?, ?, ?, ?)",
+                (*key, response, given, reply.response_ms, now(), share_correct),
             )
         due = ("always", "practice") if presentation["block"] == 0 else ("always",)
         return self.task.solution(presentation) if self._test.feedback in due else None
@@ -128,9 +138,11 @@ class Listening(Activity):
         """List who began with other stimuli or alternatives, among those (not) set aside."""
         dealt = read_presentations(self.database.path, self._trials, self._paradigm)
         dealt = dealt[dealt["set_aside"] == str(int(aside))]
+        has_no_trial = look_up(dealt, self._trials, TRIAL, ["trial"])["trial"].isna()
         changed = (
-            look_up(dealt, self._trials, TRIAL, ["trial"])["trial"].isna()
+            (has_no_trial & ~is_off_grid(dealt, self._trials))
             | heard_other_audio(dealt, self._trials)
+            | heard_other_tracks(dealt, self._trials, self._tracks.renderer)
             | had_other_alternatives(dealt, self._trials)
         )
         return sorted(set(dealt["responder"][changed]))
@@ -143,13 +155,27 @@ class Listening(Activity):
             )
         super().set_aside(pseudonym, aside)
 
+    def why_closed(self, pseudonym: str) -> str:
+        with self.database.reading() as connection:
+            has_failed = headphones.next_trial(connection, pseudonym) == "failed"
+        return "headphones_failed" if has_failed else super().why_closed(pseudonym)
+
+    def overview(self) -> dict[str, Any]:
+        overview = super().overview()
+        with self.database.reading() as connection:
+            placed, joined = places(connection, self._plan.period), enrolled(connection)
+            tracks = track_summaries(connection)
+            for person in overview["people"]:
+                name = person["pseudonym"]
+                person |= placed.get(name, {}) | joined.get(name, {})
+                person["failed_headphones"] = headphones.next_trial(connection, name) == "failed"
+        return overview | {
+            "tracks": tracks,
+            "enrolment": self.enrolment and self.enrolment.overview(),
+        }
+
     def _begin(self, connection: Connection, pseudonym: str) -> None:
-        # A newcomer takes the place of someone who was set aside, which keeps the balance.
-        held = (
-            "SELECT rotation FROM rotations JOIN people ON pseudonym = listener WHERE NOT set_aside"
-        )
-        taken = {rotation for (rotation,) in connection.execute(held)}
-        rotation = next(place for place in count() if place not in taken)
+        rotation = free_rotation(connection, self._plan.period)
         connection.execute("INSERT INTO rotations VALUES (?, ?)", (pseudonym, rotation))
         table = self._plan.presentations(rotation)
         table["checksum"] = self.audio.frozen_checksums(table["checksum"])
@@ -188,14 +214,7 @@ class Listening(Activity):
         }
 
     def _sheets(self, connection: Connection) -> dict[str, pd.DataFrame]:
-        answers = pd.read_sql(_EXPORT, connection)
-        aside = answers.pop("set_aside") == 1
-        practice = answers["block"] == 0
-        return {
-            "answers": answers[~aside & ~practice],
-            "practice": answers[~aside & practice],
-            "set aside": answers[aside],
-        }
+        return listening_sheets(connection)
 
 
 def _current(connection: Connection, pseudonym: str, position: int) -> Row:

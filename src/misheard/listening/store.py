@@ -2,7 +2,7 @@
 
 import hashlib
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from misheard.files.layout import Layout
 from misheard.listening.database import Database, Format
@@ -31,6 +31,8 @@ CREATE TABLE presentations (        -- a listener's whole test, fixed when they 
     reference TEXT NOT NULL,        -- the right answer
     fingerprint TEXT NOT NULL,      -- of the stimulus, and alike on any computer
     alternatives TEXT NOT NULL,     -- names a file in alternatives/: the word list or closed set
+    track INTEGER,                  -- from 1; 0 is its practice, and null is not adaptive. On a
+                                    -- track, the SNR and the stimulus are blank until they are due
     PRIMARY KEY (listener, position)
 );
 CREATE TABLE plays (
@@ -49,21 +51,53 @@ CREATE TABLE answers (
     given TEXT NOT NULL,            -- the text as typed, or the button's
     response_ms INTEGER,            -- from the end of the first play; null after a reload
     answered_at TEXT NOT NULL,
+    share_correct REAL,             -- from 0 to 1, as its track took it
     PRIMARY KEY (listener, position),
     FOREIGN KEY (listener, position) REFERENCES presentations ON DELETE CASCADE
+);
+"""
+_BEFORE_THE_TRIALS = """
+CREATE TABLE enrolments (           -- a row for each browser of someone who enrolled themselves
+    listener TEXT NOT NULL REFERENCES people (pseudonym) ON DELETE CASCADE,
+    outside_id TEXT NOT NULL,       -- from the address, or blank
+    browser TEXT NOT NULL,          -- a random secret that the browser keeps
+    PRIMARY KEY (outside_id, browser)
+);
+CREATE INDEX enrolments_of_listener ON enrolments (listener);
+CREATE TABLE headphone_trials (
+    listener TEXT NOT NULL REFERENCES people (pseudonym) ON DELETE CASCADE,
+    trial INTEGER NOT NULL,         -- from 1, across attempts
+    is_right INTEGER NOT NULL,
+    PRIMARY KEY (listener, trial)
+);
+CREATE TABLE questionnaire (
+    listener TEXT NOT NULL REFERENCES people (pseudonym) ON DELETE CASCADE,
+    question TEXT NOT NULL,         -- its name in the config
+    answer TEXT NOT NULL,
+    PRIMARY KEY (listener, question)
 );
 """
 _TO_VERSION_2 = """
 ALTER TABLE presentations ADD fingerprint TEXT NOT NULL DEFAULT '';
 ALTER TABLE presentations ADD alternatives TEXT NOT NULL DEFAULT ''
 """
+_TO_VERSION_3 = f"""
+ALTER TABLE presentations ADD track INTEGER;
+ALTER TABLE answers ADD share_correct REAL;
+{_BEFORE_THE_TRIALS}
+"""
 FORMAT = Format(
-    "store of listeners' answers", int.from_bytes(b"mshL"), 2, _SCHEMA, (_TO_VERSION_2,)
+    "store of listeners' answers",
+    application_id=int.from_bytes(b"mshL"),
+    version=3,
+    schema=_SCHEMA + _BEFORE_THE_TRIALS,
+    upgrades=(_TO_VERSION_2, _TO_VERSION_3),
 )
 
 _PRESENTATIONS = f"""
 SELECT presentations.*, listener AS responder, 'listener' AS kind, '{UNADAPTED}' AS adaptation,
     response, response_ms, count(started_at) - 1 AS replays, set_aside, settings,
+    iif(track >= 0, 'yes', '') AS adaptive, iif(track, position, '') AS repetition,
     block > 0 AND answered_at IS NOT NULL AND NOT set_aside AS is_scored
 FROM presentations
 LEFT JOIN answers USING (listener, position)
@@ -73,16 +107,31 @@ GROUP BY listener, position
 ORDER BY number, position
 """
 _ANSWER = [*RESPONSES.leading, "alternatives", "response_ms", "replays"]
+_OF_TRACKS = ["adaptive", "repetition"]
 
 
 def store_path(layout: Layout, experiment: str) -> Path:
     return layout.collected / "listening" / experiment / "answers.sqlite"
 
 
+def experiment_of(store: Path) -> tuple[Layout, str]:
+    """Return the arguments from which `store_path` made a path."""
+    return Layout(store.parents[2].name), store.parent.name
+
+
 def read_answers(path: Path, trials: "pd.DataFrame", paradigm: Paradigm) -> "pd.DataFrame":
     """Return a responses table, without practice trials and listeners who were set aside."""
     table = read_presentations(path, trials, paradigm)
-    return table.loc[table["is_scored"] == "1", _ANSWER].reset_index(drop=True)
+    table = table[table["is_scored"] == "1"].reset_index(drop=True)
+    return table[_ANSWER + _OF_TRACKS if table["adaptive"].any() else _ANSWER]
+
+
+def read_questionnaire(path: Path) -> dict[str, dict[str, str]]:
+    """Return the answers to each question, by listener."""
+    answers: dict[str, dict[str, str]] = {}
+    for row in _rows(path, "SELECT * FROM questionnaire"):
+        answers.setdefault(row["question"], {})[row["listener"]] = row["answer"]
+    return answers
 
 
 def read_presentations(path: Path, trials: "pd.DataFrame", paradigm: Paradigm) -> "pd.DataFrame":
@@ -91,7 +140,7 @@ def read_presentations(path: Path, trials: "pd.DataFrame", paradigm: Paradigm) -
 
     from misheard.listening.version_1 import with_what_was_presented
 
-    columns = [*_ANSWER, "reference", "set_aside", "settings", "is_scored"]
+    columns = [*_ANSWER, *_OF_TRACKS, "reference", "set_aside", "settings", "is_scored"]
     table = pd.DataFrame(_rows(path), columns=columns, dtype=object).fillna("").astype(str)
     return with_what_was_presented(table, path.parent, trials, paradigm)
 
@@ -102,8 +151,8 @@ def answers_stamp(path: Path) -> str:
     return hashlib.sha256(repr(scored).encode()).hexdigest()[:16]
 
 
-def _rows(path: Path) -> list[dict[str, object]]:
+def _rows(path: Path, query: str = _PRESENTATIONS) -> list[dict[str, Any]]:
     if not path.exists():
         return []
-    with Database(path, FORMAT).reading() as connection:
-        return [dict(row) for row in connection.execute(_PRESENTATIONS)]
+    with Database(path, FORMAT).snapshot() as connection:
+        return [dict(row) for row in connection.execute(query)]

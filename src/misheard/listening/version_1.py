@@ -41,7 +41,8 @@ def fill_in(connection: Connection, trials: pd.DataFrame) -> None:
         connection.create_function("today", len(TRIAL), lambda *key, c=column: today.loc[key, c])
         connection.execute(
             f"UPDATE presentations SET {column} = today({', '.join(TRIAL)}) WHERE {column} = ''"
-            f" AND {which} AND listener IN (SELECT pseudonym FROM people WHERE NOT set_aside)"
+            f" AND {which} AND track IS NULL"
+            " AND listener IN (SELECT pseudonym FROM people WHERE NOT set_aside)"
         )
 
 

@@ -4,8 +4,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, NonNegativeInt, PositiveInt, field_validator
 
+from misheard.settings.adaptive import Adaptive
 from misheard.settings.base import QUIET, Settings, Signal, Snr
 from misheard.settings.corpora import Values
+from misheard.settings.online import Online, Question, QuestionName
 from misheard.settings.paradigms import Paradigm
 
 FrequencyHz = Annotated[float, Field(gt=0)]
@@ -44,7 +46,7 @@ class ListeningTest(Settings):
     """Unscored trials before the test: by default 10 for a closed set and none for sentences."""
     replays: NonNegativeInt | Literal["unlimited"] | None = None
     """How often a trial may be heard again: by default never for a closed set, and without
-    limit for sentences."""
+    limit for sentences unless the test is adaptive."""
     feedback: Literal["never", "practice", "always"] = "never"
     """After which trials the right answer is shown."""
     break_every: PositiveInt = 100
@@ -64,6 +66,21 @@ class ListeningTest(Settings):
     """What listeners agree to before they start. Replace it with your approved text."""
     instructions: str | None = None
     """What listeners read before the first trial, in place of the standard text."""
+    adaptive: Adaptive | None = None
+    """Tracks that find each listener's thresholds, in place of the fixed SNRs. `true` gives
+    the defaults."""
+    online: Online | None = None
+    """A link by which listeners enrol themselves."""
+    headphone_check: bool | None = None
+    """Whether listeners must first show that they wear headphones: by default, if `online`."""
+    questionnaire: dict[QuestionName, Question] = Field(default_factory=dict)
+    """Questions before the trials. Each name is a column of the scores, for `analysis.by`."""
+
+    @property
+    def completion(self) -> dict[str, str | None] | None:
+        """What a listener who has finished is given."""
+        online = self.online
+        return {"code": online.completion_code, "url": online.completion_url} if online else None
 
     @property
     def has_layout(self) -> bool:
@@ -73,12 +90,22 @@ class ListeningTest(Settings):
     def button_rows(self) -> list[tuple[str, ...]]:
         return [row if isinstance(row, tuple) else (row,) for row in self.buttons]
 
-    def as_run_in(self, paradigm: Paradigm) -> "ListeningTest":
-        """Return the test as it is run in one type of experiment."""
-        usual = {"practice": paradigm.practice, "replays": paradigm.replays}
+    def as_run_in(self, paradigm: Paradigm, chance: float = 0) -> "ListeningTest":
+        """Return the test as it is run in a type of experiment, given the likeliest right guess."""
+        usual = {
+            "practice": paradigm.practice,
+            "replays": 0 if self.adaptive else paradigm.replays,
+            "headphone_check": self.online is not None,
+        }
         unset = {key: value for key, value in usual.items() if getattr(self, key) is None}
         repeats = self.repeat_sentences or paradigm.is_closed_set
-        return self.model_copy(update=unset | {"repeat_sentences": repeats})
+        adaptive = self.adaptive and self.adaptive.as_run_in(paradigm, chance)
+        return self.model_copy(update=unset | {"repeat_sentences": repeats, "adaptive": adaptive})
+
+    @field_validator("adaptive", mode="before")
+    @classmethod
+    def _switch_alone(cls, value: Any) -> Any:
+        return {"true": {}, "false": None}.get(str(value).lower(), value)
 
 
 class Recording(Settings):

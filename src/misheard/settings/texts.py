@@ -118,7 +118,32 @@ _RECORDING = {
     "some_left_out": "You have recorded {count} of the {total} sentences, and those are saved.",
     "record_the_rest": "Record the rest",
 }
-ENGLISH = _EVERY_PAGE | _LISTENING | _RECORDING
+_ONLINE = {
+    "study_full": "This study has all the listeners it needs. Only those who have begun can go on.",
+    "id_missing": "This address lacks your id. Please open the study again where you found it.",
+    "too_many_enrolments": "Too many people have joined from your network. Please try again later.",
+    "other_browser": "You began in another browser. Please go on there, or ask the experimenter "
+    "for your own link.",
+    "headphones_title": "Headphone check",
+    "headphones_instructions": "Put on headphones. Press “Check the sound” and set the volume so "
+    "that the noise is comfortable, then leave it so.\n\n"
+    "You will hear three noises at a time. One of them hides a faint tone, like a whistle. In the "
+    "example, it is the second.",
+    "headphones_example": "Play the example",
+    "headphones_question": "Which noise hid the tone?",
+    "headphones_again": "Not all of those were right. Check that your headphones are connected "
+    "and cover both ears, and try once more.",
+    "headphones_failed": "The headphone check did not succeed, so you cannot take part in this "
+    "study. Thank you for your time.",
+    "questionnaire_title": "About you",
+    "optional": "optional",
+    "no_answer": "I prefer not to say",
+    "answer_needed": "Please answer: {question}",
+    "number_needed": "Please answer with a number: {question}",
+    "completion_code": "Your completion code is",
+    "completion_link": "Finish the study",
+}
+ENGLISH = _EVERY_PAGE | _LISTENING | _ONLINE | _RECORDING
 
 
 def worded(texts: Mapping[str, str], key: str, **values: object) -> str:

@@ -20,6 +20,7 @@ from misheard.scoring.pairing import pair_with_trials
 from misheard.scoring.presented import PRESENTED
 from misheard.settings.base import QUIET, paths_in
 from misheard.settings.listening import TAKE_FLAG
+from misheard.settings.online import refuse_taken_names
 from misheard.settings.paradigms import PARADIGMS
 from misheard.stimuli.trials import build_trials, refuse_unknown_columns, require_closed_sets
 from misheard.stimuli.vocabularies import vocabulary_of
@@ -101,7 +102,10 @@ class Audit:
                 trials = self._trials(name, tested)
                 count = f"{len(trials):,} trials"
                 self._responses(name, trials)
-                refuse_unknown_columns(trials, experiment.analysis.by)
+                questions = experiment.listening.questionnaire
+                refuse_taken_names(questions, trials)
+                by = [name for name in experiment.analysis.by if name not in questions]
+                refuse_unknown_columns(trials, by)
         responders = [*experiment.recognizers, *(str(one.path) for one in experiment.responses)]
         sizes = ", ".join(f"{size:,}" for size in experiment.vocabularies)
         unlisted = "free typing" if experiment.type == "sentences" else "closed sets"

@@ -41,6 +41,8 @@ def collect(study: Study, *, experiment: str) -> Job:
         language=study.language_settings,
         forgive_homophones=settings.type == "sentences" and (not settings.bigram),
         scoring=settings.scoring if settings.type == "sentences" else PLAIN_SCORING,
+        recipe=study.recipe(experiment),
+        questions=list(settings.listening.questionnaire),
         watch={"brought": [one and stamp(one) for one in files], "store": answers_stamp(store)},
     )
 

@@ -1,8 +1,11 @@
 // A listener's way through the test: consent, instructions, trials, pauses and breaks.
 
+import { completion } from "./completion.js";
+import { checkHeadphones } from "./headphones.js";
 import {
   ask, consented, element, keepRunning, paragraphs, pause, showProgress, text, thank,
 } from "./page.js";
+import { askQuestions } from "./questionnaire.js";
 import { noiseButton } from "./sound.js";
 import { listenerIsReady, runTrial } from "./trial.js";
 
@@ -66,13 +69,15 @@ async function step(trial) {
 
 async function run() {
   let state = await consented();
+  state = await checkHeadphones(state);
+  state = await askQuestions(state);
   updateProgress(state);
   if (state.trial) await instruct(state);
   while (state.trial) {
     state = await step(state.trial);
     updateProgress(state);
   }
-  thank(text("answers_saved"));
+  thank(text("answers_saved"), state.completion && completion(state.completion));
 }
 
 keepRunning(run);

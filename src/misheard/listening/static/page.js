@@ -22,6 +22,12 @@ addEventListener("unhandledrejection", (event) => {
 
 export const wait = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
+/** Return 128 random bits in hexadecimal. */
+export const randomKey = () =>
+  Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) =>
+    byte.toString(16).padStart(2, "0"),
+  ).join("");
+
 /** Let the buttons in a node take no press for a moment, so that a double press counts once. */
 async function settle(node, work) {
   node.classList.add("settling");
@@ -170,17 +176,21 @@ async function attempt(path, options, timeoutMs) {
   }
 }
 
-/** Return a person's state, once they have consented. */
-export async function consented() {
-  const state = await ask("state");
-  if (state.consent === null) return state;
-  await new Promise((resolve) =>
+/** Show a consent text until it is agreed to. */
+export const agreeTo = (consent) =>
+  new Promise((resolve) =>
     show(
       element("h1", {}, text("consent_title")),
-      paragraphs(state.consent),
+      paragraphs(consent),
       row(button(text("agree"), resolve, "primary")),
       element("p", { className: "hint" }, text("disagree")),
     ),
   );
+
+/** Return a person's state, once they have consented. */
+export async function consented() {
+  const state = await ask("state");
+  if (state.consent === null) return state;
+  await agreeTo(state.consent);
   return ask("consent", {});
 }

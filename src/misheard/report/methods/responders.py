@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from misheard.listening.track_plan import likeliest_guess
 from misheard.report.methods.stimuli import describe_corpus
 from misheard.report.results import Results, easiest_first
 from misheard.report.wording import at
@@ -60,13 +61,17 @@ def _what_they_heard(source: Brought, rows: pd.DataFrame) -> str:
 
 
 def _browser_test(results: Results, rows: pd.DataFrame) -> Iterator[str]:
-    test = results.settings.listening.as_run_in(results.paradigm)
+    chance = likeliest_guess(results.tables["trials"], results.paradigm)
+    test = results.settings.listening.as_run_in(results.paradigm, chance)
     practice, replays, once = test.practice, test.replays, not test.repeat_sentences
     heard = "each sentence in just one condition" if once else "each utterance in every condition"
     if results.settings.design == "assigned" and not once:
         heard = "each utterance in its condition"
+    if test.adaptive and not once:
+        heard = "utterances drawn at random"
+    is_in_blocks = not (test.adaptive and test.adaptive.interleaved)
     rules = [
-        f"blocks in {test.order} order",
+        *([f"blocks in {test.order} order"] if is_in_blocks else []),
         counted(practice, "unscored practice trial") if practice else "no practice",
         f"at most {counted(replays, 'replay')}"
         if isinstance(replays, int) and replays
@@ -75,3 +80,9 @@ def _browser_test(results: Results, rows: pd.DataFrame) -> Iterator[str]:
     ]
     yield f"A listening test in the browser gave {_answers(results, rows)}."
     yield f"It was set to play a listener {heard}, with {listed(rules)}."
+    if test.adaptive:
+        yield test.adaptive.describe()
+    if test.online:
+        yield "Listeners could enrol online, and then used their own equipment and volume."
+    if test.headphone_check:
+        yield "They had to pass a headphone check with Huggins pitch, in at most two attempts."

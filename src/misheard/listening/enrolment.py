@@ -1,0 +1,104 @@
+"""One link by which listeners enrol themselves, and come back.
+
+An outside id, such as Prolific's, is no secret. So nothing that a listener has given is ever sent
+back to a page, and nor is their pseudonym, which would lead from the id to their published answers.
+A browser that is new to the server is treated alike whether or not its id is known: it is asked
+for consent, it counts towards the rate limit, and the experimenter sees it.
+"""
+
+import re
+from collections.abc import Mapping
+from sqlite3 import Connection
+from typing import Any
+
+from misheard.listening.activity import Activity, lasting_token
+from misheard.listening.rate_limit import RateLimit
+from misheard.listening.refusals import Refusal
+from misheard.settings.online import Online
+
+_ID = re.compile(r"[\w.@+=-]{1,200}")
+"""It refuses a platform's unfilled `{{%PROLIFIC_PID%}}`, which would make everyone one person."""
+_ENROLLED = "SELECT {} FROM enrolments JOIN people ON pseudonym = listener WHERE {}"
+
+
+class Enrolment:
+    def __init__(self, activity: Activity, online: Online) -> None:
+        self._activity, self._online = activity, online
+        self._limit = RateLimit(online.enrolments_per_hour, window_s=3600)
+        self.key = lasting_token(activity.database.path.with_name("enrolment.token"))
+
+    def greet(self, parameters: Mapping[str, str], browser: str) -> dict[str, Any]:
+        """Return the `token` of a browser that was here before, and otherwise what to show it."""
+        outside_id = self._outside_id(parameters)
+        with self._activity.database.reading() as connection:
+            if token := _token(connection, outside_id, browser):
+                return {"token": token}
+            return {"consent": self._activity.consent_text, "is_full": self._is_full(connection)}
+
+    def enrol(self, parameters: Mapping[str, str], browser: str, address: str) -> str:
+        """Return the token of someone who has consented, who is new unless their id is known."""
+        outside_id = self._outside_id(parameters)
+        with self._activity.database.writing() as connection:
+            if token := _token(connection, outside_id, browser):
+                return token
+            if not self._limit.admits(address):
+                raise Refusal("too_many_enrolments", status=429)
+            pseudonym = self._known(connection, outside_id) or self._newcomer(connection)
+            connection.execute(
+                "INSERT INTO enrolments VALUES (?, ?, ?)", (pseudonym, outside_id, browser)
+            )
+            token = _token(connection, outside_id, browser)
+        self._activity.consent(pseudonym)
+        return token
+
+    def overview(self) -> dict[str, Any]:
+        """Return the link, relative to the server's address, and how many places are taken."""
+        with self._activity.database.reading() as connection:
+            taken = _places_taken(connection)
+        limits = {"places": self._online.listeners, "id_parameter": self._online.id_parameter}
+        return {"link": f"join-{self.key}", "taken": taken, **limits}
+
+    def _outside_id(self, parameters: Mapping[str, str]) -> str:
+        if not self._online.id_parameter:
+            return ""
+        given = parameters.get(self._online.id_parameter, "").strip()
+        if not _ID.fullmatch(given):
+            raise Refusal("id_missing")
+        return given
+
+    def _known(self, connection: Connection, outside_id: str) -> str:
+        query = _ENROLLED.format("listener", "outside_id = ? AND outside_id != ''")
+        found = connection.execute(query, (outside_id,)).fetchone()
+        if found and not self._online.other_browsers:
+            raise Refusal("other_browser", status=403)
+        return found["listener"] if found else ""
+
+    def _newcomer(self, connection: Connection) -> str:
+        if self._is_full(connection):
+            raise Refusal("study_full", status=403)
+        return self._activity.add_person(connection)
+
+    def _is_full(self, connection: Connection) -> bool:
+        return _places_taken(connection) >= self._online.listeners
+
+
+def enrolled(connection: Connection) -> dict[str, dict[str, Any]]:
+    """Give each enrolled listener's `outside_id`, and in how many `browsers` it was used."""
+    rows = connection.execute("SELECT listener, outside_id, count(*) FROM enrolments GROUP BY 1")
+    return {listener: {"outside_id": given, "browsers": count} for listener, given, count in rows}
+
+
+def has_outside_id(connection: Connection, pseudonym: str) -> bool:
+    query = _ENROLLED.format(1, "listener = ? AND outside_id != ''")
+    return bool(connection.execute(query, (pseudonym,)).fetchone())
+
+
+def _token(connection: Connection, outside_id: str, browser: str) -> str:
+    query = _ENROLLED.format("token", "outside_id = ? AND browser = ?")
+    found = connection.execute(query, (outside_id, browser)).fetchone()
+    return found["token"] if found else ""
+
+
+def _places_taken(connection: Connection) -> int:
+    query = _ENROLLED.format("count(DISTINCT listener)", "NOT set_aside")
+    return connection.execute(query).fetchone()[0]

@@ -1,0 +1,104 @@
+"""Erasing all that is kept of someone who withdraws.
+
+Their rows go last, so an erasure that was cut off leaves them in the list, to be erased again.
+"""
+
+import re
+import shutil
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from misheard.files.layout import COLLECTED, RESULTS, Layout
+from misheard.files.text import read_text
+from misheard.files.writing import whole_file
+from misheard.listening import store
+from misheard.listening.database import Database
+from misheard.listening.recording import Recordings
+from misheard.tables import read_tsv
+
+_MADE_FOR_THEM_ALONE = """
+SELECT checksum FROM presentations WHERE listener = :name AND track IS NOT NULL
+EXCEPT SELECT checksum FROM presentations WHERE listener != :name
+"""
+
+
+def erase_listener(database: Database, pseudonym: str) -> None:
+    """Delete a listener's rows, the stimuli of their tracks, and all results of the answers."""
+    layout, experiment = store.experiment_of(database.path)
+    with database.erasing(pseudonym) as connection:
+        theirs = {one for (one,) in connection.execute(_MADE_FOR_THEM_ALONE, {"name": pseudonym})}
+        _delete(wav for wav in _stimuli(database.path) if wav.stem in theirs)
+        _delete(_made_from_answers(layout, experiment))
+        logs = layout.root.glob("logs/**/*.log")
+        _delete(log for log in logs if pseudonym.encode() in log.read_bytes())
+
+
+def erase_talker(recordings: Recordings, pseudonym: str) -> None:
+    """Delete a talker's rows and takes, and what any study in this folder has made of them."""
+    recordings.set_aside(pseudonym, True)
+    folder = recordings.database.path.parent
+    with recordings.database.erasing(pseudonym) as connection:
+        query = "SELECT utterance, text FROM prompts WHERE speaker = ?"
+        theirs = {tuple(row) for row in connection.execute(query, (pseudonym,))}
+        for answers in COLLECTED.glob(
+            store.store_path(Layout("*"), "*").relative_to(COLLECTED).as_posix()
+        ):
+            others = _checksums_of_others(answers, theirs)
+            _delete(wav for wav in _stimuli(answers) if wav.stem not in others)
+        # Their voice is in features, models, exported stimuli and the report's examples.
+        _delete(layout.root for layout in _studies_using(folder))
+        _delete([folder / "audio" / pseudonym])
+        for table in folder.glob("*.tsv"):
+            _drop_lines(table, naming=pseudonym)
+
+
+def _stimuli(answers: Path) -> Iterator[Path]:
+    return answers.parent.glob("audio/**/*.wav")
+
+
+def _made_from_answers(layout: Layout, experiment: str) -> list[Path]:
+    """List an experiment's tables but its trials, and all that sums up the study."""
+    trials = layout.trials(experiment)
+    tables = {*trials.parent.glob("*.tsv"), trials.with_name("lexicon.txt")} - {trials}
+    summaries = [path for path in layout.root.glob("*") if path.is_file()]
+    return [*tables, *summaries, layout.root / "figures"]
+
+
+def _checksums_of_others(answers: Path, theirs: set[tuple[str, str]]) -> set[str]:
+    """Return the stimuli that are known not to be of `theirs`, pairs of an utterance and its text.
+
+    Any other is theirs, or else was dealt to nobody and is no longer among the trials.
+    """
+    with Database(answers, store.FORMAT).reading() as connection:
+        known = list(connection.execute("SELECT checksum, utterance, reference FROM presentations"))
+    layout, experiment = store.experiment_of(answers)
+    if layout.trials(experiment).exists():
+        known += list(
+            read_tsv(layout.trials(experiment))[["checksum", "utterance", "text"]].to_numpy()
+        )
+    return {checksum for checksum, *spoken in known if tuple(spoken) not in theirs}
+
+
+def _studies_using(folder: Path) -> Iterator[Layout]:
+    recorded = folder.resolve()
+    for layout in (Layout(root.name) for root in RESULTS.glob("*")):
+        manifests = layout.root.glob(layout.manifest("*").relative_to(layout.root).as_posix())
+        folders = {Path(audio).parent for one in manifests for audio in read_tsv(one)["audio"]}
+        if any(one.resolve().is_relative_to(recorded) for one in folders):
+            yield layout
+
+
+def _drop_lines(table: Path, *, naming: str) -> None:
+    """The table may have been edited, so nothing is assumed of its columns."""
+    lines = read_text(table).splitlines(keepends=True)
+    kept = [line for line in lines if not re.search(rf"\b{naming}\b", line)]
+    if kept != lines:
+        with whole_file(table) as partial:
+            partial.write_text("".join(kept), encoding="utf-8")
+
+
+def _delete(paths: Iterable[Path]) -> None:
+    for path in list(paths):
+        if path.is_dir():
+            shutil.rmtree(path.resolve())
+        path.unlink(missing_ok=True)

@@ -1,0 +1,184 @@
+"""Adaptive tracks in progress: making each stimulus when it is due.
+
+A track keeps no state of its own. Its next SNR follows from the stored answers, and from the rule
+that the listener began under.
+"""
+
+import json
+from collections.abc import Callable, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import groupby
+from sqlite3 import Connection, Row
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from misheard.listening.database import Database
+from misheard.listening.frozen import frozen_fingerprint
+from misheard.listening.playback import FrozenAudio
+from misheard.listening.staircases import settled_db, snrs_db
+from misheard.scoring.presented import look_up
+from misheard.settings.adaptive import Adaptive
+from misheard.settings.base import QUIET, snr_label
+from misheard.settings.conditions import trial_id
+from misheard.stimuli.identity import are_alike, fingerprint
+from misheard.stimuli.rendering import Renderer
+
+CountCorrect = Callable[[Mapping[str, str], str], tuple[int, int]]
+"""Gives how many parts of a response to a row of the trials are right, and how many there are."""
+
+_MOST_LISTENERS_AHEAD = 200
+"""Stimuli that were made ahead for those who have left must not fill the memory."""
+_ANSWERED = """
+SELECT listener, track, signal, vocabulary, snr, share_correct, settings
+FROM presentations JOIN answers USING (listener, position) JOIN people ON pseudonym = listener
+WHERE track > 0 ORDER BY number, track, position
+"""
+
+
+class Tracks:
+    def __init__(
+        self,
+        database: Database,
+        trials: pd.DataFrame,
+        renderer: Renderer,
+        audio: FrozenAudio,
+        count_correct: CountCorrect,
+    ) -> None:
+        self._database, self.renderer, self._audio = database, renderer, audio
+        self._count_correct = count_correct
+        rows = trials.drop_duplicates("utterance").to_dict("records")
+        self._utterances = {row["utterance"]: row for row in rows}
+        self._worker = ThreadPoolExecutor(1)
+        self._ahead: dict[str, dict[tuple[int, str], Future[np.ndarray]]] = {}
+        """By listener, and then by position and SNR."""
+
+    def try_limits(self, adaptive: Adaptive, trials: pd.DataFrame) -> None:
+        """Make each signal at both limits, so that no listener meets a refusal or a slow start."""
+        for row in trials[trials["snr"] != QUIET].drop_duplicates("signal").to_dict("records"):
+            for limit_db in (adaptive.lowest_db, adaptive.highest_db):
+                self._render(row, snr_label(limit_db))
+            self._count_correct(row, "")
+
+    def make_due(self, presentation: Row) -> str:
+        """Return the checksum of the current trial's stimulus, which is made if it is absent."""
+        checksum = presentation["checksum"]
+        if not frozen_fingerprint(self._database.path.parent, checksum):
+            checksum = self._make(presentation)
+        if presentation["listener"] not in self._ahead:
+            self._make_ahead(presentation)
+        return checksum
+
+    def share_correct(self, presentation: Row, response: str) -> float | None:
+        """Score a response for its track. It is stored, so a later scoring rule moves no track."""
+        if not presentation["track"]:
+            return None
+        correct, out_of = self._count_correct(self._utterances[presentation["utterance"]], response)
+        return correct / max(out_of, 1)
+
+    def _make(self, presentation: Row) -> str:
+        listener, position = presentation["listener"], presentation["position"]
+        snr = presentation["snr"] or snr_label(snrs_db(*self._so_far(presentation))[-1])
+        ahead = self._ahead.pop(listener, {})
+        begun = {key: future for key, future in ahead.items() if not future.cancel()}
+        future = begun.get((position, snr))
+        samples = future.result() if future else self._render(presentation, snr)
+        trial = trial_id(
+            presentation["utterance"], presentation["vocabulary"], snr, presentation["signal"]
+        )
+        with self._database.writing() as connection:
+            made = self._audio.keep(samples)
+            connection.execute(
+                "UPDATE presentations SET trial = ?, snr = ?, checksum = ?, fingerprint = ?"
+                " WHERE listener = ? AND position = ?",
+                (trial, snr, made["checksum"], made["fingerprint"], listener, position),
+            )
+        return made["checksum"]
+
+    def _make_ahead(self, current: Row) -> None:
+        """While a trial plays, make each stimulus that the next may have, the likeliest first."""
+        listener, position = current["listener"], current["position"] + 1
+        with self._database.reading() as connection:
+            following = connection.execute(
+                "SELECT * FROM presentations WHERE listener = ? AND position = ? AND track >= 0",
+                (listener, position),
+            ).fetchone()
+        if following is None:
+            return
+        outcomes: list[float] = []
+        if following["track"] == current["track"] != 0:
+            _, parts = self._count_correct(self._utterances[current["utterance"]], "")
+            outcomes = sorted(np.linspace(0, 1, parts + 1), key=lambda share: abs(share - 0.5))
+        adaptive, shares = self._so_far(following)
+        ways = [[*shares, outcome] for outcome in outcomes] or [shares]
+        snrs = dict.fromkeys(snr_label(snrs_db(adaptive, way)[-1]) for way in ways)
+        self._ahead[listener] = {
+            (position, snr): self._worker.submit(self._render, following, snr) for snr in snrs
+        }
+        for idle in list(self._ahead)[:-_MOST_LISTENERS_AHEAD]:
+            self._ahead.pop(idle, None)
+
+    def _so_far(self, presentation: Row) -> tuple[Adaptive, list[float]]:
+        """Return the rule of a trial's track, and the share correct of each answer on it."""
+        listener = presentation["listener"]
+        with self._database.reading() as connection:
+            began = "SELECT settings FROM people WHERE pseudonym = ?"
+            (settings,) = connection.execute(began, (listener,)).fetchone()
+            answers = connection.execute(
+                "SELECT share_correct FROM presentations JOIN answers USING (listener, position)"
+                " WHERE listener = ? AND track = ? AND track > 0 ORDER BY position",
+                (listener, presentation["track"]),
+            )
+            return _rule(settings), [share for (share,) in answers]
+
+    def _render(self, trial: Row | Mapping[str, str], snr: str) -> np.ndarray:
+        row = self._utterances[trial["utterance"]]
+        return self.renderer.render(row, snr, trial["signal"]).samples
+
+
+def track_summaries(connection: Connection) -> list[dict[str, Any]]:
+    """Describe each track that has answers. One that is complete has a `mean_snr_db`."""
+    summaries = []
+    for _, rows in groupby(connection.execute(_ANSWERED), key=lambda row: row[:2]):
+        first, *_ = answers = list(rows)
+        adaptive, shares = _rule(first["settings"]), [one["share_correct"] for one in answers]
+        snrs = snrs_db(adaptive, shares)
+        summaries.append(
+            {
+                **{name: first[name] for name in ("listener", "track", "signal", "vocabulary")},
+                "trials": adaptive.trials,
+                "snrs_db": snrs[:-1],
+                "shares_correct": shares,
+                "mean_snr_db": settled_db(snrs) if len(shares) == adaptive.trials else None,
+                "met_limit": bool(
+                    {adaptive.lowest_db, adaptive.highest_db} & set(snrs[len(snrs) // 4 :])
+                ),
+            }
+        )
+    return summaries
+
+
+def heard_other_tracks(
+    answers: pd.DataFrame, trials: pd.DataFrame, renderer: Renderer
+) -> pd.Series:
+    """Say of each answer whether a sample shows that its track's stimuli come out otherwise now.
+
+    No trial vouches for a track's SNRs, so one stimulus is made again of each utterance and of each
+    listener, in each signal.
+    """
+    heard = answers[(answers["adaptive"] == "yes") & (answers["checksum"] != "")]
+    heard = heard[look_up(heard, trials, ["utterance", "signal"], ["trial"])["trial"].notna()]
+    is_first = ~(
+        heard.duplicated(["utterance", "signal"]) & heard.duplicated(["responder", "signal"])
+    )
+    rows = trials.drop_duplicates("utterance").set_index("utterance", drop=False)
+    differs = pd.Series(False, answers.index)
+    for one in heard[is_first].itertuples():
+        samples = renderer.render(rows.loc[one.utterance].to_dict(), one.snr, one.signal).samples
+        differs[one.Index] = not are_alike(fingerprint(samples), one.fingerprint)
+    return differs
+
+
+def _rule(settings: str) -> Adaptive:
+    return Adaptive.model_validate(json.loads(settings)["adaptive"])

@@ -1,0 +1,105 @@
+"""The adaptive rules, by hand and on simulated listeners whose thresholds are known.
+
+`pytest -m slow -s` on this file prints the table in docs/adaptive.md.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.special import expit, logit
+from simulated_responders import CONDITION
+
+from misheard.analysis.accuracy.curves import curve_of
+from misheard.analysis.accuracy.logistic import THRESHOLD, snr_for
+from misheard.analysis.grouping.selection import pool_tracks
+from misheard.listening.staircases import settled_db, snrs_db
+from misheard.settings.adaptive import Adaptive
+from misheard.settings.paradigms import CLOSED_SET, SENTENCES
+
+CEILING = 0.99
+
+
+def test_up_down_shortens_its_step_at_reversals():
+    rule = Adaptive().as_run_in(CLOSED_SET)
+    assert snrs_db(rule, [1, 1, 0, 1, 0, 0]) == [0, -4, -8, -4, -6, -4, -2]
+
+
+def test_two_down_needs_two_right_in_a_row_and_a_partly_right_answer_is_wrong():
+    rule = Adaptive(rule="up-down", down=2, steps_db=[2]).as_run_in(SENTENCES)
+    assert snrs_db(rule, [1, 1, 1, 2 / 3, 1, 1]) == [0, 0, -2, -2, 0, 0, -2]
+
+
+def test_brand_and_kollmeiers_steps_follow_their_equation():
+    # -1.5 * 0.5 / 0.15, -1.5 * 0.3 / 0.15, then 1.5 / 1.41 * 0.3 / 0.15, and nothing at the target.
+    assert snrs_db(Adaptive().as_run_in(SENTENCES), [1, 0.8, 0.2, 0.5]) == [0, -5, -8, -5.9, -5.9]
+
+
+@pytest.mark.parametrize("paradigm", [CLOSED_SET, SENTENCES])
+def test_a_track_keeps_to_its_limits_and_leaves_them_at_once(paradigm):
+    snrs = snrs_db(Adaptive(lowest_db=-9, highest_db=3).as_run_in(paradigm), [1] * 9 + [0] * 9)
+    assert (min(snrs), max(snrs)) == (-9, 3)
+    assert snrs[10] > snrs[9]
+
+
+@dataclass(frozen=True)
+class Case:
+    """Simulated listeners whose midpoints lie evenly from -16 to -4 dB."""
+
+    rule: Adaptive
+    chance: float
+    words: int
+    spread_db: float
+    aim: float = 0.5
+    """The share of words right that the rule leads to."""
+
+    def at(self, share):
+        return self.spread_db * logit((share - self.chance) / (CEILING - self.chance))
+
+    def run(self, midpoint_db, rng):
+        shares = []
+        for _ in range(self.rule.trials):
+            rise = expit((snrs_db(self.rule, shares)[-1] - midpoint_db) / self.spread_db)
+            share = self.chance + (CEILING - self.chance) * rise
+            shares.append(rng.binomial(self.words, share) / self.words)
+        return snrs_db(self.rule, shares), shares
+
+    def fitted_db(self, snrs, shares):
+        answers = {"snr": [f"{one:g}" for one in snrs[:-1]], "tokens": self.words}
+        answers |= {"errors": np.rint(self.words * (1 - np.array(shares))), "chance": self.chance}
+        labels = {"listener": "one", "adaptive": "yes", "responder": "listeners"}
+        curve = curve_of(pool_tracks(pd.DataFrame(CONDITION | labels | answers)))
+        return snr_for(THRESHOLD, curve.parameters, self.chance).item()
+
+
+CASES = {
+    "10 digits": Case(Adaptive().as_run_in(CLOSED_SET), 0.1, 1, 1.5),
+    "16 consonants": Case(Adaptive().as_run_in(CLOSED_SET), 1 / 16, 1, 4),
+    "3 alternatives": Case(Adaptive().as_run_in(CLOSED_SET, 1 / 3), 1 / 3, 1, 1.5, 0.5**0.5),
+    "digit triplets": Case(
+        Adaptive(rule="up-down").as_run_in(SENTENCES), 0, 3, 1.5, 0.5 ** (1 / 3)
+    ),
+    "5 words": Case(Adaptive().as_run_in(SENTENCES), 0, 5, 1.65),
+}
+
+
+@pytest.mark.parametrize("case", CASES.values(), ids=CASES)
+def test_a_track_settles_where_theory_says(case):
+    rng = np.random.default_rng(1)
+    misses = [settled_db(case.run(one, rng)[0]) - one for one in np.linspace(-16, -4, 100)]
+    assert np.mean(misses) == pytest.approx(case.at(case.aim), abs=0.5)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", CASES)
+def test_bias_and_spread_of_one_tracks_thresholds(name):
+    case, rng, misses = CASES[name], np.random.default_rng(2), []
+    for midpoint_db in np.linspace(-16, -4, 300):
+        snrs, shares = case.run(midpoint_db, rng)
+        found = (settled_db(snrs) - case.at(case.aim), case.fitted_db(snrs, shares) - case.at(0.5))
+        misses.append(np.subtract(found, midpoint_db))
+    biases, spreads = np.mean(misses, axis=0), np.std(misses, axis=0)
+    print(f"\n{name}: mean SNR, fit: bias {biases.round(2)} dB, spread {spreads.round(2)} dB")
+    assert (abs(biases) < 0.5).all()
+    assert (spreads < case.spread_db).all()

@@ -1,0 +1,152 @@
+"""Adaptive tests through the server. The listeners here are simulated."""
+
+import shutil
+import threading
+
+import pytest
+from listening_studies import (
+    SYLLABLES,
+    Client,
+    checksum_of,
+    consenting,
+    invite,
+    prepare,
+    query,
+    scored,
+    start,
+    take_test,
+    with_phones,
+)
+
+from misheard.commands.people import open_test
+from misheard.errors import InputError
+from misheard.stimuli.rendering import Renderer
+from misheard.tables import read_tsv
+
+SIGNALS = {"steady": ["noise"], "dips": [{"noise": {"modulation_hz": 8}}]}
+THRESHOLDS_DB = {"steady": -7, "dips": -15}
+
+
+def adaptive(kind="closed-set", *, practice=0, seed=1, signals=SIGNALS, **rule):
+    items = {"items": with_phones()} if kind == "closed-set" else {}
+    listening = {"adaptive": {"trials": 8, "down": 1} | rule, "practice": practice}
+    if kind == "sentences":
+        listening = {"adaptive": rule, "practice": practice}
+    return prepare(kind, listening=listening, signals=signals, seed=seed, **items)
+
+
+def hears_above_threshold(trial):
+    """Choose the right button above the signal's threshold, and the next one below it."""
+    (spellings,) = (one for one in SYLLABLES.values() if trial["reference"] in one)
+    right = sorted(spellings.values()).index(spellings[trial["reference"]])
+    is_heard = float(trial["snr"].replace("quiet", "inf")) > THRESHOLDS_DB.get(trial["signal"], 0)
+    return {"choice": right if is_heard else (right + 1) % len(spellings)}
+
+
+def dealt(test):
+    return query(test, "SELECT * FROM presentations ORDER BY listener, position")
+
+
+def test_each_signal_has_a_track_that_finds_its_threshold_and_reaches_the_tables():
+    study = adaptive(practice=2)
+    test = open_test(study, "test")
+    take_test(test, consenting(test), hears_above_threshold)
+    table = scored(study)
+    assert table.groupby("signal")["snr"].agg(" ".join).to_dict() == {
+        "steady": "0 -4 -8 -4 -6 -8 -6 -8",
+        "dips": "0 -4 -8 -12 -16 -12 -14 -16",
+    }
+    assert set(table["adaptive"]) == {"yes"}
+    assert list(dealt(test)["snr"][:2]) == ["0", "0"]
+    rounds = table["signal"].to_numpy().reshape(-1, 2)
+    assert all(set(one) == set(SIGNALS) for one in rounds)
+    assert len(set(rounds[:, 0])) == 2
+    means = test.sheets()["tracks"].set_index("signal")["mean_snr_db"]
+    assert means.to_dict() == pytest.approx({"steady": -46 / 7, "dips": -92 / 7})
+
+
+def test_what_is_played_is_the_studys_stimulus_and_is_stored_with_its_checksum():
+    study = adaptive()
+    test = open_test(study, "test")
+    played = take_test(test, consenting(test), hears_above_threshold)
+    rows = read_tsv(study.layout.trials("test")).groupby("utterance", as_index=False).first()
+    rows, renderer = rows.set_index("utterance", drop=False), Renderer(study.recipe("test"))
+    for wav, trial in zip(played, dealt(test).itertuples(), strict=True):
+        made = renderer.render(rows.loc[trial.utterance], trial.snr, trial.signal)
+        assert checksum_of(wav) == trial.checksum == made.checksum
+        assert (test.database.path.parent / f"audio/{trial.checksum}.wav").read_bytes() == wav
+
+
+@pytest.mark.parametrize("interleaved", [True, False])
+def test_the_next_stimulus_is_made_while_the_last_is_answered(monkeypatch, interleaved):
+    test = open_test(adaptive(interleaved=interleaved), "test")
+    threads, render = [], Renderer.render
+
+    def noted(*arguments):
+        threads.append(threading.current_thread())
+        return render(*arguments)
+
+    def slowly(trial):
+        test._tracks._worker.submit(int).result()
+        return hears_above_threshold(trial)
+
+    monkeypatch.setattr(Renderer, "render", noted)
+    take_test(test, consenting(test), slowly)
+    assert threads.count(threading.current_thread()) == 1
+
+
+def test_blocks_are_counterbalanced_and_a_signal_without_noise_stays_in_quiet():
+    test = open_test(
+        adaptive(interleaved=False, signals={"steady": ["noise"], "clean": []}), "test"
+    )
+    for _ in range(2):
+        take_test(test, consenting(test), hears_above_threshold)
+    blocks = dealt(test).groupby(["listener", "block"])
+    assert list(blocks["signal"].first()) in (["clean", "steady", "steady", "clean"],)
+    assert set(blocks.size()) == {8}
+    assert set(dealt(test).query("signal == 'clean'")["snr"]) == {"quiet"}
+    assert blocks["reference"].value_counts().between(1, 2).all()
+
+
+def test_a_track_goes_on_under_its_own_rule_after_a_restart():
+    test = open_test(adaptive(signals={"steady": ["noise"]}), "test")
+    (token,) = invite(test)
+    Client(test, token).post("consent")
+    take_test(test, Client(test, token), hears_above_threshold, stop_at=3)
+    shutil.rmtree(test.database.path.parent / "audio")
+    test = open_test(adaptive(signals={"steady": ["noise"]}, steps_db=[1], start_db=9), "test")
+    take_test(test, Client(test, token), hears_above_threshold)
+    assert " ".join(dealt(test)["snr"]) == "0 -4 -8 -4 -6 -8 -6 -8"
+
+
+def test_other_noise_stops_the_test_and_the_analysis_even_if_no_answer_is_on_the_grid():
+    test = open_test(adaptive(start_db=0.5), "test")
+    take_test(test, consenting(test), hears_above_threshold, stop_at=3)
+    changed = adaptive(start_db=0.5, seed=2)
+    with pytest.raises(InputError, match="since listener-01 began"):
+        open_test(changed, "test")
+    with pytest.raises(InputError, match="stimuli have changed"):
+        scored(changed)
+
+
+def test_a_sentence_track_follows_the_words_that_are_right_and_repeats_no_sentence():
+    study = adaptive("sentences", signals={"steady": ["noise"]}, trials=4)
+    test = open_test(study, "test")
+    take_test(
+        test, consenting(test), lambda trial: {"text": f"{trial['reference']} knife"}, stop_at=2
+    )
+    assert list(dealt(test)["snr"]) == ["0", "-5", "", ""]
+    assert dealt(test)["utterance"].is_unique
+    assert list(query(test, "SELECT * FROM answers")["share_correct"]) == [1, 1]
+
+
+def test_too_few_sentences_are_refused():
+    with pytest.raises(InputError, match=r"tracks of 3 sentences.*leaves 2"):
+        open_test(adaptive("sentences", trials=3), "test")
+
+
+def test_small_sets_get_two_down_and_the_mixture_keeps_its_level():
+    test = start("closed-set", listening={"adaptive": {}})
+    consenting(test)
+    assert '"down":2' in query(test, "SELECT settings FROM people")["settings"][0]
+    assert adaptive().experiments["test"].noise.hold == "mixture"
