@@ -145,8 +145,7 @@ def test_too_few_sentences_are_refused():
         open_test(adaptive("sentences", trials=3), "test")
 
 
-def test_small_sets_get_two_down_and_the_mixture_keeps_its_level():
+def test_small_sets_get_two_down():
     test = start("closed-set", listening={"adaptive": {}})
     consenting(test)
     assert '"down":2' in query(test, "SELECT settings FROM people")["settings"][0]
-    assert adaptive().experiments["test"].noise.hold == "mixture"

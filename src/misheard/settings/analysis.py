@@ -58,7 +58,8 @@ class Analysis(Settings):
     """Breakdowns and contrasts."""
 
     by: tuple[str, ...] = ()
-    """Manifest columns, such as `dialect`, that each get rows of their own."""
+    """Manifest columns, such as `dialect`, or names from the listeners' `questionnaire`, that each
+    get rows of their own."""
     contrasts: dict[str, Contrast] = Field(default_factory=dict)
     """Named comparisons. Without any, recognizers are set against listeners and each other,
     adapted against unadapted models, and each other signal against `original` or else the first

@@ -3,8 +3,10 @@
 from collections.abc import Collection, Iterator
 
 from misheard.errors import some_of
+from misheard.settings.adaptive import KEYS_OF_RULE
 from misheard.settings.analysis import LISTENERS
-from misheard.settings.base import OWN
+from misheard.settings.base import OWN, QUIET
+from misheard.settings.paradigms import PARADIGMS
 from misheard.stimuli.steps.noise import Noise
 from misheard.stimuli.steps.resynthesis import Resynthesis
 from misheard.study.definition import Study
@@ -74,12 +76,29 @@ def _in_signals(study: Study, name: str) -> Mistakes:
         )
 
 
+def _in_tracks(study: Study, name: str) -> Mistakes:
+    experiment = study.experiments[name]
+    here, test = ("experiments", name, "listening"), experiment.listening
+    if not test.adaptive:
+        return
+    design = experiment.trial_design()
+    if design.premixed or all(snr == QUIET for snr, _ in design.conditions):
+        yield (*here, "adaptive"), "needs a signal with a `noise` step, and an SNR besides quiet."
+    if any(condition.snr for condition in test.conditions):
+        yield (*here, "conditions"), "names an SNR, and an adaptive test finds its own."
+    rule = test.adaptive.as_run_in(PARADIGMS[experiment.type]).rule
+    for other, keys in KEYS_OF_RULE.items():
+        for key in test.adaptive.model_fields_set.intersection(keys) if other != rule else ():
+            yield (*here, "adaptive", key), f"needs `rule: {other}`."
+
+
 def _in_experiment(study: Study, name: str) -> Mistakes:
     here, experiment = ("experiments", name), study.experiments[name]
     if name.lower() in STUDY_FOLDERS:
         yield here, "is the name of one of the study's own folders. Choose another."
     yield from _unknown((*here, "corpus"), experiment.corpus, study.corpora, "corpora")
     yield from _in_signals(study, name)
+    yield from _in_tracks(study, name)
     if OWN in experiment.snrs and len(experiment.snrs) > 1:
         yield (*here, "snrs"), "must have `own` alone. A signal without noise is heard in quiet."
     if experiment.type == "sentences":

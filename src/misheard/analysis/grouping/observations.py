@@ -25,12 +25,15 @@ def observations(
     back with the prefix `BY`. `errors` and `tokens` are those of the main measure, so they count
     keywords where there are any.
     """
-    refuse_unknown_columns(trials, by)
+    of_listeners = set(scored) - set(trials) - set(SCORED.types)
+    refuse_unknown_columns(trials, [name for name in by if name not in of_listeners])
     rows = scored.filter(items=list(SCORED.types)).reset_index(drop=True)
     utterances = trials.drop_duplicates("utterance").set_index("utterance", drop=False)
     for name in by:
-        is_of_trial = name in RESPONSES.leading
-        rows[BY + name] = rows[name] if is_of_trial else rows["utterance"].map(utterances[name])
+        if name in (*RESPONSES.leading, *of_listeners):
+            rows[BY + name] = scored[name].to_numpy()
+        else:
+            rows[BY + name] = rows["utterance"].map(utterances[name])
     if "checksum" in trials:  # Brought responses need not say which samples they answer.
         checksums = trials[[*STIMULUS, "checksum"]].drop_duplicates(STIMULUS)
         rows["checksum"] = rows[STIMULUS].merge(checksums, how="left")["checksum"].fillna("")
