@@ -69,10 +69,12 @@ def test_what_is_played_is_the_studys_stimulus_and_is_stored_with_its_checksum()
     study = adaptive()
     test = open_test(study, "test")
     played = take_test(test, consenting(test), hears_above_threshold)
-    rows = read_tsv(study.layout.trials("test")).groupby("utterance", as_index=False).first()
-    rows, renderer = rows.set_index("utterance", drop=False), Renderer(study.recipe("test"))
+    rows = {
+        row["utterance"]: row for row in read_tsv(study.layout.trials("test")).to_dict("records")
+    }
+    renderer = Renderer(study.recipe("test"))
     for wav, trial in zip(played, dealt(test).itertuples(), strict=True):
-        made = renderer.render(rows.loc[trial.utterance], trial.snr, trial.signal)
+        made = renderer.render(rows[trial.utterance], trial.snr, trial.signal)
         assert checksum_of(wav) == trial.checksum == made.checksum
         assert (test.database.path.parent / f"audio/{trial.checksum}.wav").read_bytes() == wav
 
