@@ -8,6 +8,7 @@ import pandas as pd
 
 from misheard.analysis.accuracy.contrasts import contrast_table
 from misheard.analysis.accuracy.gaps import gap_table
+from misheard.analysis.accuracy.masking_release import masking_release_table
 from misheard.analysis.accuracy.psychometric import psychometric_table
 from misheard.analysis.accuracy.scores import breakdown_table, score_table
 from misheard.analysis.accuracy.threshold_contrasts import threshold_contrast_table
@@ -49,6 +50,7 @@ def write_scores(
         psychometric=psychometric_table(curves, seed=seed),
         track_points=track_point_table(curves, seed=seed),
         threshold_contrasts=threshold_contrast_table(curves, analysis.contrasts, seed=seed),
+        masking_release=masking_release_table(curves, seed=seed),
         gaps=gap_table(curves, analysis.contrasts, seed=seed),
     )
 

@@ -10,9 +10,10 @@ from misheard.recognizers.closed_sets import closed_sets
 from misheard.runtime.parallel import map_in_order
 from misheard.runtime.progress import progress
 from misheard.settings.base import Language, Snr
-from misheard.settings.conditions import STIMULUS, UNADAPTED
+from misheard.settings.conditions import DRAW, STIMULUS, UNADAPTED
 from misheard.settings.stimuli import Design
 from misheard.settings.trial_tables import RESPONSES
+from misheard.stimuli.draws import as_responses, for_testing, in_draws
 from misheard.stimuli.identity import identity
 from misheard.stimuli.recipe import Recipe
 from misheard.stimuli.rendering import Renderer
@@ -49,6 +50,7 @@ def answer(
     elif not sets:
         # A model that is held to no vocabulary answers each stimulus once.
         trials = trials.drop_duplicates(STIMULUS).assign(trial="", vocabulary="")
+    trials = in_draws(trials, for_testing(design.draws))
     missing = [(size, word) for size in lexicons for word in model.unspellable(lexicons[size])]
     if missing:
         log.warning("The model cannot spell, and so never answers, the words in %s.", unspellable)
@@ -66,12 +68,13 @@ def answer(
             row.update(identity(samples), response=" ".join(text.split()), flag=flag)
         return rows
 
-    stimuli = [rows.to_dict("records") for _, rows in trials.groupby(STIMULUS)]
+    stimuli = [rows.to_dict("records") for _, rows in trials.groupby([*STIMULUS, DRAW])]
     answered = progress(map_in_order(respond, stimuli, threads=threads), responder, len(stimuli))
     table = pd.DataFrame(
-        [row for rows in answered for row in rows], columns=[*RESPONSES.columns(), "flag"]
+        [row for rows in answered for row in rows], columns=[*RESPONSES.columns(), "flag", DRAW]
     )
     log.info("%d responses, of which %d are flagged.", len(table), (table["flag"] != "").sum())
     write_tsv(pd.DataFrame(missing, columns=["vocabulary", "word"]), unspellable)
     write_tsv(pd.DataFrame([{"responder": responder, **model.provenance}]), provenance)
-    write_tsv(table.assign(responder=responder, kind="recognizer", adaptation=UNADAPTED), responses)
+    table = table.assign(responder=responder, kind="recognizer", adaptation=UNADAPTED)
+    write_tsv(as_responses(table), responses)

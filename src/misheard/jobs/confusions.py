@@ -8,6 +8,7 @@ import pandas as pd
 
 from misheard.analysis.confusions.agreement import agreement_table
 from misheard.analysis.confusions.attribution import attribution_table
+from misheard.analysis.confusions.equal_accuracy import equal_accuracy_tables
 from misheard.analysis.confusions.information import information_table
 from misheard.analysis.confusions.matrices import confusion_table, difference_table
 from misheard.analysis.confusions.presentations import (
@@ -42,6 +43,8 @@ def write_confusions(
     differences = difference_table(heard, analysis.contrasts, seed=seed)
     words = heard if basis.one_word else heard._replace(rows=heard.rows[:0])
     lexicons = {path.stem: read_lexicon(path) for path in vocabularies}
+    is_comparable = basis.paradigm.is_closed_set and not basis.selected
+    comparable = heard if is_comparable else heard._replace(rows=heard.rows[:0])
     write_tables(
         outputs,
         basis,
@@ -52,6 +55,7 @@ def write_confusions(
         agreement=agreement_table(heard, analysis.contrasts, seed=seed),
         word_agreement=word_agreement_table(words, seed=seed),
         expressible_errors=expressible_table(words.rows, lexicons),
+        **equal_accuracy_tables(comparable, seed=seed),
     )
 
 

@@ -17,7 +17,9 @@ from misheard.runtime.parallel import map_in_order
 from misheard.runtime.progress import progress
 from misheard.runtime.seeds import generator
 from misheard.settings.base import QUIET, Snr
+from misheard.settings.conditions import DRAW
 from misheard.settings.stimuli import Design, Features
+from misheard.stimuli.draws import drawn_name, for_testing, for_training, in_draws
 from misheard.stimuli.identity import IDENTITY, identity
 from misheard.stimuli.recipe import Recipe
 from misheard.stimuli.rendering import Renderer
@@ -39,6 +41,7 @@ def extract_test(
     snr: Snr,
     assigned: Design | None,
     threads: int,
+    draws: int = 1,
 ) -> None:
     """Write the features of the utterances at one SNR: all, or those that are `assigned` to it."""
     rows, (signal,) = read_tsv(manifest), recipe.signals
@@ -46,6 +49,7 @@ def extract_test(
     rows = rows.query("snr == @snr and signal == @signal").drop_duplicates("utterance")
     if features.mean_subtraction == "talker":
         refuse_unsteady_means(rows)
+    rows = in_draws(rows, for_testing(draws))
     write_tsv(extract(rows, ark, scp, features=features, recipe=recipe, threads=threads), table)
 
 
@@ -61,12 +65,13 @@ def extract_training(
     shard: int,
     shards: int,
     threads: int,
+    draws: int | None = None,
 ) -> None:
-    """Write the features of a shard of a training corpus, each utterance in one condition."""
-    rows = read_tsv(manifest)
+    """Write the features of a shard of a training corpus, each draw in one condition."""
+    rows = in_draws(read_tsv(manifest), for_training(draws))
 
     def drawn(choices: tuple[str, ...], purpose: str) -> list[str]:
-        rngs = (generator(recipe.seed, purpose, name) for name in rows["utterance"])
+        rngs = (generator(recipe.seed, purpose, name) for name in _names(rows))
         return [choices[rng.integers(len(choices))] for rng in rngs]
 
     rows["signal"] = drawn(tuple(recipe.signals), "training signal")
@@ -86,7 +91,7 @@ def extract(
 ) -> pd.DataFrame:
     """Archive the rows' features by talker; return the rows in that order, with what was made."""
     rows = rows.sort_values("speaker", kind="stable")
-    groups = dict(zip(rows["utterance"], mean_groups(rows), strict=True))
+    groups = dict(zip(_names(rows), mean_groups(rows), strict=True))
     renderer = Renderer(recipe)
     made: list[dict[str, object]] = []
 
@@ -102,7 +107,7 @@ def extract(
         # Only one talker's features are in memory at a time.
         for _, group in groupby(shown, key=lambda item: item[0]["speaker"]):
             talker, identities, statics = zip(*group, strict=True)
-            names = [row["utterance"] for row in talker]
+            names = list(map(drawn_name, talker))
             subtract_means(statics, [groups[one] for one in names], over=features.mean_subtraction)
             for heard, matrix in zip(identities, statics, strict=True):
                 made.append({**heard, "frames": len(matrix)})
@@ -114,6 +119,10 @@ def extract(
     )
     log.info("Wrote %d frames of %d utterances to %s.", table["frames"].sum(), len(rows), ark)
     return table
+
+
+def _names(rows: pd.DataFrame) -> list[str]:
+    return list(map(drawn_name, rows.filter(["utterance", DRAW]).to_dict("records")))
 
 
 def _talkers_shards(rows: pd.DataFrame, shards: int) -> pd.Series:

@@ -141,6 +141,11 @@ class Recognizer(Settings):
         """Whether it answers sentences from the trial's vocabulary, and not freely."""
         return False
 
+    @property
+    def is_prediction(self) -> bool:
+        """Whether it knows the very test speech, as a model of the listener."""
+        return False
+
     def has_grammar(self, role: Role) -> bool:
         return not self.is_held
 

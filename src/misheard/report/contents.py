@@ -11,8 +11,10 @@ from misheard.report.sections import (
     checks,
     confusions,
     contrasts,
+    equal_accuracy,
     examples,
     information,
+    prediction,
     propagation,
     threshold_contrasts,
     thresholds,
@@ -49,6 +51,10 @@ def _chapter(results: Results, sound_s: float) -> Chapter:
         topics.remove(propagation)
     if threshold_contrasts.findings(results):
         topics.sort(key=lambda topic: topic is not thresholds)
+    if len(results.tables["equal_accuracy"]):
+        topics.insert(topics.index(confusions), equal_accuracy)
+    if results.predictors:
+        topics.insert(0, prediction)
     sections = [topic.section(results) for topic in topics]
     findings = {
         section.title: found

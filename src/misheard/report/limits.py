@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from misheard.report.blocks import Caveat, Weight
 from misheard.report.results import Results, easiest_first
-from misheard.report.sections import accuracy, checks
+from misheard.report.sections import accuracy, checks, prediction
 from misheard.report.wording import at
 from misheard.settings.analysis import LISTENERS
+from misheard.settings.base import ADAPTIVE
 from misheard.settings.phrases import listed
 
 _GRAMMATICAL = ("librispeech", "timit", "wsj")
@@ -14,7 +15,7 @@ _GRAMMATICAL = ("librispeech", "timit", "wsj")
 
 def caveats(results: Results) -> list[Caveat]:
     """Return them with the heaviest first."""
-    sources = [_coverage, _scope, _responders]
+    sources = [prediction.caveats, _coverage, _scope, _responders]
     if results.sentences:
         sources = [_grammar, _vocabulary, *sources, _baselines, checks.caveats]
     found = (caveat for source in sources for caveat in source(results))
@@ -52,7 +53,7 @@ def _coverage(results: Results) -> Iterator[Caveat]:
     """Say if people and machines can be compared in only some of the conditions."""
     scores = results.pooled("scores")
     heard = easiest_first(scores[scores["responder"] == LISTENERS])["snr"].unique()
-    if 0 < len(heard) < scores["snr"].nunique():
+    if ADAPTIVE not in heard and 0 < len(heard) < scores["snr"].nunique():
         yield Caveat(
             f"The listeners answered only {at(*heard)}, so other SNRs say nothing of people.",
             weight=Weight.USUAL,

@@ -141,6 +141,11 @@ class Results:
         order = dict.fromkeys([*self.recognizers, *present])
         return sorted((name for name in order if name in present), key=LISTENERS.__eq__)
 
+    @property
+    def predictors(self) -> list[str]:
+        """The recognizers that are models of the listener."""
+        return [name for name, (one, _) in self.recognizers.items() if one.is_prediction]
+
     def pooled(self, table: str) -> pd.DataFrame:
         """A table without the rows of single listeners."""
         rows = self.tables[table]

@@ -10,6 +10,7 @@ from misheard.corpora.alternatives import offered_items
 from misheard.errors import InputError, some_of
 from misheard.language.normalise import normalise
 from misheard.scoring.datasets import read_crowdspeech, read_english_confusions, read_hillenbrand
+from misheard.scoring.intellitest import read_intellitest
 from misheard.scoring.normalising import normalised_responses
 from misheard.scoring.off_grid import heard_at_any_snr, is_number, with_adaptive
 from misheard.scoring.panels import with_panel
@@ -70,19 +71,23 @@ def read_brought(
 def _read_published(
     source: Brought, trials: pd.DataFrame, paradigm: Paradigm, signal: str
 ) -> pd.DataFrame:
-    is_hillenbrand = source.format == "hillenbrand"
-    if is_hillenbrand != paradigm.is_closed_set:
+    if (source.format in ("hillenbrand", "intellitest")) != paradigm.is_closed_set:
         raise InputError(f"{source.path}: {source.format} is for the other type of experiment.")
-    read = _READERS[source.format]
-    table = pd.concat([read(path, trials) for path in response_files(source)])
+    files = response_files(source)
+    if source.format == "intellitest":
+        table = read_intellitest(files, trials)
+    else:
+        table = pd.concat([_READERS[source.format](path, trials) for path in files])
     if table.empty and not source.optional:
         raise InputError(f"{source.path} has no response to any utterance of the experiment.")
-    if is_hillenbrand and (others := set(table["response"]) - set(trials["target"])):
+    if paradigm.is_closed_set and (others := set(table["response"]) - set(trials["target"])):
         raise InputError(
             f"{source.path}: these listeners could also choose {some_of(sorted(others))}, which "
-            "the experiment's closed set lacks. Test all twelve vowels, or leave the listeners out."
+            "the experiment's closed set lacks. Test all of the set, or leave the listeners out."
         )
     table = table.assign(vocabulary="", kind="listener", adaptation=UNADAPTED)
+    if source.format == "intellitest":
+        return table
     if source.format == "english-confusions":
         return table.merge(_as_premixed(source, trials, signal))
     table["snr"] = QUIET

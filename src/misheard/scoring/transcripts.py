@@ -24,7 +24,7 @@ from misheard.settings.responses import Brought
 from misheard.tables import is_workbook, read_table
 
 CONDITIONS = [name for name in CELL if name != "responder"]
-REPEATS = ["trial", "repetition"]
+REPEATS = ["trial", "repetition", "draw"]
 """Columns that tell a second presentation from a row that was pasted twice."""
 
 _ID_COLUMNS = ["utterance id", "utterance_id", "utterance"]

@@ -8,6 +8,9 @@ STIMULUS = ["utterance", "snr", "signal"]
 TRIAL = ["utterance", *CONDITION]
 CELL = ["responder", *CONDITION, "adaptation"]
 """One responder in one condition."""
+DRAW: Final = "Draw"
+"""While stimuli are made, it labels a further presentation with other random numbers. The capital
+keeps it apart from a corpus's own columns."""
 
 ORIGINAL: Final = "original"
 RESYNTHESIZED: Final = "resynthesized"

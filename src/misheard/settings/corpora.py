@@ -86,6 +86,14 @@ class EnglishConfusions(BaseCorpus):
     """A token was kept if at least six listeners misheard it in the same way."""
 
 
+class Intellitest(BaseCorpus):
+    """Sixteen French consonants in /aCaCa/, each recorded three times. Not for commercial use."""
+
+    format: Literal["intellitest"]
+    path: UserPath = Field(default="$data_dir/fastACI", validate_default=True)
+    """A folder with the WAV files anywhere below it."""
+
+
 class Ollo(BaseCorpus):
     """The Oldenburg logatome corpus."""
 
@@ -213,6 +221,7 @@ Corpus = Annotated[
     LibriSpeech
     | Hillenbrand
     | EnglishConfusions
+    | Intellitest
     | Ollo
     | Timit
     | Wsj

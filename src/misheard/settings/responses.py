@@ -33,6 +33,12 @@ DATA_SETS = {
         "Garcia Lecumberri 2016, CC BY 4.0)",
         "About 15 of them typed the word that they heard in each of these very mixtures.",
     ),
+    "intellitest": DataSet(
+        "the listeners of Osses and Varnet (2024; CC BY-NC 4.0, not for commercial use)",
+        "They chose among the 16 consonants on adaptive tracks, in stretches of the noise that "
+        "were not logged. Their SNR is the logged gain, which holds for a token of the mean "
+        "level, plus 4.26 dB where modulation had weakened the noise.",
+    ),
 }
 """By `format`."""
 
@@ -42,7 +48,9 @@ class Brought(Settings):
 
     path: UserPath
     """The file. For a published data set, it may be a folder in which to look for its files."""
-    format: Literal["table", "crowdspeech", "hillenbrand", "english-confusions"] = "table"
+    format: Literal["table", "crowdspeech", "hillenbrand", "english-confusions", "intellitest"] = (
+        "table"
+    )
     """A responses table, Kaldi text, `.trn` or JSON lines, or a published data set's own layout."""
     kind: Literal["listener", "recognizer"] = "listener"
     """Who gave the responses, if the file has no `kind` or `recognizer` column."""

@@ -22,6 +22,8 @@ class Design(Settings):
     premixed: bool = False
     signal_from: str | None = None
     one_word: bool = False
+    draws: int = 1
+    """In how many draws of its noise a recognizer answers each trial."""
 
     @property
     def assigns_snrs(self) -> bool:

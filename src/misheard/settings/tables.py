@@ -51,6 +51,10 @@ SCORE_TABLES = {
         text(*PAIR),
         text("paired") | numbers("utterances srt_db against_srt_db srt_difference_db±") | _REMARKS,
     ),
+    "masking_release": Declaration(
+        text(*PAIR),
+        text("reference") | numbers("release_db± against_release_db± difference_db±") | _REMARKS,
+    ),
     "gaps": Declaration(text(*PAIR), numbers("accuracy gap_db±") | _REMARKS),
 }
 PROPAGATION_TABLES = {
@@ -101,6 +105,19 @@ CONFUSION_TABLES = {
     "word_agreement": Declaration(text(*CELL, "measure"), _AGREEMENT),
     "expressible_errors": Declaration(
         text("vocabulary"), counts("errors") | numbers("percent commonest_percent")
+    ),
+}
+CONFUSION_TABLES |= {
+    "equal_accuracy": Declaration(
+        text(*PAIR),
+        counts("utterances")
+        | numbers("accuracy against_accuracy phone_correlation± confusion_correlation±")
+        | text("scope"),
+    ),
+    "equal_accuracy_confusions": CONFUSION_TABLES["confusion_differences"],
+    "equal_accuracy_information": Declaration(
+        text(*PAIR, "feature"),
+        numbers("transmitted± against_transmitted± difference±") | text("scope"),
     ),
 }
 TABLES = {"trials": trial_tables.TRIALS} | trial_tables.RESPONSE_TABLES | SCORE_TABLES

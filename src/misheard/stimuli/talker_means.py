@@ -3,10 +3,10 @@
 import pandas as pd
 
 from misheard.errors import InputError
-from misheard.settings.conditions import CONDITION
+from misheard.settings.conditions import CONDITION, DRAW
 
 MIN_SPEECH_S = 4
-_SHARED = ("speaker", *CONDITION, "condition")
+_SHARED = ("speaker", *CONDITION, "condition", DRAW)
 
 
 def mean_groups(rows: pd.DataFrame) -> pd.Series:

@@ -177,6 +177,18 @@ class ClosedSet(BaseExperiment):
     type: Literal["closed-set"]
     vocabularies: tuple[()] = ()
     one_word: Literal[False] = False
+    draws: int = Field(default=1, ge=1, le=1000)
+    """In how many draws of the noise a recognizer answers each trial. Listeners hear the first."""
+
+    def trial_design(self) -> Design:
+        return super().trial_design().model_copy(update={"draws": self.draws})
+
+    @field_validator("draws")
+    @classmethod
+    def _of_added_noise(cls, draws: int, info: ValidationInfo) -> int:
+        if draws > 1 and info.data.get("noise", Noise()).type == "premixed":
+            raise ValueError("premixed noise cannot be drawn again")
+        return draws
 
 
 Experiment = Annotated[Sentences | ClosedSet, Field(discriminator="type")]

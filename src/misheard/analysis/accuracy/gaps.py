@@ -61,9 +61,8 @@ def _gaps(pair: Pair, seed: int) -> Iterator[dict[str, Any]]:
             if snr == QUIET:
                 result["note"] = "quiet has no SNR to subtract"
             else:
-                gap, low, high = (limit - snr_db(snr) for limit in equal)
-                signed = Interval(gap, low, high) if forward else Interval(-gap, -high, -low)
-                result |= signed.columns("gap_db")
+                gap = Interval(*(limit - snr_db(snr) for limit in equal))
+                result |= gap.times(1 if forward else -1).columns("gap_db")
         yield result
 
 

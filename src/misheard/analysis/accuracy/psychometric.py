@@ -16,6 +16,7 @@ from misheard.analysis.statistics.intervals import (
     TOO_FEW,
     Interval,
     crossing_interval,
+    t_intervals,
     without_limits,
 )
 from misheard.settings.base import ADAPTIVE
@@ -63,14 +64,14 @@ def _on_tracks(curve: TrackedCurve, bootstrap: Bootstrap) -> dict[str, Any]:
         fit = curve.fit(sums)
         return np.array([snr_for(THRESHOLD, fit, chance), fit[0], log_slope(fit, chance)])
 
-    srt_db, midpoint_db, slope = _t_intervals(bootstrap.estimate(measures))
+    srt_db, midpoint_db, slope = t_intervals(bootstrap.estimate(measures))
     result = _shape(curve.parameters[:, 0], chance)
     if srt_db.value < lowest or not curve.wrong.any():
         return result | {"note": _ABOVE}
     if srt_db.value > highest or not curve.right.any():
         return result | {"note": _BELOW}
     result |= srt_db.columns("srt_db") | midpoint_db.columns("midpoint_db")
-    result |= Interval(*np.exp(slope)).columns("slope", scale=100)
+    result |= slope.through(np.exp).columns("slope", scale=100)
     listeners = set(curve.rows["listener"])
     if len(listeners) > 1:
         result["listener_sd_db"] = np.exp(curve.tracks.parameters[3])
@@ -105,17 +106,12 @@ def _shape(parameters: np.ndarray, chance: float) -> dict[str, Any]:
     }
 
 
-def _t_intervals(estimate: Estimate) -> list[Interval]:
-    value, half = estimate.value, estimate.quantile * np.sqrt(estimate.variance)
-    return list(map(Interval, value, value - half, value + half))
-
-
 def _read_fit(
     fitted: Estimate, grid: np.ndarray, points: dict[float, float], chance: float, *, tokens: float
 ) -> dict[str, Any]:
     """Report of a fit only what lies among the points, which give the accuracy at each SNR."""
     measured, accuracies = np.array(list(points.items())).T
-    midpoint, _, _, slope = _t_intervals(fitted)[:4]
+    midpoint, _, _, slope = t_intervals(fitted)[:4]
     result = _shape(fitted.value[:3], chance)
     steep = is_step(measured, fitted.value[:3])
 
@@ -140,7 +136,7 @@ def _read_fit(
     if steep:
         notes.append("the SNRs are too far apart to measure so steep a slope")
     else:
-        result |= Interval(*np.exp(slope)).columns("slope", scale=100)
+        result |= slope.through(np.exp).columns("slope", scale=100)
     return result | {"note": "; ".join(notes)}
 
 

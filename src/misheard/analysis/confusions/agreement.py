@@ -75,10 +75,11 @@ def _compare(machine: pd.DataFrame, listeners: pd.DataFrame, seed: int) -> Itera
         machine.assign(kind="listener"), counts.reshape(len(counts), -1), seed=seed
     )
     note = "" if twice.any() else "no utterance was heard by two listeners"
+    utterances = bootstrap.utterances
     for measure in ("same_answer", "same_error", "error_consistency"):
-        common = {"measure": measure, "utterances": len(machine), "scope": bootstrap.scope}
+        common = {"measure": measure, "utterances": utterances, "scope": bootstrap.scope}
         row = common | _measure(measure, counts, bootstrap) | {"note": note}
-        yield row if len(machine) >= FEWEST_UTTERANCES else without_limits(row) | {"note": TOO_FEW}
+        yield row if utterances >= FEWEST_UTTERANCES else without_limits(row) | {"note": TOO_FEW}
 
 
 def different_people(names: np.ndarray) -> np.ndarray:

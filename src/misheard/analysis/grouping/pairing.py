@@ -83,6 +83,14 @@ def curve_pairs(
                 yield pair
 
 
+def curves_against_listeners(pooled: pd.DataFrame) -> Iterator[Pair]:
+    """Yield each recognizer's curves with the listeners' in the same signal."""
+    for name, contrast in default_contrasts(pooled).items():
+        if contrast.against.responder == LISTENERS != contrast.of.responder:
+            pairs = _pairs(pooled, name, contrast, ["vocabulary"])
+            yield from (pair for pair in pairs if not pair.missing)
+
+
 def _present(pooled: pd.DataFrame) -> list[Selection]:
     columns = ["responder", "signal", "adaptation"]
     return [Selection(**row) for row in pooled[columns].drop_duplicates().to_dict("records")]

@@ -1,6 +1,7 @@
 """From bootstrap variances to intervals that stay open when the data happen not to vary."""
 
 import math
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,6 +24,20 @@ class Interval(NamedTuple):
 
     def columns(self, name: str, *, scale: float = 1) -> dict[str, float]:
         return dict(zip(with_limits(name), (scale * part for part in self), strict=True))
+
+    def times(self, factor: float) -> "Interval":
+        value, low, high = (factor * part for part in self)
+        return Interval(value, low, high) if factor > 0 else Interval(value, high, low)
+
+    def through(self, rising: Callable[[float], float]) -> "Interval":
+        """Take an interval back from a scale on which it was symmetric."""
+        return Interval(*map(rising, self))
+
+
+def t_intervals(estimate: Estimate) -> list[Interval]:
+    """Return the plain interval of each of several statistics."""
+    value, half = estimate.value, estimate.quantile * np.sqrt(estimate.variance)
+    return list(map(Interval, value, value - half, value + half))
 
 
 def without_limits(row: dict[str, Any]) -> dict[str, Any]:

@@ -17,7 +17,7 @@ from misheard.scoring.totals import choice_totals
 from misheard.settings.base import Language
 from misheard.settings.conditions import UNADAPTED
 from misheard.settings.stimuli import Design
-from misheard.settings.trial_tables import RESPONSES
+from misheard.stimuli.draws import as_responses
 from misheard.stimuli.trials import build_trials, require_closed_sets
 from misheard.tables import read_tsv, write_tsv
 
@@ -47,7 +47,7 @@ def decode(
     answered = pd.concat(answers).assign(
         responder=responder, kind="recognizer", adaptation=UNADAPTED
     )
-    write_tsv(answered.filter(items=[*RESPONSES.columns(), "flag"]), responses)
+    write_tsv(as_responses(answered), responses)
     write_tsv(choice_totals(score_choices(answered), ["responder", "snr", "signal"]), score)
 
 

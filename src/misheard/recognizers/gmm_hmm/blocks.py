@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from misheard.features.archives import read_archive
-from misheard.settings.conditions import STIMULUS
+from misheard.settings.conditions import DRAW, STIMULUS
+from misheard.stimuli.draws import drawn_name
 from misheard.stimuli.identity import IDENTITY
 from misheard.tables import read_tsv
 
@@ -28,10 +29,10 @@ class Assignment(NamedTuple):
 
 
 def read_block(trials: pd.DataFrame, block: Assignment) -> HeardTrials:
-    """Take the trials whose stimuli are in a block, with the checksums of what was heard."""
+    """Take the trials whose stimuli are in a block, in each draw and with its checksum."""
     archive = block.archive
     trials = trials[trials["speaker"] == block.talker] if block.talker else trials
-    heard = read_tsv(archive.with_suffix(".tsv"))[[*STIMULUS, *IDENTITY]]
+    heard = read_tsv(archive.with_suffix(".tsv"))[[*STIMULUS, DRAW, *IDENTITY]]
     trials = trials.drop(columns=IDENTITY, errors="ignore").merge(heard, on=STIMULUS)
     statics = dict(read_archive(archive))
-    return HeardTrials(trials, [statics[utterance] for utterance in trials["utterance"]])
+    return HeardTrials(trials, [statics[drawn_name(row)] for row in trials.to_dict("records")])

@@ -14,6 +14,10 @@ if TYPE_CHECKING:
     from misheard.recognizers.gmm_hmm.recognizer import GmmHmm
 
 CHOOSING = "It chose the alternative with the likeliest pronunciation, without adaptation."
+_PREDICTION = (
+    "It served as a model of the listener, after Schädler's FADE: it could know the very tokens of "
+    "the test, and was tested in other draws of the noise"
+)
 
 
 def describe(recognizer: "GmmHmm", role: Role, describe_corpus: Callable[[str], str]) -> str:
@@ -35,10 +39,14 @@ def describe(recognizer: "GmmHmm", role: Role, describe_corpus: Callable[[str], 
         text = f"a GMM-HMM of {units}, trained {condition} on {describe_corpus(recognizer.corpus)}"
         if recognizer.condition != "quiet" and not role.design.premixed and not sentences:
             text += ", as aligned in quiet"
+        if (recognizer.training_draws or 1) > 1:
+            text += f", with each utterance in {recognizer.training_draws} fresh draws of the noise"
         if recognizer.leave_one_out:
             text += ", each time without the talker on whom it was then tested"
         if recognizer.seed_corpus:
             text += f", starting from the phone labels of the corpus “{recognizer.seed_corpus}”"
+    if recognizer.predicts_listeners:
+        text += f". {_PREDICTION}"
     text += f". {_features(recognizer.features)}"
     if role.experiment_type == "sentences":
         return f"{text} {_search(role, recognizer.decoding, recognizer.adaptation)}"

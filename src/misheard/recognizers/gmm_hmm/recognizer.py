@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, ClassVar, Literal, Self
 
-from pydantic import Field, field_validator
+from pydantic import Field, TypeAdapter, field_validator, model_validator
 
 from misheard.acoustic.pedigree import features_of, read_pedigree
 from misheard.errors import InputError
@@ -41,6 +41,11 @@ class GmmHmm(Recognizer):
     By default, in the experiment's `noise`."""
     leave_one_out: bool = False
     """Test each talker with a model of all the others. The two corpora may then be the same."""
+    predicts_listeners: bool = False
+    """Be a model of the listener in a closed set: train on the very tokens of the test, in other
+    noise. `condition` is then by default `matched`, and `training_draws` 20."""
+    training_draws: int | None = Field(default=None, ge=1, le=1000)
+    """Train on each utterance so many times, each in fresh noise."""
     features: Features = Features()
     """The front end."""
     training: Training = Training()
@@ -54,6 +59,15 @@ class GmmHmm(Recognizer):
     @classmethod
     def _switch(cls, value: Any) -> Any:
         return {"none": None, "false": None, ADAPTED: {}, "true": {}}.get(str(value).lower(), value)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _as_a_listener_model(cls, value: Any) -> Any:
+        if isinstance(value, dict) and TypeAdapter(bool).validate_python(
+            value.get("predicts_listeners", False)
+        ):
+            return {"condition": "matched", "training_draws": 20} | value
+        return value
 
     def load(self, language: Language) -> Model:
         from misheard.recognizers.gmm_hmm.model import GmmHmmModel
@@ -69,6 +83,10 @@ class GmmHmm(Recognizer):
     def is_held(self) -> bool:
         return True
 
+    @property
+    def is_prediction(self) -> bool:
+        return self.predicts_listeners
+
     def has_grammar(self, role: Role) -> bool:
         return role.has_bigram
 
@@ -76,7 +94,7 @@ class GmmHmm(Recognizer):
         return [name for name in (self.corpus, self.seed_corpus) if name]
 
     def corpora_apart(self) -> list[str]:
-        return [] if self.leave_one_out else self.training_corpora()
+        return [] if self.leave_one_out or self.predicts_listeners else self.training_corpora()
 
     def training_steps(self) -> list[Step]:
         return [step for chain in self.training_signals.values() for step in chain or ()]
@@ -135,6 +153,8 @@ class GmmHmm(Recognizer):
             yield ("training_signals",), f"names {unknown[0]!r}, which its experiment lacks."
         if self.leave_one_out and self.model:
             yield ("leave_one_out",), "needs a training `corpus`."
+        if self.predicts_listeners:
+            yield from ((("predicts_listeners",), why) for why in self._cannot_predict(roles))
         if training.silence_factor > 1 and not training.gaussians_per_state:
             yield ("training", "silence_factor"), "needs `gaussians_per_state`."
         if any(learns_sets) and self.seed_corpus:
@@ -153,6 +173,16 @@ class GmmHmm(Recognizer):
                 "would train on the `noise` or signals of experiments that differ in them. "
                 "Define one for each.",
             )
+
+    def _cannot_predict(self, roles: list[Role]) -> Iterator[str]:
+        if self.model or self.leave_one_out:
+            yield "needs a training `corpus`, with no talker left out."
+        if not self.training_draws:
+            yield "needs `training_draws`, or it would be tested in the noise that it had learnt."
+        if any(role.experiment_type != "closed-set" for role in roles):
+            yield "is for closed sets."
+        if any(role.design.premixed for role in roles):
+            yield "needs fresh noise for training, which premixed audio cannot have."
 
     def check(self, role: Role, material: Material) -> str:
         from misheard.recognizers.gmm_hmm.checking import check

@@ -32,7 +32,7 @@ def psychometric(points: pd.DataFrame, results: Results, *, label: str) -> Figur
     """Plot every series in one panel."""
     figure, (axes,) = panels(1, across=1, height_in=3.9, width_in=7.6)
     styles = {who(first): _drawn(first, look(first, results)) for first, _ in each_series(points)}
-    _plot_curves(axes, points, list(styles.values()), points)
+    plot_curves(axes, points, list(styles.values()), points)
     axes.set_ylabel(label)
     add_legend(figure, styles)
     return figure
@@ -56,7 +56,7 @@ def psychometric_by_signal(points: pd.DataFrame, results: Results, *, label: str
         row, column = len(heights_in) * (place // across), place % across
         axes = figure.add_subplot(grid[row, column])
         styles = [signal_look(first["signal"], results) for first, _ in each_series(rows)]
-        _plot_curves(axes, rows, styles, points)
+        plot_curves(axes, rows, styles, points)
         axes.set(title=who_in_any_signal(rows.iloc[0]), ylabel="" if column else label)
         if len(own := compared.merge(rows[RESPONDER][:1])):
             strips.append(
@@ -67,7 +67,7 @@ def psychometric_by_signal(points: pd.DataFrame, results: Results, *, label: str
     return figure
 
 
-def _plot_curves(axes: Axes, own: pd.DataFrame, styles: list[Style], points: pd.DataFrame) -> None:
+def plot_curves(axes: Axes, own: pd.DataFrame, styles: list[Style], points: pd.DataFrame) -> None:
     """Plot some series with their fits over the measured SNRs, on axes that suit all `points`."""
     measured = sorted({snr_db(snr) for snr in points["snr"]} - {np.inf}) or [0.0]
     span_db = max(measured[-1] - measured[0], 10)

@@ -26,7 +26,20 @@ _ANALYSES = [
     (
         "psychometric",
         "srt_db.notna()",
-        "Thresholds are the SNRs at which fitted logistic functions reach 50% correct.",
+        "Thresholds are the SNRs at which logistic functions reach 50% correct. Each ran from "
+        "chance to a free ceiling, and was fitted to the single answers by maximum likelihood.",
+    ),
+    (
+        "track_points",
+        "responses > 0",
+        "On adaptive tracks, the listeners' midpoints were a normal random effect, with weak "
+        "priors on its size, the slope and the ceiling, and the group's curve is the mean one's.",
+    ),
+    (
+        "equal_accuracy",
+        "utterances > 0",
+        "For confusions at equal accuracy, a recognizer's answers were blended from the two SNRs "
+        "whose accuracies enclosed the listeners'.",
     ),
     (
         "threshold_contrasts",

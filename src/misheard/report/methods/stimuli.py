@@ -6,8 +6,8 @@ import pandas as pd
 
 from misheard.audio.band import FULL_BAND_HZ
 from misheard.corpora.alternatives import set_sizes
-from misheard.report.results import Results, Setup
-from misheard.settings.base import QUIET, SAMPLE_RATE_HZ
+from misheard.report.results import Results, Setup, easiest_first
+from misheard.settings.base import ADAPTIVE, QUIET, SAMPLE_RATE_HZ
 from misheard.settings.channels import channel_note
 from misheard.settings.phrases import counted, listed, listed_snrs
 from misheard.stimuli.steps.noise import Noise
@@ -15,6 +15,7 @@ from misheard.stimuli.steps.noise import Noise
 _CORPORA = {
     "librispeech": "LibriSpeech (Panayotov et al. 2015)",
     "hillenbrand": "the vowels of Hillenbrand, Getty, Clark and Wheeler (1995)",
+    "intellitest": "the French consonants of Intellitest (Gnansia et al. 2014; CC BY-NC 4.0)",
     "ollo": "the Oldenburg logatome corpus",
     "timit": "TIMIT",
     "wsj": "the Wall Street Journal corpus",
@@ -61,15 +62,18 @@ def _speech(results: Results) -> str:
 def _snrs(results: Results) -> list[str]:
     """List those at which anyone has answered or, before that, those that are planned."""
     planned = results.settings.trial_design().signals_by_snr
-    answered = set(results.tables["scored"]["snr"])
-    return [snr for snr in planned if snr in answered or not answered]
+    answered = easiest_first(results.tables["scores"])["snr"].unique()
+    return list(answered if len(answered) else planned)
 
 
 def _conditions(results: Results) -> str:
     snrs = _snrs(results)
     if snrs == [QUIET]:
         return "No noise was added."
-    return f"The condition{'s were' if snrs[1:] else ' was'} {listed_snrs(snrs)}."
+    fixed = [snr for snr in snrs if snr != ADAPTIVE]
+    levels = f"The condition{'s were' if fixed[1:] else ' was'} {listed_snrs(fixed)}."
+    tracks = "On adaptive tracks, each SNR followed from the listener's earlier answers."
+    return " ".join([levels] * bool(fixed) + [tracks] * (ADAPTIVE in snrs))
 
 
 def _signals(results: Results) -> str:
@@ -130,7 +134,9 @@ def _design(results: Results) -> str:
     snrs = results.tables["trials"].groupby("utterance")["snr"].nunique()
     if results.recognizers and snrs.min() > 1:
         who = "recognizers" if len(results.recognizers) > 1 else "recognizer"
-        return f"The study's {who} heard every utterance at every SNR."
+        draws = results.settings.trial_design().draws
+        repeats = f", in {draws} draws of the noise" if draws > 1 else ""
+        return f"The study's {who} heard every utterance at every SNR{repeats}."
     return ""
 
 

@@ -15,6 +15,7 @@ from misheard.report.results import (
     at_smallest_vocabulary,
     records,
 )
+from misheard.report.sections import masking_release
 from misheard.report.tabulating import figure, listing
 from misheard.report.wording import (
     estimate,
@@ -96,7 +97,10 @@ def blocks(results: Results) -> list[Block]:
     if len(everything) > len(first):
         title = "Every difference between thresholds"
         found.append(Table(title, listing(everything, cells), _CAPTION, source, folded=True))
-    return found
+    releases = results.main("masking_release")
+    # A predictor's are in its own section.
+    releases = releases[~releases["responder"].isin(results.predictors)]
+    return [*found, masking_release.table(releases, "Own", "Listeners'")]
 
 
 def _leading(results: Results) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -110,6 +114,7 @@ def _leading(results: Results) -> tuple[pd.DataFrame, pd.DataFrame]:
         [
             main.query(f"against_responder == '{LISTENERS}' != responder"),
             between_signals(results),
+            main.query(f"responder != against_responder != '{LISTENERS}'"),
             main.query("responder == against_responder and adaptation != against_adaptation"),
         ]
     )
@@ -141,7 +146,7 @@ def _clause(row: Row) -> str:
     where = "" if is_plain else f" in {signal_name(row['signal'])}"
     value, low, high = (row[column] for column in with_limits(DIFFERENCE))
     if low > 0 or high < 0:
-        size = Interval(value, low, high) if low > 0 else Interval(-value, -high, -low)
+        size = Interval(value, low, high).times(1 if low > 0 else -1)
         direction = "more" if low > 0 else "less"
         return f"{estimate(size.columns('size'), 'size', ' dB')} {direction} SNR{where}"
     interval = limits(row, DIFFERENCE) or "with no limits"

@@ -7,7 +7,7 @@ from functools import partial
 import pandas as pd
 
 from misheard.analysis.statistics.intervals import Interval
-from misheard.report.blocks import Block, Cells, Missing, Picture, Section, Table, Value
+from misheard.report.blocks import Block, Cells, Missing, Picture, Section, Table, Value, Weight
 from misheard.report.figures.psychometric import psychometric, psychometric_by_signal
 from misheard.report.results import RESPONDER, SERIES, Results, Row, records
 from misheard.report.sections import threshold_contrasts
@@ -26,7 +26,7 @@ from misheard.settings.base import ADAPTIVE, QUIET, snr_label
 from misheard.settings.phrases import listed
 from misheard.settings.trial_tables import with_limits
 
-_FIT = ["lowest_snr_db", "highest_snr_db", "chance", "ceiling", "midpoint_db", "spread_db"]
+_FIT = ["lowest_snr_db", "highest_snr_db", "chance", "ceiling", "spread_db"]
 _NOT_REACHED = "not reached"
 
 _CURVES = (
@@ -74,10 +74,8 @@ def section(results: Results) -> Section:
     label = f"{results.paradigm.rate_name.capitalize()} (%)"
     if results.paradigm.is_error_rate:
         label = "Word accuracy, 100 − WER (%)"
-    points = _points(results).merge(fits[[*SERIES, *_FIT]], how="left")
-    caption, draw = _CURVES, psychometric
-    if points["tracked"].any():
-        caption += f" {_TRACKS}"
+    points = fitted_points(results)
+    caption, draw = curves_caption(points), psychometric
     if results.many_signals:
         # Whoever was measured only in quiet would have a panel with next to nothing in it.
         points = points.merge(points[points["snr"] != QUIET][RESPONDER].drop_duplicates())
@@ -88,8 +86,9 @@ def section(results: Results) -> Section:
         draw = psychometric_by_signal
     drawn = partial(draw, results=results, label=label)
     table = partial(Table, caption=_THRESHOLDS, source="psychometric")
+    lead = Weight.STRONG if fits["srt_db"].notna().any() else Weight.FALLBACK
     blocks: list[Block] = [
-        Picture("psychometric", "Accuracy against SNR", caption, points, drawn),
+        Picture("psychometric", "Accuracy against SNR", caption, points, drawn, lead=lead),
         *threshold_contrasts.blocks(results),
         table("Speech reception thresholds", listing(fitted, _threshold)),
         *_gaps(results),
@@ -147,7 +146,7 @@ def _gap_finding(row: Row) -> str:
     one, other = who(row), who(row, "against_")
     gap = Interval(*(row[column] for column in with_limits("gap_db")))
     if gap.value < 0:
-        one, other, gap = other, one, Interval(-gap.value, -gap.high, -gap.low)
+        one, other, gap = other, one, gap.times(-1)
     start = f"For {number(row['accuracy'], 0)}% correct,"
     size = estimate(gap.columns("gap"), "gap", " dB")
     if gap.low > 0:
@@ -155,7 +154,12 @@ def _gap_finding(row: Row) -> str:
     return f"{start} {one} and {other} need no clearly different SNR: the gap is {size}."
 
 
-def _points(results: Results) -> pd.DataFrame:
+def curves_caption(points: pd.DataFrame) -> str:
+    return f"{_CURVES} {_TRACKS}" if points["tracked"].any() else _CURVES
+
+
+def fitted_points(results: Results) -> pd.DataFrame:
+    """Return the measured accuracies, each with the parameters of its curve."""
     scores = results.main("scores")
     value, low, high = (scores[name] for name in with_limits(results.paradigm.rate))
     if results.paradigm.is_error_rate:
@@ -164,7 +168,9 @@ def _points(results: Results) -> pd.DataFrame:
     tracks = results.main("track_points")
     tracks = tracks.assign(snr=tracks["snr_db"].map(snr_label), tracked=True)
     points = pd.concat([scores[scores["snr"] != ADAPTIVE].assign(tracked=False), tracks])
-    return results.ordered(points)[[*SERIES, "snr", "tracked", *with_limits("accuracy")]]
+    points = results.ordered(points)[[*SERIES, "snr", "tracked", *with_limits("accuracy")]]
+    fits = results.main("psychometric")[[*SERIES, *_FIT, "midpoint_db", "srt_db"]]
+    return points.merge(fits, how="left")
 
 
 def _gaps(results: Results) -> list[Block]:

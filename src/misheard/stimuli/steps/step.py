@@ -10,6 +10,7 @@ import numpy as np
 from misheard.files.layout import Layout
 from misheard.runtime.seeds import generator
 from misheard.settings.base import SAMPLE_RATE_HZ, Settings
+from misheard.settings.conditions import DRAW
 
 
 @dataclass
@@ -36,8 +37,9 @@ class Trial:
         self.speech = slice(lead + start, lead + stop)
 
     def generator(self, purpose: str, *details: str) -> np.random.Generator:
-        """Return random numbers that are this utterance's own, and the same on every run."""
-        return generator(self.seed, purpose, self.utterance, *details)
+        """Return random numbers of this utterance and draw alone, the same on every run."""
+        draw = filter(None, [self.row.get(DRAW)])
+        return generator(self.seed, purpose, self.utterance, *details, *draw)
 
 
 class Step(Settings):

@@ -37,6 +37,7 @@ def tested(study: Study, experiment: str, responder: str, snr: str, signal: str)
         recipe=study.recipe(experiment, signal).at((snr,)),
         snr=snr,
         assigned=design if design.assigns_snrs or design.signal_from else None,
+        draws=design.draws,
     )
 
 
@@ -68,6 +69,7 @@ class Trainee:
                 snrs=snrs,
                 shard=shard,
                 shards=study.shards,
+                draws=None if labelled else self.settings.training_draws,
             )
         return found
 
