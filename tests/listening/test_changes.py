@@ -2,15 +2,19 @@
 
 import shutil
 import sqlite3
+from collections import Counter
 from contextlib import closing
 
 import numpy as np
 import pandas as pd
 import pytest
 from listening_studies import (
+    SENTENCES,
     WORDS,
+    Client,
     checksum_of,
     consenting,
+    invite,
     prepare,
     query,
     scored,
@@ -127,6 +131,33 @@ def test_another_word_list_stops_the_analysis_and_the_old_one_is_kept():
     (name,) = set(stored_answers()["alternatives"])
     kept = test.database.path.parent / "alternatives" / f"{name}.txt"
     assert kept.read_text().split() == WORDS
+
+
+@pytest.mark.parametrize("version", [1, 3])
+def test_only_the_trials_of_a_talker_who_has_left_the_corpus_go(version, caplog):
+    everyone = [{"text": text, "speaker": "ab"[n // 2]} for n, text in enumerate(SENTENCES)]
+    test = answer_all(start("sentences", items=everyone), text="knife")
+    (token,) = invite(test)
+    test.consent("listener-02")
+    if version == 1:
+        as_version_1(test)
+
+    study = prepare("sentences", items=everyone[:2])
+    midway = Client(open_test(study, "test"), token)
+    while trial := midway.get("state").json["trial"]:
+        midway.hear(trial["position"])
+        state = midway.post("answer", position=trial["position"], text="owls").json
+    assert (state["done"], state["total"]) == (2, 2)
+    assert list(scored(study)["speaker"]) == ["a"] * 4
+    assert "answers to 'item2', 'item3' are left out" in caplog.text
+    assert Counter(scored(prepare("sentences", items=everyone))["speaker"]) == {"a": 4, "b": 2}
+
+
+def test_answers_to_another_corpus_are_refused():
+    answer_all(start("sentences"), text="knife")
+    renamed = [{"text": text, "utterance": text.split()[0]} for text in SENTENCES]
+    with pytest.raises(InputError, match="not a trial"):
+        scored(prepare("sentences", items=renamed))
 
 
 def test_an_upgraded_store_keeps_all_and_learns_the_fingerprints():

@@ -16,6 +16,7 @@ from misheard.settings.base import Language
 from misheard.settings.corpora import TableCorpus
 from misheard.settings.listening import Recording
 from misheard.stimuli.trials import build_trials
+from misheard.stimuli.vocabularies import vocabulary_of
 from misheard.study import Study
 from misheard.study.audit import Audit
 from misheard.study.experiments import Sentences
@@ -161,9 +162,12 @@ def test_a_talker_who_is_set_aside_leaves_the_corpus():
     recordings = open_recordings()
     for _ in range(2):
         record(consenting(recordings), 1, speech())
+    words = vocabulary_of(read_tsv(recordings.corpus_table), 200, None, Language())
     recordings.set_aside("talker-01", True)
     recordings.corpus_table.unlink()
     assert list(read_tsv(open_recordings().corpus_table)["speaker"]) == ["talker-02"]
+    # Listeners' answers to the others stand only if their word list does.
+    assert vocabulary_of(read_tsv(recordings.corpus_table), 200, None, Language()) == words
 
 
 def test_unusable_uploads_are_refused():

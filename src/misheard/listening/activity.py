@@ -18,8 +18,6 @@ class Activity(ABC):
     """What its people are called."""
     page: ClassVar[str]
     """The page that their links open."""
-    progress_query: ClassVar[str]
-    """Gives `done`, `total` and `last_at` for one pseudonym."""
 
     def __init__(self, name: str, database: Database, settings: ListeningTest | Recording) -> None:
         self.name = name
@@ -34,6 +32,10 @@ class Activity(ABC):
     @abstractmethod
     def _begin(self, connection: Connection, pseudonym: str) -> None:
         """Lay out the work of someone who has just consented."""
+
+    @abstractmethod
+    def _progress(self, connection: Connection, pseudonym: str) -> Row:
+        """Return at least a person's `done`, `total` and `last_at`."""
 
     @abstractmethod
     def _sheets(self, connection: Connection) -> dict[str, pd.DataFrame]:
@@ -81,10 +83,7 @@ class Activity(ABC):
         """Return who is how far, for the experimenter alone: it holds their tokens."""
         with self.database.reading() as connection:
             people = connection.execute("SELECT pseudonym, token, set_aside FROM people").fetchall()
-            progress = [
-                {**one, **connection.execute(self.progress_query, (one["pseudonym"],)).fetchone()}
-                for one in people
-            ]
+            progress = [{**one, **self._progress(connection, one["pseudonym"])} for one in people]
         return {"name": self.name, "role": self.role, "page": self.page, "people": progress}
 
     def sheets(self) -> dict[str, pd.DataFrame]:

@@ -3,7 +3,7 @@
 import hashlib
 import os
 from pathlib import Path
-from sqlite3 import Connection
+from sqlite3 import Connection, Row
 from typing import Any
 
 import numpy as np
@@ -60,6 +60,14 @@ SELECT utterance, audio, text, speaker, vocabulary, snr, problem AS {TAKE_FLAG}
 FROM prompts JOIN takes USING (utterance) JOIN people ON pseudonym = speaker
 WHERE kept = checksum AND NOT set_aside ORDER BY number, position
 """
+_PROGRESS = """
+SELECT count(kept) AS done, count(*) AS total, max(done_at) AS last_at,
+    count(done_at) - count(kept) AS skipped,
+    count(*) FILTER (WHERE problem = 'silent') AS silent,
+    count(*) FILTER (WHERE problem = 'clipped') AS clipped
+FROM prompts LEFT JOIN takes ON takes.utterance = prompts.utterance AND checksum = kept
+WHERE speaker = ?
+"""
 _EXPORT = """
 SELECT speaker, utterance, text, vocabulary, snr, audio, checksum, kept IS checksum AS kept,
     problem, sample_rate_hz, duration_s, recorded_at
@@ -70,14 +78,6 @@ FROM prompts JOIN takes USING (utterance) ORDER BY utterance, recorded_at
 class Recordings(Activity):
     role = "talker"
     page = "record"
-    progress_query = """
-        SELECT count(kept) AS done, count(*) AS total, max(done_at) AS last_at,
-            count(done_at) - count(kept) AS skipped,
-            count(*) FILTER (WHERE problem = 'silent') AS silent,
-            count(*) FILTER (WHERE problem = 'clipped') AS clipped
-        FROM prompts LEFT JOIN takes ON takes.utterance = prompts.utterance AND checksum = kept
-        WHERE speaker = ?
-    """
 
     def __init__(self, folder: Path, settings: Recording, language: Language, seed: int) -> None:
         super().__init__("recordings", open_or_create(folder / "takes.sqlite", FORMAT), settings)
@@ -191,6 +191,9 @@ class Recordings(Activity):
                 "INSERT INTO prompts VALUES (?, ?, ?, ?, ?, ?, NULL, NULL)",
                 (pseudonym, position, f"{pseudonym}-{position:03}", " ".join(words), size, snr),
             )
+
+    def _progress(self, connection: Connection, pseudonym: str) -> Row:
+        return connection.execute(_PROGRESS, (pseudonym,)).fetchone()
 
     def _sheets(self, connection: Connection) -> dict[str, pd.DataFrame]:
         return {"takes": pd.read_sql(_EXPORT, connection)}

@@ -1,5 +1,6 @@
 """A listening test in progress. All its state is in the store, so a new server carries on."""
 
+import json
 import math
 from sqlite3 import Connection, Row
 from typing import Any
@@ -17,7 +18,7 @@ from misheard.listening.plan import Plan
 from misheard.listening.playback import FrozenAudio
 from misheard.listening.preliminaries import Preliminaries
 from misheard.listening.refusals import Refusal
-from misheard.listening.store import read_presentations
+from misheard.listening.store import read_presentations, utterances_gone
 from misheard.listening.tasks import Choice, Reply, Transcription
 from misheard.listening.tracks import Tracks, heard_other_tracks, track_summaries
 from misheard.scoring.presented import (
@@ -32,19 +33,16 @@ from misheard.settings.listening import ListeningTest
 from misheard.settings.paradigms import Paradigm
 
 _DEALT = ["position", "block", "track", "trial", *TRIAL, *PRESENTED]
-_NEXT = """
-SELECT * FROM presentations LEFT JOIN answers USING (listener, position)
-WHERE listener = ? AND answered_at IS NULL ORDER BY position LIMIT 1
-"""
+_THEIR_TEST = """(
+    SELECT * FROM presentations LEFT JOIN answers USING (listener, position)
+    WHERE listener = ?
+    AND (answered_at IS NOT NULL OR utterance NOT IN (SELECT value FROM json_each(?)))
+)"""
 
 
 class Listening(Activity):
     role = "listener"
     page = "listen"
-    progress_query = """
-        SELECT count(answered_at) AS done, count(*) AS total, max(answered_at) AS last_at
-        FROM presentations LEFT JOIN answers USING (listener, position) WHERE listener = ?
-    """
 
     def __init__(
         self,
@@ -66,13 +64,14 @@ class Listening(Activity):
         self.enrolment = test.online and Enrolment(self, test.online)
         self._test, self._paradigm = test, paradigm
         self._plan, self._trials = plan, trials
+        self._gone = json.dumps(utterances_gone(database.path, trials))
         replays = self._test.replays
         self._plays_allowed = 1 + replays if isinstance(replays, int) else math.inf
 
     def state(self, pseudonym: str) -> dict[str, Any]:
         with self.database.reading() as connection:
-            done, total, _ = connection.execute(self.progress_query, (pseudonym,)).fetchone()
-            current = connection.execute(_NEXT, (pseudonym,)).fetchone()
+            done, total, _ = self._progress(connection, pseudonym)
+            current = self._next(connection, pseudonym)
             return {
                 "pseudonym": "" if has_outside_id(connection, pseudonym) else pseudonym,
                 "consent": None if total else self._test.consent,
@@ -86,7 +85,7 @@ class Listening(Activity):
 
     def current(self, pseudonym: str, position: int) -> Row:
         with self.database.reading() as connection:
-            return _current(connection, pseudonym, position)
+            return self._current(connection, pseudonym, position)
 
     def play(self, pseudonym: str, position: int, *, resumed: bool = False) -> bytes:
         """Count a play of the current trial, and return its WAV file.
@@ -94,12 +93,12 @@ class Listening(Activity):
         A trial that is `resumed` after an interruption is played whatever the limit on replays.
         """
         with self.database.reading() as connection:
-            presentation = _current(connection, pseudonym, position)
+            presentation = self._current(connection, pseudonym, position)
             if self.preliminaries.due(connection, pseudonym):
                 raise Refusal("moved_on")
         name, wav = self.audio.as_played(self._tracks.make_due(presentation))
         with self.database.writing() as connection:
-            plays = self._plays(connection, _current(connection, pseudonym, position))
+            plays = self._plays(connection, self._current(connection, pseudonym, position))
             if not (plays["may_play"] or resumed):
                 raise Refusal("no_replay")
             connection.execute(
@@ -122,7 +121,7 @@ class Listening(Activity):
             answered = "SELECT 1 FROM answers WHERE listener = ? AND position = ?"
             if connection.execute(answered, key).fetchone():
                 return None
-            presentation = _current(connection, *key)
+            presentation = self._current(connection, *key)
             if not self._plays(connection, presentation)["heard"]:
                 raise Refusal("not_heard")
             response, given = self.task.response(presentation, reply)
@@ -186,13 +185,32 @@ class Listening(Activity):
             ((pseudonym, *row) for row in rows),
         )
 
+    def _progress(self, connection: Connection, pseudonym: str) -> Row:
+        return connection.execute(
+            "SELECT count(answered_at) AS done, count(*) AS total, max(answered_at) AS last_at"
+            f" FROM {_THEIR_TEST}",
+            (pseudonym, self._gone),
+        ).fetchone()
+
+    def _next(self, connection: Connection, pseudonym: str) -> Row | None:
+        """Return the first unanswered trial, passing over utterances that have left the corpus."""
+        return connection.execute(
+            f"SELECT * FROM {_THEIR_TEST} WHERE answered_at IS NULL ORDER BY position LIMIT 1",
+            (pseudonym, self._gone),
+        ).fetchone()
+
+    def _current(self, connection: Connection, pseudonym: str, position: int) -> Row:
+        presentation = self._next(connection, pseudonym)
+        if presentation is None or presentation["position"] != position:
+            raise Refusal("moved_on")
+        return presentation
+
     def _describe(self, connection: Connection, presentation: Row) -> dict[str, Any]:
         """Return all that the page learns of a trial. Nothing here may depend on the answer."""
-        (first,) = connection.execute(
-            "SELECT min(position) FROM presentations WHERE listener = ? AND block = ?",
-            (presentation["listener"], presentation["block"]),
+        (into_block,) = connection.execute(
+            f"SELECT count(*) FROM {_THEIR_TEST} WHERE block = ? AND position < ?",
+            (presentation["listener"], self._gone, presentation["block"], presentation["position"]),
         ).fetchone()
-        into_block = presentation["position"] - first
         return {
             "position": presentation["position"],
             "practice": presentation["block"] == 0,
@@ -215,10 +233,3 @@ class Listening(Activity):
 
     def _sheets(self, connection: Connection) -> dict[str, pd.DataFrame]:
         return listening_sheets(connection)
-
-
-def _current(connection: Connection, pseudonym: str, position: int) -> Row:
-    presentation = connection.execute(_NEXT, (pseudonym,)).fetchone()
-    if presentation is None or presentation["position"] != position:
-        raise Refusal("moved_on")
-    return presentation

@@ -1,9 +1,11 @@
 """The file that holds a listening test's answers, and how the workflow reads it."""
 
 import hashlib
+import logging
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from misheard.errors import some_of
 from misheard.files.layout import Layout
 from misheard.listening.database import Database, Format
 from misheard.settings.conditions import UNADAPTED
@@ -12,6 +14,8 @@ from misheard.settings.trial_tables import RESPONSES
 
 if TYPE_CHECKING:
     import pandas as pd
+
+log = logging.getLogger(__name__)
 
 _SCHEMA = """
 CREATE TABLE rotations (            -- a listener's place in the balanced design
@@ -121,6 +125,8 @@ def experiment_of(store: Path) -> tuple[Layout, str]:
 
 def read_answers(path: Path, trials: "pd.DataFrame", paradigm: Paradigm) -> "pd.DataFrame":
     """Return a responses table, without practice trials and listeners who were set aside."""
+    if gone := utterances_gone(path, trials):
+        log.warning("%s: answers to %s are left out, as no trial has those.", path, some_of(gone))
     table = read_presentations(path, trials, paradigm)
     table = table[table["is_scored"] == "1"].reset_index(drop=True)
     return table[_ANSWER + _OF_TRACKS if table["adaptive"].any() else _ANSWER]
@@ -135,14 +141,27 @@ def read_questionnaire(path: Path) -> dict[str, dict[str, str]]:
 
 
 def read_presentations(path: Path, trials: "pd.DataFrame", paradigm: Paradigm) -> "pd.DataFrame":
-    """Return every trial that was dealt to a listener, from a store of any version."""
+    """Return the trials that were dealt to listeners, but for those of utterances that are gone."""
     import pandas as pd  # The Snakefile loads this module, and should start quickly.
 
     from misheard.listening.version_1 import with_what_was_presented
 
     columns = [*_ANSWER, *_OF_TRACKS, "reference", "set_aside", "settings", "is_scored"]
     table = pd.DataFrame(_rows(path), columns=columns, dtype=object).fillna("").astype(str)
+    table = table[~table["utterance"].isin(utterances_gone(path, trials))]
     return with_what_was_presented(table, path.parent, trials, paradigm)
+
+
+def utterances_gone(path: Path, trials: "pd.DataFrame") -> list[str]:
+    """List what was dealt to listeners and has left the corpus, as when a talker is set aside.
+
+    If nothing is left, it is another corpus: the list is empty, and the answers are refused later.
+    """
+    dealt = {
+        row["utterance"] for row in _rows(path, "SELECT DISTINCT utterance FROM presentations")
+    }
+    gone = dealt - set(trials["utterance"])
+    return [] if gone == dealt else sorted(gone)
 
 
 def answers_stamp(path: Path) -> str:

@@ -38,7 +38,8 @@ def fill_in(connection: Connection, trials: pd.DataFrame) -> None:
     today = trials.set_index(TRIAL)
     unanswered = "(listener, position) NOT IN (SELECT listener, position FROM answers)"
     for column, which in (("fingerprint", "TRUE"), ("alternatives", unanswered)):
-        connection.create_function("today", len(TRIAL), lambda *key, c=column: today.loc[key, c])
+        known = today[column].to_dict()
+        connection.create_function("today", len(TRIAL), lambda *key, k=known: k.get(key, ""))
         connection.execute(
             f"UPDATE presentations SET {column} = today({', '.join(TRIAL)}) WHERE {column} = ''"
             f" AND {which} AND track IS NULL"

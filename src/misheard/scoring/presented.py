@@ -37,7 +37,7 @@ def offered(trials: pd.DataFrame, word_lists: Lists, paradigm: Paradigm) -> List
 def with_alternatives(trials: pd.DataFrame, word_lists: Lists, paradigm: Paradigm) -> pd.DataFrame:
     """Add the digest of each trial's word list or closed set."""
     digests = {name: digest(one) for name, one in offered(trials, word_lists, paradigm).items()}
-    return trials.assign(alternatives=trials[paradigm.offered_by].map(digests))
+    return trials.assign(alternatives=trials[paradigm.offered_by].map(digests | {"": ""}))
 
 
 def is_off_grid(answers: pd.DataFrame, trials: pd.DataFrame) -> pd.Series:

@@ -7,7 +7,7 @@ import { transcriptionForm } from "./transcription.js";
 
 const BEFORE_TRIAL_MS = 500;
 const AWAY_MS = 30_000; // Whoever does nothing for so long is taken to have left.
-const CORRECTABLE = ["not_in_list", "nothing_typed"];
+const CORRECTABLE = ["not_in_list", "nothing_typed", "one_word_only"];
 
 let outagesAtLastPress = 0;
 let unplayed = null; // A sound that arrived when the listener may not have been there
