@@ -21,6 +21,7 @@ for command in (
     audio.resynthesize,
     people.listen,
     people.record,
+    people.erase,
 ):
     app.command(no_args_is_help=True)(command)
 

@@ -11,6 +11,7 @@ from misheard.analysis.accuracy.curves import curve_of
 from misheard.analysis.accuracy.logistic import fit_logistic
 from misheard.analysis.accuracy.psychometric import psychometric_table
 from misheard.analysis.accuracy.threshold_contrasts import threshold_contrast_table
+from misheard.analysis.accuracy.track_breakdown import track_breakdown_table
 from misheard.analysis.accuracy.track_points import track_point_table
 
 
@@ -77,3 +78,15 @@ def test_a_track_that_never_turns_has_no_threshold(midpoint_db, note):
     table = psychometric_table(rows, seed=1)
     assert table["srt_db"].isna().all()
     assert table["note"].str.contains(note).all()
+
+
+def test_groups_that_tracks_bring_to_one_accuracy_get_their_own_thresholds():
+    groups = {"no": Tracks(4, midpoint_db=-6), "yes": Tracks(5, midpoint_db=-12)}
+    rows = pd.concat(
+        one.respond(np.random.default_rng(0)).assign(**{"by:native": level})
+        for level, one in groups.items()
+    )
+    rows["listener"] += rows["by:native"]
+    table = track_breakdown_table(rows.reset_index(drop=True), ["native"], seed=0)
+    assert dict(zip(table["level"], table["listeners"], strict=True)) == {"no": 4, "yes": 5}
+    assert list(table["srt_db"]) == pytest.approx([one.srt_db for one in groups.values()], abs=0.7)

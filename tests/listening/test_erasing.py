@@ -1,6 +1,7 @@
 """Erasing someone leaves no trace of them. The people here are simulated."""
 
 import re
+import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -15,10 +16,13 @@ from listening_studies import (
     prepare,
     query,
     scored,
+    start,
     stored_answers,
     take_test,
 )
+from typer.testing import CliRunner
 
+from misheard.cli import app
 from misheard.commands.people import open_test
 from misheard.listening.recording import Recordings
 from misheard.settings.base import Language
@@ -111,3 +115,14 @@ def test_a_name_that_is_nobodys_erases_nothing(recordings, name):
     before = holders("talker")
     assert "There is no" in erase(recordings, name).json["error"]
     assert holders("talker") == before
+
+
+def test_the_command_erases_once_it_is_confirmed_and_needs_no_corpus(recordings):
+    consenting(start("closed-set"))
+    shutil.copytree("collected/tiny/listening", "collected/voices/listening")
+    shutil.rmtree("collected/tiny")
+    Path("voices.yaml").write_text("study: voices")
+    for pseudonym in ("listener-01", "talker-02"):
+        for typed, is_kept in (("y", True), (pseudonym, False)):
+            CliRunner().invoke(app, ["erase", "voices.yaml", pseudonym], input=typed)
+            assert bool(holders(pseudonym)) == is_kept

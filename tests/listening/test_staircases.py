@@ -102,4 +102,5 @@ def test_bias_and_spread_of_one_tracks_thresholds(name):
     biases, spreads = np.mean(misses, axis=0), np.std(misses, axis=0)
     print(f"\n{name}: mean SNR, fit: bias {biases.round(2)} dB, spread {spreads.round(2)} dB")
     assert (abs(biases) < 0.5).all()
-    assert (spreads < case.spread_db).all()
+    # The fit has to reach out to 50% from where the rule leads.
+    assert (spreads < case.spread_db + np.array([0, case.at(case.aim) - case.at(0.5)]) / 2).all()

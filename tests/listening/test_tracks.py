@@ -2,6 +2,7 @@
 
 import shutil
 import threading
+from pathlib import Path
 
 import pytest
 from listening_studies import (
@@ -21,6 +22,7 @@ from listening_studies import (
 from misheard.commands.people import open_test
 from misheard.errors import InputError
 from misheard.stimuli.rendering import Renderer
+from misheard.study import read_study
 from misheard.tables import read_tsv
 
 SIGNALS = {"steady": ["noise"], "dips": [{"noise": {"modulation_hz": 8}}]}
@@ -33,6 +35,14 @@ def adaptive(kind="closed-set", *, practice=0, seed=1, signals=SIGNALS, **rule):
     if kind == "sentences":
         listening = {"adaptive": rule, "practice": practice}
     return prepare(kind, listening=listening, signals=signals, seed=seed, **items)
+
+
+def configured(settings):
+    Path("tiny.yaml").write_text(
+        "study: tiny\ncorpora: {tones: {format: table, path: tones.tsv}}\n"
+        f"experiments: {{test: {{type: sentences, corpus: tones, {settings}}}}}"
+    )
+    return read_study(Path("tiny.yaml"))
 
 
 def hears_above_threshold(trial):
@@ -142,9 +152,37 @@ def test_a_sentence_track_follows_the_words_that_are_right_and_repeats_no_senten
     assert list(query(test, "SELECT * FROM answers")["share_correct"]) == [1, 1]
 
 
-def test_too_few_sentences_are_refused():
+def test_too_few_sentences_and_a_limit_that_cannot_be_played_are_refused_at_the_start():
+    with pytest.raises(InputError, match=r"lowest_db.*16-bit"):
+        open_test(adaptive(lowest_db=-60), "test")
     with pytest.raises(InputError, match=r"tracks of 3 sentences.*leaves 2"):
         open_test(adaptive("sentences", trials=3), "test")
+
+
+@pytest.mark.parametrize(
+    ("settings", "hold"),
+    [
+        ("listening: {adaptive: true}", "mixture"),
+        ("listening: {adaptive: false}", "speech"),
+        ("listening: {adaptive: {}}, noise: {hold: masker}", "masker"),
+    ],
+)
+def test_a_track_gets_no_louder_as_it_falls_unless_the_config_says_so(settings, hold):
+    assert [step.hold for step in configured(settings).experiments["test"].steps] == [hold]
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ("listening: {adaptive: true}, snrs: [quiet]", "an SNR besides quiet"),
+        ("listening: {adaptive: true, conditions: [{snr: 0}]}", "finds its own"),
+        ("listening: {adaptive: {down: 2}}", "down` needs `rule: up-down`"),
+        ("listening: {adaptive: {start_db: 40}}", "`start_db` must lie"),
+    ],
+)
+def test_a_config_whose_tracks_cannot_work_is_refused(settings, message):
+    with pytest.raises(InputError, match=message):
+        configured(settings)
 
 
 def test_small_sets_get_two_down():

@@ -1,4 +1,4 @@
-"""`misheard listen` and `misheard record`."""
+"""`misheard listen`, `misheard record` and `misheard erase`."""
 
 import socket
 from collections.abc import Sequence
@@ -11,6 +11,7 @@ from misheard.errors import InputError
 
 if TYPE_CHECKING:
     from misheard.listening.activity import Activity
+    from misheard.listening.recording import Recordings
     from misheard.listening.sitting import Listening
     from misheard.listening.tracks import CountCorrect
     from misheard.study import Study
@@ -56,14 +57,42 @@ def record(
     config: Config, data_dir: DataDir = None, host: Host = LOOPBACK, port: Port = 8001
 ) -> None:
     """Record a null-grammar corpus in the browser."""
-    from misheard.listening.recording import Recordings
     from misheard.study import read_study
 
     study = read_study(config, data_dir=data_dir)
-    folder = study.layout.collected / "recordings"
-    recordings = Recordings(folder, study.recording, study.language_settings, study.seed)
+    recordings = _open_recordings(study)
     print(f"A study names this corpus as {{format: table, path: {recordings.corpus_table}}}.")
     _serve([recordings], study, host, port)
+
+
+def erase(
+    config: Config,
+    pseudonym: Annotated[str, typer.Argument(help="Such as listener-03 or talker-01.")],
+    experiment: Annotated[
+        str | None, typer.Option(help="A listener's experiment, if several have listeners.")
+    ] = None,
+) -> None:
+    """Erase all that is kept of a listener or talker who withdraws."""
+    from misheard.listening import erasing, store
+    from misheard.listening.database import open_or_create
+    from misheard.study import read_study
+
+    study = read_study(config)
+    role = "talker" if pseudonym.startswith("talker") else "listener"
+    pattern = "recordings/takes.sqlite" if role == "talker" else "listening/*/answers.sqlite"
+    stores = {path.parent.name: path for path in sorted(study.layout.collected.glob(pattern))}
+    if not stores:
+        raise InputError(f"{study.layout.collected} holds no {role}s. Run this where it lies.")
+    if experiment not in stores and (experiment or len(stores) > 1):
+        raise InputError(f"Say with --experiment which {pseudonym} it is: {', '.join(stores)}.")
+    path = stores[experiment or next(iter(stores))]
+    print(f"This erases {pseudonym} of {path.parent} for good: {erasing.ERASED[role]}.")
+    erasing.require_confirmation(pseudonym, typer.prompt(f"To confirm, type {pseudonym}"))
+    if role == "talker":
+        erasing.erase_talker(_open_recordings(study), pseudonym)
+    else:
+        erasing.erase_listener(open_or_create(path, store.FORMAT), pseudonym)
+    print(f"{pseudonym} is erased. {erasing.AFTERWARDS}")
 
 
 def open_test(study: "Study", name: str, *, set_aside: bool = False) -> "Listening":
@@ -125,6 +154,13 @@ def open_test(study: "Study", name: str, *, set_aside: bool = False) -> "Listeni
     for alternatives in offered(trials, lexicons, paradigm).values():
         freeze_alternatives(path.parent, alternatives)
     return test
+
+
+def _open_recordings(study: "Study") -> "Recordings":
+    from misheard.listening.recording import Recordings
+
+    folder = study.layout.collected / "recordings"
+    return Recordings(folder, study.recording, study.language_settings, study.seed)
 
 
 def _count_correct(study: "Study", name: str) -> "CountCorrect":

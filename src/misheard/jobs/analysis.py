@@ -12,6 +12,7 @@ from misheard.analysis.accuracy.masking_release import masking_release_table
 from misheard.analysis.accuracy.psychometric import psychometric_table
 from misheard.analysis.accuracy.scores import breakdown_table, score_table
 from misheard.analysis.accuracy.threshold_contrasts import threshold_contrast_table
+from misheard.analysis.accuracy.track_breakdown import track_breakdown_table
 from misheard.analysis.accuracy.track_points import track_point_table
 from misheard.analysis.grouping.observations import observations
 from misheard.analysis.propagation import carryover
@@ -48,6 +49,7 @@ def write_scores(
         breakdown=breakdown_table(rows, analysis.by, paradigm=paradigm, seed=seed),
         contrasts=without_selection_bias(contrasts, rows, basis),
         psychometric=psychometric_table(curves, seed=seed),
+        track_breakdown=track_breakdown_table(curves, analysis.by, seed=seed),
         track_points=track_point_table(curves, seed=seed),
         threshold_contrasts=threshold_contrast_table(curves, analysis.contrasts, seed=seed),
         masking_release=masking_release_table(curves, seed=seed),

@@ -8,7 +8,8 @@ import shutil
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from misheard.files.layout import COLLECTED, RESULTS, Layout
+from misheard.errors import InputError
+from misheard.files.layout import Layout
 from misheard.files.text import read_text
 from misheard.files.writing import whole_file
 from misheard.listening import store
@@ -16,10 +17,24 @@ from misheard.listening.database import Database
 from misheard.listening.recording import Recordings
 from misheard.tables import read_tsv
 
+ERASED = {
+    "listener": "their answers and all else that they gave, and the results that hold those",
+    "talker": "their recordings, the stimuli of their voice, and all results of each study in "
+    "this folder that uses the recordings",
+}
+AFTERWARDS = (
+    "Run snakemake to make the results again, and delete any backups and spreadsheets that you "
+    "saved before."
+)
 _MADE_FOR_THEM_ALONE = """
 SELECT checksum FROM presentations WHERE listener = :name AND track IS NOT NULL
 EXCEPT SELECT checksum FROM presentations WHERE listener != :name
 """
+
+
+def require_confirmation(pseudonym: str, typed: str) -> None:
+    if typed.strip() != pseudonym:
+        raise InputError(f"Nothing was erased. To confirm, type {pseudonym}.")
 
 
 def erase_listener(database: Database, pseudonym: str) -> None:
@@ -40,13 +55,11 @@ def erase_talker(recordings: Recordings, pseudonym: str) -> None:
     with recordings.database.erasing(pseudonym) as connection:
         query = "SELECT utterance, text FROM prompts WHERE speaker = ?"
         theirs = {tuple(row) for row in connection.execute(query, (pseudonym,))}
-        for answers in COLLECTED.glob(
-            store.store_path(Layout("*"), "*").relative_to(COLLECTED).as_posix()
-        ):
+        for answers in Path().glob(str(store.store_path(Layout("*"), "*"))):
             others = _checksums_of_others(answers, theirs)
             _delete(wav for wav in _stimuli(answers) if wav.stem not in others)
         # Their voice is in features, models, exported stimuli and the report's examples.
-        _delete(layout.root for layout in _studies_using(folder))
+        _delete(_results_using(folder))
         _delete([folder / "audio" / pseudonym])
         for table in folder.glob("*.tsv"):
             _drop_lines(table, naming=pseudonym)
@@ -79,13 +92,13 @@ def _checksums_of_others(answers: Path, theirs: set[tuple[str, str]]) -> set[str
     return {checksum for checksum, *spoken in known if tuple(spoken) not in theirs}
 
 
-def _studies_using(folder: Path) -> Iterator[Layout]:
+def _results_using(folder: Path) -> Iterator[Path]:
+    """Yield the results of each study with a corpus whose audio lies in a folder."""
     recorded = folder.resolve()
-    for layout in (Layout(root.name) for root in RESULTS.glob("*")):
-        manifests = layout.root.glob(layout.manifest("*").relative_to(layout.root).as_posix())
-        folders = {Path(audio).parent for one in manifests for audio in read_tsv(one)["audio"]}
+    for manifest in Path().glob(str(Layout("*").manifest("*"))):
+        folders = {Path(audio).parent for audio in read_tsv(manifest)["audio"]}
         if any(one.resolve().is_relative_to(recorded) for one in folders):
-            yield layout
+            yield manifest.parents[2]
 
 
 def _drop_lines(table: Path, *, naming: str) -> None:

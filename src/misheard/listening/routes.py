@@ -13,8 +13,8 @@ from flask import Blueprint, Response, abort, current_app, g, request
 from pydantic import BaseModel, Field
 
 from misheard.errors import InputError
+from misheard.listening import erasing
 from misheard.listening.activity import Activity
-from misheard.listening.erasing import erase_listener, erase_talker
 from misheard.listening.recording import HIGHEST_RATE_HZ
 from misheard.listening.refusals import Refusal
 from misheard.listening.tasks import Reply, Transcription
@@ -80,7 +80,11 @@ def admit_experimenter() -> None:
 
 @experimenter.get("/overview")
 def overview() -> list[dict[str, Any]]:
-    return [activity.overview() for activity in activities().values()]
+    return [
+        one.overview()
+        | {"erasure": {"what": erasing.ERASED[one.role], "afterwards": erasing.AFTERWARDS}}
+        for one in activities().values()
+    ]
 
 
 @experimenter.post("/<name>/people")
@@ -104,12 +108,11 @@ def set_aside(name: str) -> list[dict[str, Any]]:
 @experimenter.post("/<name>/erasure")
 def erase(name: str) -> list[dict[str, Any]]:
     withdrawal, activity = Withdrawal.model_validate_json(request.data), _activity(name)
-    if withdrawal.confirmation.strip() != withdrawal.pseudonym:
-        raise InputError(f"Nothing was erased. To confirm, type {withdrawal.pseudonym}.")
+    erasing.require_confirmation(withdrawal.pseudonym, withdrawal.confirmation)
     if activity.role == "talker":
-        erase_talker(activity, withdrawal.pseudonym)
+        erasing.erase_talker(activity, withdrawal.pseudonym)
     else:
-        erase_listener(activity.database, withdrawal.pseudonym)
+        erasing.erase_listener(activity.database, withdrawal.pseudonym)
     return overview()
 
 

@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from misheard.errors import InputError
 from misheard.listening.database import Database
 from misheard.listening.frozen import frozen_fingerprint
 from misheard.listening.playback import FrozenAudio
@@ -57,8 +58,11 @@ class Tracks:
     def try_limits(self, adaptive: Adaptive, trials: pd.DataFrame) -> None:
         """Make each signal at both limits, so that no listener meets a refusal or a slow start."""
         for row in trials[trials["snr"] != QUIET].drop_duplicates("signal").to_dict("records"):
-            for limit_db in (adaptive.lowest_db, adaptive.highest_db):
-                self._render(row, snr_label(limit_db))
+            for key in ("lowest_db", "highest_db"):
+                try:
+                    self._render(row, snr_label(getattr(adaptive, key)))
+                except InputError as error:
+                    raise InputError(f"listening.adaptive.{key}: {error}") from None
             self._count_correct(row, "")
 
     def make_due(self, presentation: Row) -> str:

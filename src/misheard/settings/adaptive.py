@@ -1,6 +1,6 @@
 """Adaptive tracks: the SNR of each trial follows the listener's answers to those before."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 
@@ -11,6 +11,11 @@ UP_DOWN, BRAND_KOLLMEIER = "up-down", "brand-kollmeier"
 KEYS_OF_RULE = {UP_DOWN: ("down", "up", "steps_db"), BRAND_KOLLMEIER: ("target", "slope")}
 
 SnrDb = Annotated[float, Field(ge=-60, le=60)]
+
+
+def as_block(value: Any) -> Any:
+    """Let a config's `adaptive: true` stand for the defaults, and `false` for no tracks."""
+    return {"true": {}, "false": None}.get(str(value).lower(), value)
 
 
 class Adaptive(Settings):
@@ -25,7 +30,7 @@ class Adaptive(Settings):
     """Whether the tracks take turns at random. Otherwise each is a block."""
     start_db: SnrDb = 0
     """The SNR of a track's first trial, and of the practice."""
-    lowest_db: SnrDb = -40
+    lowest_db: SnrDb = -35
     """No track goes below this SNR."""
     highest_db: SnrDb = 30
     """No track goes above this SNR."""

@@ -2,9 +2,9 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, NonNegativeInt, PositiveInt, field_validator
+from pydantic import BeforeValidator, Field, NonNegativeInt, PositiveInt, field_validator
 
-from misheard.settings.adaptive import Adaptive
+from misheard.settings.adaptive import Adaptive, as_block
 from misheard.settings.base import QUIET, Settings, Signal, Snr
 from misheard.settings.corpora import Values
 from misheard.settings.online import Online, Question, QuestionName
@@ -66,7 +66,7 @@ class ListeningTest(Settings):
     """What listeners agree to before they start. Replace it with your approved text."""
     instructions: str | None = None
     """What listeners read before the first trial, in place of the standard text."""
-    adaptive: Adaptive | None = None
+    adaptive: Annotated[Adaptive | None, BeforeValidator(as_block)] = None
     """Tracks that find each listener's thresholds, in place of the fixed SNRs. `true` gives
     the defaults."""
     online: Online | None = None
@@ -101,11 +101,6 @@ class ListeningTest(Settings):
         repeats = self.repeat_sentences or paradigm.is_closed_set
         adaptive = self.adaptive and self.adaptive.as_run_in(paradigm, chance)
         return self.model_copy(update=unset | {"repeat_sentences": repeats, "adaptive": adaptive})
-
-    @field_validator("adaptive", mode="before")
-    @classmethod
-    def _switch_alone(cls, value: Any) -> Any:
-        return {"true": {}, "false": None}.get(str(value).lower(), value)
 
 
 class Recording(Settings):

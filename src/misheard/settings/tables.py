@@ -26,6 +26,11 @@ _RATES = {
     "closed-set": counts("trials errors") | numbers("accuracy±") | text("scope"),
 }
 _KEYWORDS = trial_tables.KEYWORD_COUNTS | numbers("keyword_accuracy±")
+_FIT = (
+    numbers("lowest_snr_db highest_snr_db chance ceiling midpoint_db± spread_db srt_db± slope±")
+    | numbers("listener_sd_db")
+    | _REMARKS
+)
 
 SCORE_TABLES = {
     "scores": Declaration(text(*LABELS), _PEOPLE, by_type=_RATES, optional=_KEYWORDS),
@@ -38,12 +43,8 @@ SCORE_TABLES = {
         | numbers("utterances error against_error difference± relative_increase±")
         | _REMARKS,
     ),
-    "psychometric": Declaration(
-        text(*CURVE),
-        numbers("lowest_snr_db highest_snr_db chance ceiling midpoint_db± spread_db srt_db± slope±")
-        | numbers("listener_sd_db")
-        | _REMARKS,
-    ),
+    "psychometric": Declaration(text(*CURVE), _FIT),
+    "track_breakdown": Declaration(text(*CURVE, "by level"), counts("listeners") | _FIT),
     "track_points": Declaration(
         text(*CURVE) | numbers("snr_db"), counts("responses") | numbers("accuracy±")
     ),

@@ -134,7 +134,7 @@ _ONLINE = {
     "headphones_again": "Not all of those were right. Check that your headphones are connected "
     "and cover both ears, and try once more.",
     "headphones_failed": "The headphone check did not succeed, so you cannot take part in this "
-    "study. Thank you for your time.",
+    "study.",
     "questionnaire_title": "About you",
     "optional": "optional",
     "no_answer": "I prefer not to say",

@@ -2,8 +2,16 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, PositiveInt, StringConstraints, ValidationInfo, field_validator
+from pydantic import (
+    Field,
+    PositiveInt,
+    StringConstraints,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
+from misheard.settings.adaptive import as_block
 from misheard.settings.analysis import Analysis
 from misheard.settings.base import QUIET, Name, Settings, Signal, Snr, UserPath
 from misheard.settings.conditions import ORIGINAL
@@ -96,6 +104,17 @@ class BaseExperiment(Settings):
             signal_from=self.signal_from,
             one_word=self.one_word,
         )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _safe_on_tracks(cls, value: Any) -> Any:
+        """With the speech held, a track would raise the noise to 30 dB above it, or more."""
+        match value:
+            case {"listening": {"adaptive": asked}} if as_block(asked) is not None:
+                noise = value.get("noise") or {}
+                if isinstance(noise, dict):
+                    return value | {"noise": {"hold": "mixture"} | noise}
+        return value
 
     @field_validator("signals", mode="before")
     @classmethod

@@ -6,12 +6,6 @@ import { trackPlot } from "./track_plot.js";
 
 const REFRESH_MS = 3000;
 const COLUMNS = ["Pseudonym", "Progress", "Last active", "Link", "Analysis"];
-const ERASED = {
-  listener: "their answers and all else that they gave, and the results that hold those",
-  talker:
-    "their recordings, the stimuli of their voice, and all results of each study in this " +
-    "folder that uses the recordings",
-};
 const views = new Map();
 
 const update = (overview) => overview.forEach((one) => views.get(one.name).update(one));
@@ -43,17 +37,14 @@ function changeStanding(base, { pseudonym, set_aside, place, doubles = [] }) {
   return act(`${base}/standing`, { pseudonym, aside: !set_aside });
 }
 
-async function erase(base, role, pseudonym) {
+async function erase(base, erasure, pseudonym) {
   const confirmation = prompt(
-    `Erase ${pseudonym} for good? This deletes ${ERASED[role]}. It cannot be undone.\n\n` +
+    `Erase ${pseudonym} for good? This deletes ${erasure.what}. It cannot be undone.\n\n` +
       `To confirm, type ${pseudonym}`,
   );
   if (confirmation === null) return;
   await act(`${base}/erasure`, { pseudonym, confirmation });
-  notify(
-    `${pseudonym} is erased. Run snakemake to make the results again, and delete any backups ` +
-      "and spreadsheets that you saved before.",
-  );
+  notify(`${pseudonym} is erased. ${erasure.afterwards}`);
 }
 
 function remarks(person) {
@@ -71,14 +62,14 @@ function remarks(person) {
 }
 
 /** Rows are updated in place, so that a refresh takes away no focus or selection. */
-function personRows(base, { page, role }, person) {
+function personRows(base, { page, erasure }, person) {
   const { pseudonym, token } = person;
   const link = linkField(`${page}#${token}`, `Link for ${pseudonym}`);
   const open = element("a", { href: link.value, target: "_blank" }, "Open");
   const bar = element("progress", { "aria-label": `Progress of ${pseudonym}` });
   const [count, last] = [element("span"), element("span")];
   const toggle = button("", () => changeStanding(base, person));
-  const actions = row(toggle, button("Erase…", () => erase(base, role, pseudonym)));
+  const actions = row(toggle, button("Erase…", () => erase(base, erasure, pseudonym)));
   const cells = [pseudonym, row(bar, count), last, row(link, open), actions];
   const details = element("td", { className: "details", colSpan: COLUMNS.length });
   const node = element(

@@ -9,6 +9,7 @@ const RETRY_MS = 1000;
 const SLOW_MS = 3000;
 const FIRST_TIMEOUT_MS = 15_000;
 const INSUFFICIENT_STORAGE = 507;
+const TURNED_AWAY = ["study_full", "headphones_failed"];
 const token = location.hash.slice(1);
 const main = document.querySelector("main");
 const notice = document.querySelector("#notice");
@@ -115,6 +116,7 @@ export async function keepRunning(run) {
     try {
       return await run();
     } catch (error) {
+      if (TURNED_AWAY.includes(error.reason)) return thank(error.message);
       await pause(text("stopped"), paragraphs(explain(error)), text("try_again"));
     }
   }

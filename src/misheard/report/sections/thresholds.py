@@ -93,6 +93,10 @@ def section(results: Results) -> Section:
         table("Speech reception thresholds", listing(fitted, _threshold)),
         *_gaps(results),
     ]
+    if len(parts := results.main("track_breakdown")):
+        blocks.append(
+            table("Thresholds by group", listing(parts, _group), source="track_breakdown")
+        )
     if len(everything) > len(fits):
         blocks.append(
             table("Every psychometric function", listing(everything, _threshold), folded=True)
@@ -202,6 +206,13 @@ def _threshold(row: Row) -> Cells:
         "Listeners' SD (dB)": "" if math.isnan(deviation) else Value(number(deviation)),
         "Note": row["note"],
     }
+
+
+def _group(row: Row) -> Cells:
+    group = f"{row['by']}: {row['level'] or '(blank)'}"
+    return {"Responder": "", "Group": group, "Listeners": figure(row, "listeners", 0)} | _threshold(
+        row
+    )
 
 
 def _has_midpoint(row: Row) -> bool:

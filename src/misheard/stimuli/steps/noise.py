@@ -62,7 +62,7 @@ class Noise(Step):
     level: Literal["p56", "rms"] = "p56"
     """Speech level: the active level of ITU-T P.56, or the RMS of the whole file."""
     hold: Literal["speech", "mixture", "masker"] = "speech"
-    """What has the same level in every stimulus."""
+    """What has the same level in every stimulus. With adaptive tracks, the default is `mixture`."""
     draw: str = ""
     """Steps with another label draw other noise. By default, it is how a signal's noise differs
     from the experiment's."""
