@@ -21,6 +21,7 @@ recognizers:
       steady: [{noise: {type: speech-shaped, spectrum: train}}]
       modulated: [{noise: {type: speech-shaped, spectrum: train, modulation: speech, corpus: train, talkers: 3}}]
       babble: [{noise: {type: babble, corpus: train, talkers: 4}}]
+    features: {mean_subtraction: talker}  # One word is too short to have a mean of its own.
     adaptation: none
 
 experiments:

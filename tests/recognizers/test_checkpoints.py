@@ -2,6 +2,8 @@
 
 import json
 import shutil
+from collections import Counter
+from itertools import groupby, product
 from pathlib import Path
 
 import numpy as np
@@ -189,3 +191,18 @@ def test_the_job_writes_the_models_own_text_and_its_revision(tmp_path):
     assert read_tsv(files["provenance"]).to_dict("records") == [
         {"responder": "tiny", "model": str(folder), "revision": ctc(folder).revision, "adapter": ""}
     ]
+
+
+def test_a_texts_likelihood_is_the_sum_over_all_paths_that_spell_it(folder):
+    model, tokens = ctc(folder), "_...|ae"
+    logits = np.random.default_rng(0).normal(0, 1, (5, len(tokens))).astype(np.float32)
+    shares = np.exp(logits) / np.exp(logits).sum(axis=1, keepdims=True)
+    totals = Counter()
+    for path in product((0, 4, 5, 6), repeat=len(logits)):
+        spelled = "".join(tokens[token] for token, _ in groupby(path)).replace("_", "")
+        totals[spelled.removeprefix("|").removesuffix("|")] += shares[range(5), path].prod()
+    for text in ("a", "ee", "a e"):
+        expected = np.log(totals[text.replace(" ", "|")])
+        assert model.log_likelihood(logits, text) == pytest.approx(expected, abs=1e-4)
+    with pytest.raises(InputError, match="lacks a letter of 'az'"):
+        model.log_likelihood(logits, "az")

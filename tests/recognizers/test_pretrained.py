@@ -2,11 +2,16 @@ from itertools import groupby, product
 
 import numpy as np
 import pytest
+from scipy.special import log_softmax
 
+from misheard.errors import InputError
 from misheard.recognizers.pretrained.audio import pieces
 from misheard.recognizers.pretrained.ctc import spell
 from misheard.recognizers.pretrained.letter_tree import LetterTree
+from misheard.recognizers.pretrained.spellings import likeliest
 from misheard.recognizers.pretrained.whisper import runs_away
+from misheard.recognizers.pretrained.whisper_words import WordSearch
+from misheard.recognizers.protocol import Alternatives
 
 TOKENS = "_ ab"
 WORDS = ["a", "ab", "aa", "bab"]
@@ -45,3 +50,32 @@ def test_long_audio_is_cut_at_its_pauses():
 def test_a_loop_is_flagged_and_a_sentence_is_not():
     assert runs_away("I'm not going to do it. " * 12)
     assert not runs_away("No, no, no, said the little fir tree, and it went on growing all summer.")
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_search_for_one_word_matches_brute_force(allowed, seed):
+    single = {path: words[0] for path, words in allowed.items() if len(words) == 1}
+    logits = np.random.default_rng(seed).normal(0, 2, (FRAMES, len(TOKENS))).astype(np.float32)
+    best = logits[np.arange(FRAMES), np.array(list(single))].sum(axis=1).argmax()
+    tree = LetterTree({word: list(map(TOKENS.index, word)) for word in WORDS}, blank=0, space=1)
+    assert tree.best_word(logits) == list(single.values())[best]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_whispers_likeliest_word_matches_brute_force(seed):
+    search = WordSearch({0: " a", 1: " b", 2: "c", 3: "'s", 4: ".", 5: " ,", 6: "?!"}, 7)
+
+    def following(said):
+        return log_softmax(np.random.default_rng([seed, len(said), *said]).normal(0, 2, 8))
+
+    words = [(a, *rest) for a in (0, 1) for n in range(6) for rest in product((2, 3), repeat=n)]
+    best = max(words, key=lambda word: search.log_probability(word, following))
+    assert search.best_word(following) == best
+
+
+def test_a_target_may_have_several_spellings_but_share_none():
+    vowels = Alternatives("vowels", {"a": "bat", "i": "bit"}, {}, {"a": ["cat"]})
+    assert likeliest(vowels, {"bat": -9, "bit": -5, "cat": -1}.get).text == "a"
+    assert likeliest(vowels, lambda _: -np.inf).text == ""
+    with pytest.raises(InputError, match="both spelled 'bit'"):
+        likeliest(vowels._replace(other_spellings={"a": ["bit"]}), len)

@@ -50,10 +50,7 @@ def _with_listed_alternatives(
     cells = pd.concat([_column(manifest, name) for name in columns], axis=1).to_numpy()
     lists = []
     for row, own in zip(manifest.to_dict("records"), cells, strict=True):
-        spoken, typed = row["text"], re.split(r"[|,;/\n]", SEPARATOR.join(own))
-        texts = {" ".join(normalise(one, language.code)) for one in typed} - {""}
-        if len(texts) == 1 and len(words := min(texts).split()) > 1 and spoken in words:
-            texts = set(words)  # Only spaces part them, as in `bat mat pat`.
+        spoken, texts = row["text"], _texts(SEPARATOR.join(own), row, language)
         if not texts - {spoken}:
             raise InputError(f"{row['utterance']} lists no alternative to {spoken!r}")
         if " ".join(normalise(row.get("target", spoken), language.code)) != spoken:
@@ -65,6 +62,19 @@ def _with_listed_alternatives(
     manifest = manifest.assign(target=manifest["text"], **{LISTED: lists})
     prefix = manifest["closed_set"] + ": " if "closed_set" in manifest else ""
     return manifest.assign(closed_set=prefix + manifest[LISTED])
+
+
+def _texts(listed: str, row: dict[str, str], language: Language) -> set[str]:
+    """Spaces part the alternatives only where they must, as in `bat mat pat` for `bat`."""
+    parts = re.split(r"[|,;/\n]", listed)
+    if len(parts) == 1 and len(listed.split()) > 1 and " " not in row["text"]:
+        if row["text"] not in normalise(listed, language.code):
+            raise InputError(
+                f"{row['utterance']}: {listed!r} may be one alternative or several. "
+                "Put a comma after each"
+            )
+        parts = listed.split()
+    return {" ".join(normalise(one, language.code)) for one in parts} - {""}
 
 
 def _column(manifest: pd.DataFrame, name: str) -> pd.Series:

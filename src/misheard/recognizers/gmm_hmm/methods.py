@@ -37,7 +37,7 @@ def describe(recognizer: "GmmHmm", role: Role, describe_corpus: Callable[[str], 
         }[recognizer.condition]
         units = _units(recognizer.training, sentences=sentences)
         text = f"a GMM-HMM of {units}, trained {condition} on {describe_corpus(recognizer.corpus)}"
-        if recognizer.condition != "quiet" and not role.design.premixed and not sentences:
+        if recognizer.adds_training_noise(role):
             text += ", as aligned in quiet"
         if (recognizer.training_draws or 1) > 1:
             text += f", with each utterance in {recognizer.training_draws} fresh draws of the noise"

@@ -109,6 +109,11 @@ class GmmHmm(Recognizer):
         """Whether no other model may stand in for a phone, as the user chose the phones."""
         return bool(language.lexicon or language.phones or self.model)
 
+    def adds_training_noise(self, role: Role) -> bool:
+        """Whether it trains in noise, and also has the same speech in quiet."""
+        is_premixed = role.design.premixed and not self.training_steps()
+        return self.condition != "quiet" and not is_premixed
+
     def learns_closed_sets(self, role: Role) -> bool:
         """Whether it trains a system for each set. If not, it chooses through the lexicon."""
         is_choosing = role.experiment_type == "closed-set"

@@ -73,6 +73,13 @@ class Trainee:
             )
         return found
 
+    def aligned_in(self) -> Path | None:
+        """Return the folder of the model that aligns its speech in quiet, unless it does so."""
+        quiet = in_quiet(self.exposure, self.role).name
+        if quiet == self.exposure.name or not self.settings.adds_training_noise(self.role):
+            return None
+        return self.folder.with_name(quiet)
+
     def speech(self) -> dict[str, Any]:
         """Return what a job needs to open that speech."""
         return {"archives": [*self.archives()], "without": self.exposure.without}

@@ -1,6 +1,5 @@
 """Training one of a GMM-HMM's models. Its `condition` is the name of an `Exposure`."""
 
-from misheard.recognizers.gmm_hmm.exposure import in_quiet
 from misheard.study.definition import Study
 from misheard.wiring.gmm_hmm.archives import Trainee
 from misheard.wiring.job import Job
@@ -31,14 +30,22 @@ def align(study: Study, *, recognizer: str, condition: str, round: str, shard: s
 
 
 def estimate(study: Study, *, recognizer: str, condition: str, round: str = "") -> Job:
-    """Re-estimate in a round, by default the last."""
+    """Re-estimate in a round, by default the last.
+
+    Left to align itself in noise, a model gives most of the speech to silence. So every round in
+    noise takes the last alignment of the same speech in quiet.
+    """
     trainee = Trainee(study, recognizer, condition)
     number = int(round or trainee.settings.training.rounds)
+    aligned, before = trainee.folder / f"round{number}", trainee.folder
+    if quiet := trainee.aligned_in():
+        aligned = quiet / f"round{trainee.settings.training.rounds}"
+        before = quiet if number == 1 else before
     return Job(
         "gmm_hmm.training.estimate",
         **trainee.speech(),
-        alignments=[trainee.folder / f"round{number}/shard{n}.ark" for n in range(study.shards)],
-        previous=trainee.folder / f"round{number - 1}/model.npz",
+        alignments=[aligned / f"shard{n}.ark" for n in range(study.shards)],
+        previous=before / f"round{number - 1}/model.npz",
         settings=trainee.settings.training,
         number=number,
         language=study.language_settings,
@@ -47,12 +54,11 @@ def estimate(study: Study, *, recognizer: str, condition: str, round: str = "") 
 
 def train_closed_sets(study: Study, *, recognizer: str, condition: str) -> Job:
     trainee = Trainee(study, recognizer, condition)
-    quiet = in_quiet(trainee.exposure, trainee.role).name
-    alignment = study.layout.training(recognizer, quiet) / "closed-sets-alignment.ark"
+    quiet = trainee.aligned_in()
     return Job(
         "gmm_hmm.closed_set_training.train",
         **trainee.speech(),
-        quiet_alignments=[] if condition == quiet or trainee.role.design.premixed else [alignment],
+        quiet_alignments=[quiet / "closed-sets-alignment.ark"] if quiet else [],
         features=trainee.settings.features,
         settings=trainee.settings.training,
     )

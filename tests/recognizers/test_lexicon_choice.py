@@ -1,0 +1,63 @@
+import numpy as np
+import pandas as pd
+import pytest
+from planted_models import LEXICON, deaf_to_deltas, random_model, say
+
+from misheard.acoustic.storage import Weights
+from misheard.errors import InputError
+from misheard.recognizers.closed_sets import closed_sets
+from misheard.recognizers.gmm_hmm.lexicon_choice import LexiconChoice, homophones_note
+from misheard.recognizers.gmm_hmm.sentences import SentenceRecognizer
+from misheard.recognizers.protocol import HOMOPHONES, Alternatives
+from misheard.settings.base import Language
+from misheard.settings.gmm_hmm import Decoding
+
+WORDS = {word: LEXICON[word][:1] for word in ("ab", "bc", "cab")}
+TALKER = random_model(np.random.default_rng(0), most=1, spread=2)
+MODEL = deaf_to_deltas(np.random.default_rng(0), TALKER)
+
+
+def heard(*words, seed=1):
+    return say(np.random.default_rng(seed), TALKER, list(words))[0]
+
+
+def offered(pronunciations, phones=None):
+    foreign = {label: [("h", label, "d")] for label in pronunciations}
+    return Alternatives("set", {one: one for one in foreign}, phones or foreign, {}, pronunciations)
+
+
+def test_the_lexicon_serves_unless_the_corpus_writes_the_models_phones():
+    choice = LexiconChoice(MODEL, offered(WORDS))
+    assert [choice(MODEL.scores(heard(word))) for word in WORDS] == [(one, "") for one in WORDS]
+    swapped = WORDS | {"ab": WORDS["bc"], "bc": WORDS["ab"]}
+    assert LexiconChoice(MODEL, offered(WORDS, swapped))(MODEL.scores(heard("ab"))).text == "bc"
+
+
+def test_between_homophones_it_guesses_and_says_so():
+    alternatives = offered(WORDS | {"abb": WORDS["ab"]})
+    choice = LexiconChoice(MODEL, alternatives)
+    answers = {choice(MODEL.scores(heard("ab", seed=seed))) for seed in range(20)}
+    assert answers == {("ab", HOMOPHONES), ("abb", HOMOPHONES)}
+    assert "'ab = abb'" in homophones_note([alternatives], MODEL.trained_phones)
+
+
+@pytest.mark.parametrize(("forms", "message"), [([], "no pronunciation of 'x'"), ([("Q",)], "'Q'")])
+def test_an_alternative_that_could_never_win_is_refused(forms, message):
+    with pytest.raises(InputError, match=message):
+        LexiconChoice(MODEL, offered(WORDS | {"x": forms}))
+
+
+def test_one_word_is_one_word_whatever_was_said():
+    recognizer = SentenceRecognizer(
+        MODEL, WORDS, None, Decoding(beam=1e4, max_active=9999), threads=1, one_word=True
+    )
+    one, several = recognizer.recognize([heard("cab"), heard("ab", "bc", "cab")], Weights())
+    assert (one.words, len(several.words)) == (["cab"], 1)
+
+
+def test_a_listed_alternative_is_pronounced_in_all_its_ways():
+    token = {"closed_set": "s", "target": "lid", "text": "lid", "phones": "l i d"}
+    manifest = pd.DataFrame([token | {"listed_alternatives": "lead|lid"}])
+    (found,) = closed_sets(manifest, Language()).values()
+    assert found.spellings == {"lead": "lead", "lid": "lid"}
+    assert sorted(found.pronunciations["lead"]) == [("L", "EH", "D"), ("L", "IY", "D")]
