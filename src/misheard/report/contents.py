@@ -8,6 +8,7 @@ from misheard.report.methods import methods
 from misheard.report.results import Results, Setup
 from misheard.report.sections import (
     accuracy,
+    baselines,
     checks,
     confusions,
     contrasts,
@@ -18,7 +19,9 @@ from misheard.report.sections import (
     propagation,
     threshold_contrasts,
     thresholds,
+    word_agreement,
 )
+from misheard.settings.base import OWN
 from misheard.settings.phrases import counted, listed
 
 SOUND_S = 160
@@ -40,21 +43,28 @@ def _chapter(results: Results, sound_s: float) -> Chapter:
     trials = results.tables["trials"]
     utterances = counted(trials["utterance"].nunique(), "utterance")
     talkers = counted(trials["speaker"].nunique(), "talker")
-    summary = f"{results.paradigm.title}: {utterances} from {talkers}."
+    title = "Single words" if results.settings.one_word else results.paradigm.title
+    summary = f"{title}: {utterances} from {talkers}."
     stimuli = examples.stimuli_section(results, seconds=sound_s)
     if results.tables["scores"].empty:
         sections = [Section("Results", [Missing(_NO_RESPONSES)]), stimuli]
         return Chapter(results.name, summary, {}, [], sections, ["There are no responses yet."])
 
     topics = [accuracy, contrasts, thresholds, propagation, confusions, information]
-    if not results.sentences:
+    if not results.sentences or results.settings.one_word:
         topics.remove(propagation)
+    if results.is_biased and results.tables["contrasts"].empty:
+        topics.remove(contrasts)
     if threshold_contrasts.findings(results):
         topics.sort(key=lambda topic: topic is not thresholds)
     if len(results.tables["equal_accuracy"]):
         topics.insert(topics.index(confusions), equal_accuracy)
     if results.predictors:
         topics.insert(0, prediction)
+    if results.is_selected or OWN in results.settings.snrs:
+        topics.remove(thresholds)
+    for topic in (topic for topic in (baselines, word_agreement) if topic.applies(results)):
+        topics.insert(0 if results.is_selected else 1, topic)
     sections = [topic.section(results) for topic in topics]
     findings = {
         section.title: found
@@ -66,7 +76,8 @@ def _chapter(results: Results, sound_s: float) -> Chapter:
         sections.append(checks.section(results))
     caveats = limits.caveats(results)
     offered = [headline for section in sections for headline in section.headlines]
-    offered += [*ranking.headlines(results), *(caveat.headline for caveat in caveats)]
+    offered += [] if results.is_biased else ranking.headlines(results)
+    offered += [caveat.headline for caveat in caveats]
     summary += " Ranges in brackets are 95% intervals."
     texts = [caveat.text for caveat in caveats]
     return Chapter(results.name, summary, findings, texts, sections, heaviest(offered))

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
+from misheard.recognizers.protocol import HOMOPHONES
 from misheard.report.blocks import Caveat, Weight
 from misheard.report.results import Results, easiest_first
 from misheard.report.sections import accuracy, checks, prediction
 from misheard.report.wording import at
 from misheard.settings.analysis import LISTENERS
 from misheard.settings.base import ADAPTIVE
-from misheard.settings.phrases import listed
+from misheard.settings.phrases import counted, listed
 
 _GRAMMATICAL = ("librispeech", "timit", "wsj")
 
@@ -22,8 +23,33 @@ def caveats(results: Results) -> list[Caveat]:
     return sorted(found, key=lambda caveat: -caveat.weight)
 
 
+def _selection(results: Results) -> Iterator[Caveat]:
+    """Pass on what the config declares of the material."""
+    if results.is_selected:
+        yield Caveat(
+            "These tokens were selected because listeners misheard them, so they show which errors "
+            "are made, and give no accuracy gap or psychometric function.",
+            weight=Weight.DECISIVE,
+        )
+    if results.settings.note:
+        yield Caveat(results.settings.note, weight=Weight.USUAL)
+
+
+def _guesses(results: Results) -> Iterator[Caveat]:
+    scored = results.tables["scored"]
+    if "flag" in scored and len(guessed := scored[scored["flag"] == HOMOPHONES]):
+        yield Caveat(
+            f"For {counted(guessed['utterance'].nunique(), 'token')}, "
+            f"{listed(guessed['responder'].unique())} had to guess between alternatives that have "
+            "the same pronunciation in the lexicon.",
+            weight=Weight.STRONG if len(guessed) > len(scored) / 20 else Weight.NONE,
+        )
+
+
 def _grammar(results: Results) -> Iterator[Caveat]:
     """Say where the responders did not have the same help from the language."""
+    if results.settings.one_word:
+        return
     corpus = results.setup.corpora[results.settings.corpus].format
     has_grammar = {name: one.has_grammar(role) for name, (one, role) in results.recognizers.items()}
     unaided = listed(name for name, has in has_grammar.items() if not has)
@@ -88,7 +114,7 @@ def _responders(results: Results) -> Iterator[Caveat]:
 def _baselines(results: Results) -> Iterator[Caveat]:
     """Say which lexicon stands in, in the analysis of propagation, for those who had none."""
     free = results.pooled("scores").query("vocabulary == ''")["responder"].unique()
-    if len(free) and results.sentences:
+    if len(free) and results.sentences and not results.settings.one_word:
         stand_in = "all the words that were said or answered"
         if results.settings.all_vocabularies:
             stand_in = "the experiment's largest"

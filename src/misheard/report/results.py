@@ -75,6 +75,16 @@ class Results:
         return not self.paradigm.is_closed_set
 
     @property
+    def is_selected(self) -> bool:
+        """Whether the tokens were kept because listeners misheard them."""
+        return self.setup.corpora[self.settings.corpus].selected
+
+    @property
+    def is_biased(self) -> bool:
+        """Whether that makes listeners' accuracy no yardstick for the others who answered."""
+        return self.is_selected and not self.listeners.empty
+
+    @property
     def signals(self) -> list[str]:
         """The reference signal, and then the others in the config's order."""
         return sorted(self.settings.signals, key=self.settings.reference_signal.__ne__)

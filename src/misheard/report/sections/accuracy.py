@@ -51,10 +51,16 @@ _INTERVALS = (
     f"With 95% intervals. Those of a group with {HANDFUL} or fewer talkers hold for these talkers "
     "only."
 )
+_SELECTED = (
+    "The tokens were selected by listeners' errors, so the listeners' rates say how they were "
+    "selected. They are no measure of hearing, and no yardstick for a recognizer."
+)
 _ADAPTATION = {UNADAPTED: f"Before {ADAPTATION_NAME}", ADAPTED: f"After {ADAPTATION_NAME}"}
 
 
 def findings(results: Results) -> list[str]:
+    if results.is_biased:
+        return []
     rate, measure = results.paradigm.rate, f"The {results.paradigm.rate_name}"
     largest = results.main("scores", largest=True).query("vocabulary != ''")
     found = []
@@ -81,6 +87,8 @@ def section(results: Results) -> Section:
     caption = "In percent. The file also has a row for each listener."
     everything = Table("Every responder and condition", rows, caption, "scores", folded=True)
     title = "Error rates" if results.paradigm.is_error_rate else "Accuracy"
+    if results.is_biased:
+        return Section(title, [Text(_SELECTED, "caveat"), everything])
     return Section(title, [*blocks, *_people(results), everything])
 
 
