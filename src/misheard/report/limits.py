@@ -16,7 +16,7 @@ _GRAMMATICAL = ("librispeech", "timit", "wsj")
 
 def caveats(results: Results) -> list[Caveat]:
     """Return them with the heaviest first."""
-    sources = [prediction.caveats, _coverage, _scope, _responders]
+    sources = [_selection, prediction.caveats, _coverage, _scope, _responders, _guesses]
     if results.sentences:
         sources = [_grammar, _vocabulary, *sources, _baselines, checks.caveats]
     found = (caveat for source in sources for caveat in source(results))

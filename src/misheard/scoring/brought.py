@@ -17,7 +17,7 @@ from misheard.scoring.panels import with_panel
 from misheard.scoring.sources import response_files
 from misheard.scoring.transcripts import read_responses, refuse_unknown
 from misheard.settings.analysis import LISTENERS
-from misheard.settings.base import QUIET
+from misheard.settings.base import OWN, QUIET
 from misheard.settings.conditions import (
     ADAPTED,
     CONDITION,
@@ -117,6 +117,9 @@ def _read_own(
     theirs = table.drop(columns=[*RESPONSES.types, "place"], errors="ignore")
     theirs = theirs.rename(columns=str.lower).add_prefix(THEIRS)
     table = _with_trial_conditions(_with_settings(table, source, trials), trials)
+    if "own_snr_db" in trials and "snr" in table:
+        own = table["utterance"].map(trials.groupby("utterance")["own_snr_db"].first())
+        table["snr"] = table["snr"].mask(table["snr"] == own, OWN)
     for column, other in (("snr", "signal"), ("signal", "snr")):
         table[column] = _condition(table, trials, column, other)
     table = with_adaptive(table, trials, source.adaptive)
