@@ -54,3 +54,30 @@ def test_only_a_closed_set_has_no_mean_subtraction_by_default(tmp_path):
 
     assert (mean("sentences"), mean("closed-set")) == ("utterance", "none")
     assert mean("closed-set", mean_subtraction="utterance") == "utterance"
+
+
+def test_a_recognizer_of_sentences_also_chooses_and_takes_single_words_by_talker(tmp_path):
+    tested = {"corpus": "vowels", "recognizers": ["r", "literal"]}
+    config = {
+        "study": "s",
+        "corpora": {
+            "read": {"format": "synthetic-sentences", "part": "train"},
+            "vowels": {"format": "hillenbrand", "part": "test"},
+        },
+        "recognizers": {
+            "r": {"corpus": "read"},
+            "literal": {"corpus": "read", "features": {"mean_subtraction": "utterance"}},
+        },
+        "experiments": {
+            "typed": tested | {"type": "sentences"},
+            "word": tested | {"type": "sentences", "one_word": True},
+            "choice": tested | {"type": "closed-set"},
+        },
+    }
+    (tmp_path / "s.yaml").write_text(yaml.safe_dump(config))
+    found = read_study(tmp_path / "s.yaml")
+    for name in config["experiments"]:
+        (usual, role), (literal, _) = found.recognizers_in(name)
+        assert usual.training.context == "triphone"
+        assert usual.tests_with_talker_means(role) == (name != "typed")
+        assert not literal.tests_with_talker_means(role)

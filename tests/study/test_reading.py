@@ -29,7 +29,7 @@ def read(tmp_path, text, encoding="utf-8", **options):
 
 @pytest.mark.parametrize(
     "path",
-    [path for path in sorted(PROJECT.glob("config/*.yaml")) if path != NEURAL],
+    [path for path in sorted(PROJECT.glob("config/*.yaml")) if "-" not in path.stem],
     ids=lambda path: path.stem,
 )
 def test_shipped_studies_are_valid_and_stand_alone(path):

@@ -56,4 +56,13 @@ def features_of(path: Path, asked: Features) -> Features:
         if ours != getattr(features, name)
     ]:
         raise InputError(f"{path} was trained on other features: {'; '.join(differences)}.")
-    return features
+    if "mean_subtraction" in asked.model_fields_set or features.mean_subtraction != "utterance":
+        return features
+    with open_model(path) as arrays:
+        is_of_sentences = arrays["systems"].tolist() == [""]
+    # Left at its default, as in the study that trained it, it suits itself to single words.
+    return (
+        Features(**features.model_dump(exclude={"mean_subtraction"}))
+        if is_of_sentences
+        else features
+    )

@@ -42,13 +42,19 @@ def extract_test(
     assigned: Design | None,
     threads: int,
     draws: int = 1,
+    talker_means: bool = False,
 ) -> None:
-    """Write the features of the utterances at one SNR: all, or those that are `assigned` to it."""
+    """Write the features of the utterances at one SNR: all, or those that are `assigned` to it.
+
+    `talker_means` replace each utterance's own, and are better than that however few the words.
+    """
     rows, (signal,) = read_tsv(manifest), recipe.signals
     rows = build_trials(rows, assigned) if assigned else rows.assign(snr=snr, signal=signal)
     rows = rows.query("snr == @snr and signal == @signal").drop_duplicates("utterance")
     if features.mean_subtraction == "talker":
         refuse_unsteady_means(rows)
+    if talker_means:
+        features = features.model_copy(update={"mean_subtraction": "talker"})
     rows = in_draws(rows, for_testing(draws))
     write_tsv(extract(rows, ark, scp, features=features, recipe=recipe, threads=threads), table)
 

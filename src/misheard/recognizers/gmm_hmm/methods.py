@@ -48,6 +48,8 @@ def describe(recognizer: "GmmHmm", role: Role, describe_corpus: Callable[[str], 
     if recognizer.predicts_listeners:
         text += f". {_PREDICTION}"
     text += f". {_features(recognizer.features)}"
+    if recognizer.tests_with_talker_means(role):
+        text += " In the test, the mean was taken over each talker's words in a condition."
     if role.experiment_type == "sentences":
         return f"{text} {_search(role, recognizer.decoding, recognizer.adaptation)}"
     return f"{text} {CHOOSING}" if sentences and recognizer.corpus else text

@@ -119,6 +119,17 @@ class GmmHmm(Recognizer):
         is_choosing = role.experiment_type == "closed-set"
         return is_choosing and self.corpus is not None and role.has_closed_sets(self.corpus)
 
+    def tests_with_talker_means(self, role: Role) -> bool:
+        """Whether it hears single words, having learnt from sentences that each lost their mean.
+
+        A sentence's mean is nearly its talker's, whereas a word's is mostly its vowel. The talker's
+        therefore stands in, unless the config asks for `utterance` in so many words.
+        """
+        is_single = role.design.one_word or role.experiment_type == "closed-set"
+        if not is_single or "mean_subtraction" in self.features.model_fields_set:
+            return False
+        return self.features.mean_subtraction == "utterance"
+
     def in_role(self, role: Role) -> Self:
         training, features = self.training, self.features
         if self.model:

@@ -28,12 +28,14 @@ def features(study: Study, *, corpus: str, archive: str) -> Job:
 def tested(study: Study, experiment: str, responder: str, snr: str, signal: str) -> Archives:
     """Return the archive of the utterances that are tested in a signal at an SNR."""
     design = study.design_of(experiment, signal, snr=snr)
+    recognizer, role = gmm_hmm(study, experiment, responder), study.role(experiment, responder)
     return _archive(
         study,
         study.experiments[experiment].corpus,
         f"snr{snr}-{signal}",
         "features.extract_test",
-        features=gmm_hmm(study, experiment, responder).features,
+        features=recognizer.features,
+        talker_means=recognizer.tests_with_talker_means(role),
         recipe=study.recipe(experiment, signal).at((snr,)),
         snr=snr,
         assigned=design if design.assigns_snrs or design.signal_from else None,
