@@ -89,6 +89,8 @@ class EnglishConfusions(BaseCorpus):
 class Intellitest(BaseCorpus):
     """Sixteen French consonants in /aCaCa/, each recorded three times. Not for commercial use."""
 
+    is_always_closed: ClassVar = True
+
     format: Literal["intellitest"]
     path: UserPath = Field(default="$data_dir/fastACI", validate_default=True)
     """A folder with the WAV files anywhere below it."""

@@ -213,7 +213,7 @@ class Study(Settings):
         """A corpus that cannot be read is refused later, with all the study's other problems."""
         with suppress(InputError, KeyError):
             return self.corpora[corpus].has_closed_sets or self.survey(corpus).has_closed_sets
-        return False
+        return all(one.type == "closed-set" for one in self.experiments.values())
 
     def _talkers(self, corpus: str) -> list[str]:
         if talkers := self.survey(corpus).talkers:
