@@ -95,11 +95,15 @@ class Whisper(Pretrained):
         return WhisperModel(self, language_code=language.code)
 
     def describe(self, role: Role, describe_corpus: Callable[[str], str]) -> str:
-        how = "which gave its likeliest single word" if role.design.one_word else "free-running"
+        how = (
+            "which was told the language and gave its likeliest single word"
+            if role.design.one_word
+            else "free-running and told the language"
+        )
         if role.experiment_type == "closed-set":
             share = f"{self.prior_weight:.0%} of its log probability in silence"
             how = f"{_CHOOSING}, after taking off {share}"
-        return f"the Whisper model {self.model}, told the language, {how}."
+        return f"the Whisper model {self.model}, {how}."
 
     def caveats(self, role: Role) -> Iterator[str]:
         yield from super().caveats(role)
