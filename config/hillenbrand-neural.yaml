@@ -5,7 +5,7 @@ corpora:
   sentences: {format: librispeech, subset: train-clean-5}
 
 recognizers:
-  triphone: {corpus: sentences}
+  triphone: {corpus: sentences, features: {mean_subtraction: talker}}  # As in librispeech.yaml.
   wav2vec2: {type: ctc, model: facebook/wav2vec2-base-960h}
   whisper: {type: whisper, model: openai/whisper-tiny}
 
