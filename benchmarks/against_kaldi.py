@@ -7,8 +7,8 @@ import argparse
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from itertools import product
 from pathlib import Path
+from statistics import fmean
 from tempfile import TemporaryDirectory
 
 import pandas as pd
@@ -73,36 +73,32 @@ class Benchmark:
             language.make_graph(self.shell, self.lexicons[size])
 
     def decode(self) -> None:
-        conditions = {
-            f"vocab{n}/snr{snr}/original": (n, snr) for n, snr in product(SIZES, DECODED_SNRS)
-        }
-        for condition, (size, snr) in conditions.items():
-            with self.timed("decoding", condition, "kaldi") as row:
-                answers = recipe.decode(self.shell, f"snr{snr}", self.lexicons[size])
-            row["wer"] = self.wer(size, answers)
+        """As in a study, one command runs all our jobs, and each answers from both vocabularies."""
+        names = [f"snr{snr}" for snr in DECODED_SNRS]
+        with self.timed("decoding", "six conditions", "kaldi") as row:
+            found = {
+                n: [recipe.decode(self.shell, one, self.lexicons[n]) for one in names]
+                for n in SIZES
+            }
+        row["wer"] = fmean(self.wer(size, *found[size]) for size in SIZES)
 
-        # As in a study, one command runs all the jobs. Its time, Snakemake's included, is shared
-        # out by the jobs' own times, so that the rows add up to the whole command.
-        with self.timed("decoding", "", "misheard") as whole:
-            self.study.make(*(f"{TRIPHONE}/{condition}/score.tsv" for condition in conditions))
-        self.rows.remove(whole)
-        logs = {condition: f"decode/{TRIPHONE}/{condition}.log" for condition in conditions}
-        own = pd.DataFrame({name: self.study.job_times(log) for name, log in logs.items()}).T
-        shares = own / own.sum() * pd.Series(whole)[own.columns].astype(float)
-        for condition, (size, _) in conditions.items():
-            wer = self.wer(size, *self.answers(condition))
-            times = shares.loc[condition].round(2).to_dict()
-            self.rows.append(whole | times | {"condition": condition, "wer": wer})
+        folders = [f"vocab{'+'.join(map(str, SIZES))}/{name}/original" for name in names]
+        with self.timed("decoding", "six conditions", "misheard") as row:
+            self.study.make(*(f"{TRIPHONE}/{folder}/score.tsv" for folder in folders))
+        row["wer"] = fmean(self.wer(size, *self.answers(size, *folders)) for size in SIZES)
 
     def adapt(self, size: int) -> None:
         """A chain's WER is the mean over its SNRs, which is also printed SNR by SNR."""
-        with self.timed("mllr", f"vocab{size}", "kaldi") as row:
-            names = [f"snr{snr}" for snr in SNRS]
-            chain = recipe.decode_adapted(self.shell, names, self.lexicons[size])
-        row["wer"] = self.wer(size, *chain)
+        for system, run_chain in (
+            ("kaldi", recipe.decode_mllr),
+            ("kaldi-fmllr", recipe.decode_fmllr),
+        ):
+            with self.timed("mllr", f"vocab{size}", system) as row:
+                chain = run_chain(self.shell, [f"snr{snr}" for snr in SNRS], self.lexicons[size])
+            row["wer"] = self.wer(size, *chain)
         with self.timed("mllr", f"vocab{size}", "misheard") as row:
             self.study.make(f"{TRIPHONE}/vocab{size}/mllr/original/responses.tsv")
-        row["wer"] = self.wer(size, *self.answers(f"vocab{size}/mllr/original"))
+        row["wer"] = self.wer(size, *self.answers(size, f"vocab{size}/mllr/original"))
 
     @contextmanager
     def timed(self, stage: str, condition: str, system: str) -> Iterator[dict[str, object]]:
@@ -112,9 +108,10 @@ class Benchmark:
             yield row
         print(*row.values(), flush=True)
 
-    def answers(self, folder: str) -> list[dict[str, str]]:
-        table = read_tsv(self.study.results / TRIPHONE / folder / "responses.tsv")
-        by_snr = table.groupby("snr", sort=False)
+    def answers(self, size: int, *folders: str) -> list[dict[str, str]]:
+        paths = (self.study.results / TRIPHONE / folder / "responses.tsv" for folder in folders)
+        table = pd.concat(map(read_tsv, paths))
+        by_snr = table[table["vocabulary"] == str(size)].groupby("snr", sort=False)
         return [dict(rows[["utterance", "response"]].to_numpy()) for _, rows in by_snr]
 
     def wer(self, size: int, *blocks: Mapping[str, str]) -> float:
@@ -125,13 +122,13 @@ class Benchmark:
             scored = score_sentences(table, self.lexicons[size], forgive_homophones=True)
             rates.append(totals(scored, [])["wer"].item())
         print("  WER", *(f"{rate:.1f}" for rate in rates), flush=True)
-        return round(sum(rates) / len(rates), 2)
+        return round(fmean(rates), 2)
 
 
 def speed_ratios(table: pd.DataFrame) -> pd.DataFrame:
-    """Return how many times as long Kaldi takes, summed over each stage's conditions."""
+    """Return how many times as long Kaldi takes for each stage, in its quickest way."""
     sums = table.groupby(["system", "stage"], sort=False)[["wall_s", "cpu_s"]].sum()
-    ratios = sums.loc["kaldi"] / sums.loc["misheard"]
+    ratios = sums.drop("misheard").groupby("stage", sort=False).min() / sums.loc["misheard"]
     return ratios.round(1).set_axis(["wall_ratio", "cpu_ratio"], axis=1).reset_index()
 
 

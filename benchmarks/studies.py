@@ -1,6 +1,5 @@
 """Variations of the `librispeech` study, run through Snakemake in a folder of their own."""
 
-import re
 import subprocess
 import sys
 from pathlib import Path
@@ -36,12 +35,6 @@ class Variation:
         done = subprocess.run(command, cwd=self.folder, capture_output=True, text=True)
         if done.returncode:
             sys.exit(done.stderr)
-
-    def job_times(self, log: str) -> dict[str, float]:
-        """Return the time that a finished job says it took."""
-        last = (self.results / "logs" / log).read_text().splitlines()[-1]
-        wall_s, cpu_s = map(float, re.findall(r"\d+\.\d+", last))
-        return {"wall_s": wall_s, "cpu_s": cpu_s}
 
     def stimuli(self, corpus: str, snr: str) -> pd.DataFrame:
         """Write a corpus's stimuli at one SNR. Return its manifest, with their paths in `wav`."""

@@ -13,13 +13,10 @@ corpora:
 recognizers:
   triphone:
     corpus: sentences-train
-    training: {states: 600, gaussians: 2400, rounds: 2}
-    # Synthetic voices fit so sharply or so badly that scores spread far wider than for real speech.
-    decoding: &wide {beam: 300, max_active: 8000}
+    training: {rounds: 2}
   monophone:
     corpus: sentences-train
     training: {context: monophone, gaussians: 600, rounds: 1}
-    decoding: *wide
   logatomes:
     corpus: logatomes-train
     condition: matched

@@ -1,6 +1,7 @@
-"""Features, training, decoding and MLLR, with the settings of Kaldi's standard recipe."""
+"""Features, training, decoding, MLLR and fMLLR, with the settings of Kaldi's standard recipe."""
 
 from collections.abc import Collection, Sequence
+from itertools import pairwise
 
 import pandas as pd
 
@@ -12,6 +13,7 @@ from misheard.settings.base import Language
 
 SEED_UTTERANCES = 500
 SEARCH = "--beam=13 --max-active=7000 --acoustic-scale=0.125"
+FIRST_PASS = "--beam=10 --max-active=2000 --acoustic-scale=0.125"
 
 
 def write_data(shell: Shell, name: str, rows: pd.DataFrame) -> None:
@@ -66,38 +68,69 @@ def train(shell: Shell) -> None:
     _iterate(shell, "train", "tri", passes=35, growing=25, gaussians=10_000, realign=(10, 20, 30))
 
 
-def decode(shell: Shell, name: str, lexicon: Lexicon, transforms: str = "") -> dict[str, str]:
-    """Return each utterance's words, decoded with the transforms of another data set if named."""
-    data, size = f"{name}/JOB", len(lexicon)
-    if transforms:
-        command = f"""gmm-decode-faster-regtree-mllr {SEARCH} --utt2spk=ark:{data}/utt2spk tri.mdl
-        vector{size}.fst classes.tree {_features(name)} ark:{transforms}/JOB/transforms.ark"""
-    else:
-        command = f"gmm-decode-faster {SEARCH} tri.mdl graph{size}.fst {_features(name)}"
-    lines = map(str.split, shell.each(f"{command} ark,t:- ark:{data}/ali.ark").splitlines())
-    words = ["", *lexicon]
-    return {name: " ".join(words[int(n)] for n in numbers) for name, *numbers in lines}
+def decode(shell: Shell, name: str, lexicon: Lexicon) -> dict[str, str]:
+    """Return each utterance's words."""
+    command = f"gmm-decode-faster {SEARCH} tri.mdl graph{len(lexicon)}.fst {_features(name)}"
+    return _words(shell, command, name, lexicon)
 
 
-def decode_adapted(shell: Shell, names: Sequence[str], lexicon: Lexicon) -> list[dict[str, str]]:
+def decode_mllr(shell: Shell, names: Sequence[str], lexicon: Lexicon) -> list[dict[str, str]]:
     """Decode each data set in turn with the transforms of the one before, adapt, and decode it."""
+
+    def with_transforms(name: str, source: str) -> dict[str, str]:
+        command = f"""gmm-decode-faster-regtree-mllr {SEARCH} --utt2spk=ark:{name}/JOB/utt2spk
+        tri.mdl vector{len(lexicon)}.fst classes.tree {_features(name)} ark:{source}/JOB/mllr.ark"""
+        return _words(shell, command, name, lexicon) if source else decode(shell, name, lexicon)
+
     shell.run("gmm-make-regtree --max-leaves=1 tri.mdl classes.tree")
     answers = []
-    for before, name in zip(["", *names], names, strict=False):
-        decode(shell, name, lexicon, before)
+    for before, name in pairwise(["", *names]):
+        with_transforms(name, before)
         shell.each(
             f"""ali-to-post ark:{name}/JOB/ali.ark ark:- | gmm-est-regtree-mllr
             --spk2utt=ark:{name}/JOB/spk2utt tri.mdl {_features(name)} ark:- classes.tree
-            ark:{name}/JOB/transforms.ark"""
+            ark:{name}/JOB/mllr.ark"""
         )
-        answers.append(decode(shell, name, lexicon, name))
+        answers.append(with_transforms(name, name))
     return answers
 
 
-def _features(name: str, job: str = "JOB") -> str:
+def decode_fmllr(shell: Shell, names: Sequence[str], lexicon: Lexicon) -> list[dict[str, str]]:
+    """The same chain, transforming the features, so that the ordinary decoder serves.
+
+    As in Kaldi's own script, the first pass has a narrower search and silence hardly counts.
+    """
+
+    def with_transforms(name: str, source: str, search: str) -> dict[str, str]:
+        transform = f"transform-feats --utt2spk=ark:{name}/JOB/utt2spk ark:{source}/JOB/fmllr.ark"
+        features = _features(name, then=f" {transform} ark:- ark:- |" if source else "")
+        command = f"gmm-decode-faster {search} tri.mdl graph{len(lexicon)}.fst {features}"
+        return _words(shell, command, name, lexicon)
+
+    answers = []
+    for before, name in pairwise(["", *names]):
+        with_transforms(name, before, FIRST_PASS)
+        shell.each(
+            f"""ali-to-post ark:{name}/JOB/ali.ark ark:-
+            | weight-silence-post 0.01 {SILENCE_IDS} tri.mdl ark:- ark:- | gmm-est-fmllr
+            --spk2utt=ark:{name}/JOB/spk2utt tri.mdl {_features(name)} ark:-
+            ark:{name}/JOB/fmllr.ark"""
+        )
+        answers.append(with_transforms(name, name, SEARCH))
+    return answers
+
+
+def _words(shell: Shell, command: str, name: str, lexicon: Lexicon) -> dict[str, str]:
+    """Run a decoder, which also leaves its alignment."""
+    lines = map(str.split, shell.each(f"{command} ark,t:- ark:{name}/JOB/ali.ark").splitlines())
+    words = ["", *lexicon]
+    return {utterance: " ".join(words[int(n)] for n in numbers) for utterance, *numbers in lines}
+
+
+def _features(name: str, job: str = "JOB", then: str = "") -> str:
     data = f"{name}/{job}"
     return f"""'ark:apply-cmvn --utt2spk=ark:{data}/utt2spk ark:{data}/cmvn.ark
-    scp:{data}/feats.scp ark:- | add-deltas ark:- ark:- |'"""
+    scp:{data}/feats.scp ark:- | add-deltas ark:- ark:- |{then}'"""
 
 
 def _train_monophones(shell: Shell) -> None:

@@ -5,8 +5,9 @@ import pytest
 from planted_models import random_model
 
 from misheard.acoustic.pedigree import features_of
-from misheard.acoustic.storage import StoredModel, Weights, load_model, save_model
+from misheard.acoustic.storage import StoredModel, load_model, save_model
 from misheard.errors import InputError
+from misheard.settings.gmm_hmm import Search
 from misheard.settings.stimuli import Features
 
 VERSION_1 = Path(__file__).with_name("version-1.npz")
@@ -18,7 +19,7 @@ def test_a_model_survives_its_file(tmp_path):
     }
     save_model(tmp_path / "m.npz", StoredModel(systems, Features(window="hann"), ("007", "Zoë")))
     loaded = load_model(tmp_path / "m.npz")
-    assert (loaded.features.window, loaded.weights, list(loaded.systems)) == (
+    assert (loaded.features.window, loaded.search, list(loaded.systems)) == (
         "hann",
         None,
         ["a:", "E", "e"],
@@ -32,7 +33,7 @@ def test_a_model_survives_its_file(tmp_path):
 def test_format_version_1_opens():
     stored = load_model(VERSION_1)
     model = stored.systems[""]
-    assert (stored.weights, stored.features.channels) == (Weights(8, -6), 23)
+    assert (stored.search, stored.features.channels) == (Search(8, -6, 1, 110, 0, 2000), 23)
     assert model.trained_phones == {"<sil>", "a", "b", "c"}
     assert model.tying[2, 1, 3, 0, 2] == 7
     assert model.mixtures.means.shape == (12, 13)

@@ -3,22 +3,22 @@ import pandas as pd
 import pytest
 from planted_models import LEXICON, deaf_to_deltas, random_model, say
 
-from misheard.acoustic.storage import Weights
 from misheard.corpora.wsj_transcripts import spoken_words
 from misheard.errors import InputError
 from misheard.language.arpa import read_arpa
 from misheard.language.vocabulary import read_word_list
 from misheard.recognizers.gmm_hmm.adaptation import adapt
+from misheard.recognizers.gmm_hmm.blocks import HeardTrials
 from misheard.recognizers.gmm_hmm.closed_set import alternatives, choose, refuse_untrained_sets
 from misheard.recognizers.gmm_hmm.fit import refuse_untrained_words, with_stand_ins
 from misheard.recognizers.gmm_hmm.sentences import SentenceRecognizer
-from misheard.recognizers.gmm_hmm.tuning import tune, tuning_set
+from misheard.recognizers.gmm_hmm.transcriber import Transcriber
+from misheard.recognizers.gmm_hmm.tuning import Tuner, tuning_set
 from misheard.settings.base import Language
-from misheard.settings.gmm_hmm import Adaptation, Decoding
+from misheard.settings.gmm_hmm import Adaptation, Decoding, Search
 from misheard.training.corpus import Utterance
 
 WORDS = {word: LEXICON[word][:1] for word in ("ab", "bc", "cab")}
-WEIGHTS = Weights(1, 0)
 
 
 def planted(spread, *, shift=0.0, sentences=30):
@@ -30,19 +30,33 @@ def planted(spread, *, shift=0.0, sentences=30):
     return deaf_to_deltas(rng, model), texts, statics
 
 
+def answered(model, texts, statics, lexicons, search):
+    heard = pd.DataFrame({"utterance": range(len(texts)), "text": map(" ".join, texts)})
+    trials = heard.merge(pd.DataFrame({"vocabulary": list(lexicons)}), how="cross")
+    block = HeardTrials(trials.assign(speaker=""), [statics[n] for n in trials["utterance"]])
+    return Transcriber(model, lexicons, None, search, trials["text"]).answer(block, threads=2)
+
+
 def test_search_errors_are_blamed_on_pruning_and_only_on_it():
-    model, texts, statics = planted(0.25)
+    speech = planted(0.25)
 
     def run(**settings):
-        recognizer = SentenceRecognizer(model, WORDS, None, Decoding(**settings), threads=2)
-        found = recognizer.recognize(statics, WEIGHTS)
-        wrong = sum(one.words != words for one, words in zip(found, texts, strict=True))
-        return wrong, sum(recognizer.search_errors(statics, texts, found, WEIGHTS))
+        found = answered(*speech, {"3": WORDS}, Search(2, 1, transition_scale=3, **settings))
+        return (found["response"] != found["text"]).sum(), found["search_error"].sum()
 
     wrong, pruned = run(beam=1e4)
     assert wrong > 5
     assert pruned == 0
-    assert run(max_active=2)[1] > 15
+    assert run(max_active=2)[1] > 10
+    assert run(beam=4)[1] > run(beam=4, min_active=100)[1] == 0
+
+
+def test_vocabularies_answer_together_as_they_do_alone():
+    speech, lexicons = planted(0.25), {"2": {w: WORDS[w] for w in ("ab", "bc")}, "3": WORDS}
+    together = answered(*speech, lexicons, Search(beam=8))
+    for size, rows in together.groupby("vocabulary"):
+        alone = answered(*speech, {size: lexicons[size]}, Search(beam=8))
+        assert rows.reset_index(drop=True).equals(alone)
 
 
 @pytest.mark.parametrize(
@@ -67,34 +81,64 @@ def test_an_entry_of_wsjs_word_list_and_bigram_is_answered_as_transcribed(tmp_pa
         lexicon | whole,
     )[0]
     bigram = read_arpa(tmp_path / "arpa")
-    recognizer = SentenceRecognizer(model, lexicon, bigram, Decoding(), threads=1)
-    assert recognizer.recognize([frames], WEIGHTS)[0].words == said
+    recognizer = SentenceRecognizer(model, lexicon, bigram, Search())
+    assert recognizer.recognize(model.scores(frames)).words == said
 
 
 def test_adaptation_is_per_talker_and_carries_over():
     model, _, statics = planted(2, shift=1.5)
     talkers = ["up", "down"] * 15
     statics = [one - 3 * (talker == "down") for one, talker in zip(statics, talkers, strict=True)]
-    recognizer = SentenceRecognizer(model, WORDS, None, Decoding(), threads=1)
-    first = adapt(recognizer, WEIGHTS, statics, talkers, carried={}, settings=Adaptation())
+    recognizer = SentenceRecognizer(model, WORDS, None, Search())
+    first = adapt(recognizer, statics, talkers, carried={}, settings=Adaptation(), threads=2)
     for talker, shift in (("up", 1.5), ("down", -1.5)):
         moved = first[talker].mixtures.means - model.mixtures.means
         assert moved[:, :13].mean() == pytest.approx(shift, abs=0.2)
     second = adapt(
-        recognizer, WEIGHTS, [statics[0][:20]], ["up"], carried=first, settings=Adaptation()
+        recognizer, [statics[0][:20]], ["up"], carried=first, settings=Adaptation(), threads=2
     )
     assert second["up"].transform.shape == "none"
     assert np.array_equal(second["up"].mixtures.means, first["up"].mixtures.means)
 
 
-@pytest.mark.parametrize("best", [Weights(4, 12), Weights(18, -20), Weights(10, 0)])
-def test_tuning_finds_a_planted_minimum_and_keeps_what_is_given(best):
-    def error_rate(weights):
-        return abs(weights.scale - best.scale) + abs(weights.word_penalty - best.word_penalty)
+GUESS = Search(scale=8, transition_scale=5, beam=120, min_active=400, max_active=1000)
 
-    for settings, expected in ((Decoding(), best), (Decoding(scale=7), best._replace(scale=7))):
-        tried = tune(error_rate, settings)
-        assert min(tried, key=tried.get) == expected
+
+def tuned(errors_of, unknown=Search._fields):
+    return Tuner(lambda searches: [round(errors_of(one)) for one in searches], unknown).tune(GUESS)
+
+
+def bowl(search, best):
+    ratios = np.log([search.scale / best.scale, search.transition_scale / best.transition_scale])
+    return 500 + 300 * ratios @ ratios + (search.word_penalty - best.word_penalty) ** 2 / 5
+
+
+@pytest.mark.parametrize("best", [Search(4, 12, 2), Search(18, -20, 9), GUESS])
+def test_tuning_finds_a_planted_minimum_and_keeps_what_is_given(best):
+    found = tuned(lambda search: bowl(search, best))
+    assert found.weights == pytest.approx(best.weights, rel=0.15)
+    assert found.beam == GUESS.beam
+    assert tuned(lambda search: bowl(search, best), {"word_penalty"}).scale == GUESS.scale
+
+
+def test_a_few_errors_of_luck_hardly_move_the_weights():
+    rng, best = np.random.default_rng(0), Search(7.2, 0, 5)
+    scales = [tuned(lambda one: bowl(one, best) + rng.normal(0, 4)).scale for _ in range(30)]
+    assert np.std(scales) < 0.4
+
+
+def test_the_beam_widens_for_as_long_as_that_saves_errors_unless_it_is_given():
+    def errors_of(search):
+        return 50 + 30 * (search.beam < 250)
+
+    assert tuned(errors_of) == GUESS._replace(beam=270, min_active=900, max_active=2250)
+    assert tuned(errors_of, {"max_active"}) == GUESS
+
+
+def test_given_settings_keep_their_plain_meaning():
+    assert Decoding().given() == {}
+    assert Decoding(beam=50).given() == {"beam": 50, "min_active": 0}
+    assert Decoding(scale=15, word_penalty=4).given()["transition_scale"] == 1
 
 
 def test_the_tuning_set_alternates_talkers_and_fits_the_vocabulary():

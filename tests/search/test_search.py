@@ -12,7 +12,7 @@ from misheard.search import grammars
 from misheard.search.decoder import Decoder
 from misheard.search.network import compile_network
 
-SCALE, PENALTY = 1.7, -2.5
+SCALE, PENALTY, TRANSITIONS = 1.7, -2.5, 1.4
 
 
 def sayings(lexicon, phones):
@@ -36,7 +36,7 @@ def brute_force(model, frames, log_probability, lexicon=LEXICON):
         moves = (np.diff(edges) - 1) * np.log(model.stay[states]) + np.log1p(-model.stay[states])
         words = tuple(word for word, _ in saying if word)
         score = (
-            (emitted + moves).sum(axis=1).max()
+            (emitted + TRANSITIONS * moves).sum(axis=1).max()
             + SCALE * log_probability(words)
             - PENALTY * len(words)
         )
@@ -45,7 +45,7 @@ def brute_force(model, frames, log_probability, lexicon=LEXICON):
 
 
 def assert_finds_the_best(graph, model, frames, scores, lexicon=LEXICON):
-    decoder = Decoder(compile_network(graph, model), model, SCALE, PENALTY)
+    decoder = Decoder(compile_network(graph, model), model, SCALE, PENALTY, TRANSITIONS)
     path = decoder.search(gaussian_scores(model.densities, frames), beam=math.inf)
     matrix = decoder.search(exact_log_likelihoods(model.mixtures, frames), beam=math.inf)
     assert matrix.score == pytest.approx(max(scores.values()), abs=0.03)
@@ -98,7 +98,7 @@ def test_forced_alignment_matches_brute_force_and_reports_its_contexts(seed):
     transcripts = [("a", "abc"), ("bc",), (), ("cab",)]
     scores = brute_force(model, frames, lambda words: PENALTY * len(words) / SCALE)
     graph = grammars.transcript_graph(transcripts, LEXICON, model.phone_ids)
-    decoder = Decoder(compile_network(graph, model), model)
+    decoder = Decoder(compile_network(graph, model), model, transition_scale=TRANSITIONS)
     for task, words in enumerate(transcripts):
         path = decoder.search(gaussian_scores(model.densities, frames), beam=math.inf, task=task)
         assert path.score == pytest.approx(scores[words], abs=0.03)

@@ -5,10 +5,11 @@ import pandas as pd
 from planted_models import LEXICON, deaf_to_deltas, random_model, say
 from pydantic import validate_call
 
-from misheard.acoustic.storage import SENTENCES, StoredModel, Weights, save_model
+from misheard.acoustic.storage import SENTENCES, StoredModel, save_model
 from misheard.features.archives import write_archive
 from misheard.jobs.gmm_hmm.decoding import decode_adapted
 from misheard.language.lexicon import write_lexicon
+from misheard.settings.gmm_hmm import Search
 from misheard.settings.stimuli import Features
 from misheard.study import Study
 from misheard.tables import read_tsv, write_tsv
@@ -42,8 +43,8 @@ def test_a_chain_carries_its_model_from_quiet_down_to_where_no_single_step_reach
 
     talker = random_model(rng, most=1, spread=2)
     systems = {SENTENCES: deaf_to_deltas(rng, talker)}
-    save_model(job.arguments["blocks"][0][1], StoredModel(systems, Features(), weights=Weights()))
-    write_lexicon(WORDS, job.arguments["task"]["vocabulary"])
+    save_model(job.arguments["blocks"][0][1], StoredModel(systems, Features(), search=Search()))
+    write_lexicon(WORDS, job.arguments["task"]["vocabularies"][0])
     texts = {f"u{n}": " ".join(rng.choice(list(WORDS), 4)) for n in range(20)}
     manifest = pd.DataFrame({"utterance": list(texts), "speaker": "t", "text": texts.values()})
     write_tsv(manifest, job.arguments["task"]["manifest"])
@@ -51,7 +52,7 @@ def test_a_chain_carries_its_model_from_quiet_down_to_where_no_single_step_reach
         (path,) = archives.tested(study, "e", "r", snr, "original")
         spoken = {name: say(rng, talker, text.split())[0] + shift for name, text in texts.items()}
         write_archive(path, path.with_suffix(".scp"), spoken.items())
-        heard = manifest.assign(snr=snr, signal="original", checksum="", fingerprint="")
+        heard = manifest.assign(snr=snr, signal="original", checksum="", fingerprint="", Draw="")
         write_tsv(heard, path.with_suffix(".tsv"))
 
     outputs = {name: tmp_path / f"{name}.tsv" for name in ("responses", "search", "transforms")}

@@ -40,6 +40,8 @@ use rule job as decode with:
         search=RESPONDER / "vocab{vocabulary}/snr{snr}/{signal}/search.tsv",
     log:
         LOGS / "decode/{experiment}/{responder}/vocab{vocabulary}/snr{snr}/{signal}.log",
+    wildcard_constraints:
+        vocabulary=r"\d+(\+\d+)*",
     threads: lambda w: threads_among(len(STUDY.outputs(w.experiment, "responses")))
     resources:
         mem_mb=growing(3000, per_input_gb=2000),
@@ -91,6 +93,6 @@ use rule job as all_signals with:
     log:
         LOGS / "all_signals/{experiment}/{responder}/{cell}.log",
     wildcard_constraints:
-        cell=r"(vocab\d+/)?snr[^/]+",
+        cell=r"(vocab[\d+]+/)?snr[^/]+",
     params:
         job=PLAN.params(decoding.all_signals),

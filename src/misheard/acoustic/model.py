@@ -11,6 +11,9 @@ from misheard.acoustic.likelihood import Densities, GaussianScores, densities, g
 from misheard.acoustic.mixtures import Mixtures
 from misheard.features.dynamics import with_dynamics
 
+Scores = GaussianScores | np.ndarray
+"""An utterance's log likelihoods (frames, states), from Gaussians or from any other classifier."""
+
 
 @dataclass(frozen=True)
 class AcousticModel:
@@ -58,9 +61,7 @@ class AcousticModel:
         """Turn an utterance's stored features (frames, 13) into what the Gaussians model."""
         return with_dynamics(statics)
 
-    def scores(
-        self, statics: np.ndarray, gaussians: Densities | None = None
-    ) -> GaussianScores | np.ndarray:
+    def scores(self, statics: np.ndarray, gaussians: Densities | None = None) -> Scores:
         """Score an utterance's features for the search, perhaps with adapted Gaussians."""
         if self.output_layer is None:
             return gaussian_scores(gaussians or self.densities, self.frames(statics))

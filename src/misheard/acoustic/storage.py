@@ -11,19 +11,13 @@ from misheard.acoustic.mixtures import Mixtures
 from misheard.acoustic.model import AcousticModel
 from misheard.acoustic.pedigree import FORMAT_VERSION, open_model, read_pedigree
 from misheard.files.writing import whole_file
+from misheard.settings.gmm_hmm import Search
 from misheard.settings.hybrid import Network
 from misheard.settings.stimuli import Features
 
 SENTENCES = ""
 """The name of a sentence recognizer's only system."""
 _NETWORK = "network/"
-
-
-class Weights(NamedTuple):
-    """How the grammar counts against the acoustics."""
-
-    scale: float = 1.0
-    word_penalty: float = 0.0
 
 
 class StoredNetwork(NamedTuple):
@@ -38,7 +32,8 @@ class StoredModel(NamedTuple):
     """One for sentences, or one for each closed set."""
     features: Features
     talkers: tuple[str, ...] = ()
-    weights: Weights | None = None
+    search: Search | None = None
+    """As it was tuned."""
     network: StoredNetwork | None = None
 
 
@@ -47,7 +42,7 @@ def save_model(path: Path, stored: StoredModel) -> None:
         "format_version": np.array(FORMAT_VERSION),
         "features": np.array(stored.features.model_dump_json()),
         "talkers": np.array(stored.talkers, str),
-        "weights": np.array(stored.weights or [], float),
+        "weights": np.array(stored.search or [], float),
         "systems": np.array(list(stored.systems)),
     }
     for index, model in enumerate(stored.systems.values()):
@@ -75,11 +70,18 @@ def save_model(path: Path, stored: StoredModel) -> None:
 def load_model(path: Path) -> StoredModel:
     with open_model(path) as arrays:
         systems = {str(name): _system(arrays, i) for i, name in enumerate(arrays["systems"])}
-        weights = Weights(*arrays["weights"].tolist()) if len(arrays["weights"]) else None
+        search = _search(arrays["weights"].tolist())
         parameters = {n.removeprefix(_NETWORK): arrays[n] for n in arrays if n.startswith(_NETWORK)}
     features, talkers, network = read_pedigree(path)
     stored_network = StoredNetwork(network, parameters) if network else None
-    return StoredModel(systems, features, talkers, weights, stored_network)
+    return StoredModel(systems, features, talkers, search, stored_network)
+
+
+def _search(values: list[float]) -> Search | None:
+    """Before version 3 there were only the first two values."""
+    kinds = Search.__annotations__.values()
+    typed = [kind(value) for kind, value in zip(kinds, values, strict=False)]
+    return Search(*typed) if typed else None
 
 
 def _system(arrays: Mapping[str, np.ndarray], index: int) -> AcousticModel:

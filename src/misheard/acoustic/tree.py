@@ -13,6 +13,7 @@ import numpy as np
 from misheard.acoustic.contexts import STATES_PER_PHONE, Position, context_shape
 from misheard.acoustic.moments import ContextMoments, log_likelihood, pool
 from misheard.acoustic.questions import POSITION_QUESTIONS
+from misheard.acoustic.size import fitting_states
 from misheard.settings.gmm_hmm import Training
 
 
@@ -64,7 +65,8 @@ def tie_states(
         for phone, state in np.ndindex(phones, STATES_PER_PHONE)
     ]
     heapq.heapify(leaves)
-    while len(leaves) < settings.states and (best := leaves[0].best):
+    most = settings.states or fitting_states(seen.contexts, phones)
+    while len(leaves) < most and (best := leaves[0].best):
         parent = heapq.heappop(leaves)
         axis, yes = best
         for side in (yes, ~yes):

@@ -20,9 +20,8 @@ from misheard.settings.base import QUIET, Snr
 from misheard.settings.conditions import DRAW
 from misheard.settings.stimuli import Design, Features
 from misheard.stimuli.draws import drawn_name, for_testing, for_training, in_draws
-from misheard.stimuli.identity import IDENTITY, identity
 from misheard.stimuli.recipe import Recipe
-from misheard.stimuli.rendering import Renderer
+from misheard.stimuli.rendering import MEASURED, Renderer
 from misheard.stimuli.talker_means import mean_groups, refuse_unsteady_means
 from misheard.stimuli.trials import assign_snrs, build_trials
 from misheard.tables import read_tsv, write_tsv
@@ -104,7 +103,7 @@ def extract(
     def compute(row: dict[str, str]) -> tuple[dict[str, str], dict[str, object], np.ndarray]:
         stimulus = renderer.render(row, row["snr"], row["signal"])
         lead, tail = (samples // SHIFT for samples in stimulus.margins)
-        heard = {**identity(stimulus.samples), "lead_frames": lead, "tail_frames": tail}
+        heard = {**stimulus.measured(), "lead_frames": lead, "tail_frames": tail}
         return row, heard, mfcc(stimulus.samples, features)
 
     def matrices() -> Iterator[tuple[str, np.ndarray]]:
@@ -121,7 +120,7 @@ def extract(
 
     write_archive(ark, scp, matrices())
     table = rows.assign(
-        **pd.DataFrame(made, rows.index, [*IDENTITY, "frames", "lead_frames", "tail_frames"])
+        **pd.DataFrame(made, rows.index, [*MEASURED, "frames", "lead_frames", "tail_frames"])
     )
     log.info("Wrote %d frames of %d utterances to %s.", table["frames"].sum(), len(rows), ark)
     return table

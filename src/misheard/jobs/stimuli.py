@@ -20,17 +20,14 @@ from misheard.settings.base import OWN, QUIET, SAMPLE_RATE_HZ, Signal, Snr
 from misheard.settings.conditions import STIMULUS
 from misheard.settings.paradigms import CLOSED_SET
 from misheard.settings.stimuli import Design
-from misheard.stimuli.identity import IDENTITY, identity
 from misheard.stimuli.recipe import Recipe
-from misheard.stimuli.rendering import Renderer, Stimulus
+from misheard.stimuli.rendering import MEASURED, Renderer, Stimulus
 from misheard.stimuli.steps.noise import Noise
 from misheard.stimuli.talkers import refuse_shared_talkers
 from misheard.stimuli.trials import assign_snrs, build_trials, require_closed_sets
 from misheard.tables import read_tsv, write_tsv
 
 log = logging.getLogger(__name__)
-
-_MEASURED = [*IDENTITY, "achieved_snr_db", "attenuation_db", "band_hz"]
 
 
 def measure_stimuli(
@@ -39,7 +36,7 @@ def measure_stimuli(
     """Render one signal's stimuli, and write the checksum and the achieved SNR of each."""
     stimuli = build_trials(read_tsv(manifest), design).drop_duplicates(STIMULUS)
     found = [facts for _, _, facts in _rendered(stimuli, recipe, threads)]
-    write_tsv(pd.DataFrame(found, columns=STIMULUS + _MEASURED), measured)
+    write_tsv(pd.DataFrame(found, columns=STIMULUS + MEASURED), measured)
 
 
 def write_trials(
@@ -56,12 +53,14 @@ def write_trials(
     utterances = read_tsv(manifest)
     for talkers in (training_talkers, *(read_tsv(path)["speaker"] for path in training_manifests)):
         refuse_shared_talkers(utterances["speaker"], talkers)
-    table = build_trials(utterances, design).drop(columns=_MEASURED, errors="ignore")
+    table = build_trials(utterances, design).drop(columns=MEASURED, errors="ignore")
     if experiment_type == CLOSED_SET.type:
         require_closed_sets(table, "test")
         table = with_alternatives(table, {}, CLOSED_SET)
     log.info("%d of %d utterances are tested.", table["utterance"].nunique(), len(utterances))
-    write_tsv(table.merge(pd.concat(map(read_tsv, measurements))), trials)
+    # A table of features lists a trial's own stimulus before any further draws.
+    measured = pd.concat(map(read_tsv, measurements))[STIMULUS + MEASURED]
+    write_tsv(table.merge(measured.drop_duplicates(STIMULUS)), trials)
 
 
 def export_stimuli(*, trials: Path, folder: Path, recipe: Recipe, threads: int) -> None:
@@ -92,8 +91,7 @@ def _rendered(
 
     def render(row: dict[str, str]) -> tuple[dict[str, str], Stimulus, dict[str, object]]:
         stimulus = renderer.render(row, row["snr"], row["signal"])
-        known = row | vars(stimulus) | identity(stimulus.samples)
-        return row, stimulus, {key: known[key] for key in STIMULUS + _MEASURED}
+        return row, stimulus, {key: row[key] for key in STIMULUS} | stimulus.measured()
 
     rendered = map_in_order(render, stimuli.to_dict("records"), threads=threads)
     return progress(rendered, "Stimuli", len(stimuli))

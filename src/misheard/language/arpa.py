@@ -35,6 +35,13 @@ class Bigram:
     bigrams: dict[str, dict[str, float]]
     """The listed successors of each word that has any."""
 
+    @property
+    def words(self) -> list[str]:
+        """All that it can answer, the likeliest first."""
+        entries = sorted(self.unigrams, key=lambda entry: -self.unigrams[entry])
+        said = (entry.split() for entry in entries if not entry.startswith("<"))
+        return list(dict.fromkeys(word for words in said for word in words))
+
     def log_conditional(self, word: str, previous: str) -> float:
         listed = self.bigrams.get(previous, {})
         if word in listed:
@@ -48,7 +55,7 @@ class Bigram:
         )
 
 
-def read_arpa(path: Path, language_code: str = "en") -> Bigram:
+def read_arpa(path: Path, language_code: str = "en", *, unigrams_only: bool = False) -> Bigram:
     """Read a plain, gzip or Unix compress file. Words are spelled as in normalised text."""
     data = _unpacked(path)
     if max(data.count(b"\n"), data.count(b"\r")) > MAX_NGRAMS + _MAX_OTHER_LINES:
@@ -66,6 +73,8 @@ def read_arpa(path: Path, language_code: str = "en") -> Bigram:
             break
         if line.startswith("\\") and (section := re.fullmatch(r"\\(\d+)-grams:", line)):
             order = int(section[1])
+            if unigrams_only and order > 1:
+                return _respelled(model, language_code)
         elif not order and (count := re.fullmatch(r"ngram\s+(\d+)\s*=\s*(\d+)", line)):
             declared[int(count[1])] = int(count[2])
             _check_declared(path, declared)

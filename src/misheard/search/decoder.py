@@ -6,7 +6,7 @@ import numpy as np
 
 from misheard.acoustic.contexts import STATES_PER_PHONE, frame_contexts
 from misheard.acoustic.likelihood import GaussianScores
-from misheard.acoustic.model import AcousticModel
+from misheard.acoustic.model import AcousticModel, Scores
 from misheard.search.graph import NONE
 from misheard.search.network import Network
 from misheard.search.tokens import MAX_COST, token_weights
@@ -30,30 +30,35 @@ class Decoder:
     """A network made ready to search. It may be shared between threads."""
 
     def __init__(
-        self, network: Network, model: AcousticModel, scale: float = 1, word_penalty: float = 0
+        self,
+        network: Network,
+        model: AcousticModel,
+        scale: float = 1,
+        word_penalty: float = 0,
+        transition_scale: float = 1,
     ) -> None:
         self.network, self.model = network, model
         arcs = network.arcs
         leaving = np.zeros(len(network.first_arc))
-        leaving[: len(network.states)] = np.log1p(-model.stay)[network.states]
+        leaving[: len(network.states)] = transition_scale * np.log1p(-model.stay)[network.states]
         weights = leaving[arcs.source] + scale * arcs.log_probability
         weights -= word_penalty * (arcs.word != NONE)
         self._trellis = Trellis(
             states=network.states.astype(np.uint32),
-            stay=token_weights(np.log(model.stay)),
+            stay=token_weights(transition_scale * np.log(model.stay)),
             first_arc=network.first_arc.astype(np.uint32),
             arcs=token_weights(weights) + arcs.target,
         )
 
     def search(
         self,
-        scores: np.ndarray | GaussianScores,
+        scores: Scores,
         *,
         beam: float,
+        min_active: int = 0,
         max_active: int = NO_LIMIT,
         task: int = 0,
     ) -> BestPath:
-        """Search the log likelihoods (frames, states), from a GMM or from any other classifier."""
         width = len(self.model.stay)
         if isinstance(scores, GaussianScores):
             gaussians, matrix, frames = scores, np.empty((0, width), np.float32), scores.frames
@@ -65,7 +70,7 @@ class Decoder:
             raise ValueError(f"Expected numbers of shape (frames, {width}), not {matrix.shape}.")
         start, end = self.network.tasks[task].tolist()
         steps, score, is_finished = best_path(
-            self._trellis, gaussians, matrix, (start, end), float(beam), max_active
+            self._trellis, gaussians, matrix, (start, end), float(beam), (min_active, max_active)
         )
         return BestPath(steps[:, 0], np.diff(steps[:, 1], append=frames), score, is_finished)
 

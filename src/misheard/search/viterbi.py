@@ -23,6 +23,8 @@ from misheard.search.tokens import (
 
 _TAKEN = NO_TOKEN + 1
 _HISTOGRAM_BINS = 256
+_MAX_STRETCH = 8
+"""How many times as wide the beam may become, to keep enough states active."""
 
 
 class Trellis(NamedTuple):
@@ -60,13 +62,14 @@ def best_path(
     matrix: np.ndarray,
     task: tuple[int, int],
     beam: float,
-    max_active: int,
+    limits: tuple[int, int],
 ) -> tuple[np.ndarray, float, bool]:
     """Find the best path from a task's start to its end.
 
     Without `gaussians`, the log likelihoods are in `matrix` (frames, states). Returns the path's
     HMM nodes with the frame at which it enters each, as (steps, 2); its score; and whether it
-    reached the end. If no path did, it is the best unfinished one.
+    reached the end. If no path did, it is the best unfinished one. The beam gives way to the
+    `limits`, which are the fewest and the most states to keep active.
     """
     start, end = task
     size, frames = len(trellis.first_arc), len(matrix) if gaussians is None else gaussians.frames
@@ -94,9 +97,7 @@ def best_path(
             peak = _emit(front, states[:reached], scores_at(gaussians, t, states[:reached]))
         score += units(peak) / UNITS_PER_NAT
         is_last = t == frames - 1
-        floor = (
-            NO_TOKEN if is_last else _pruning_floor(front.tokens[:reached], peak, width, max_active)
-        )
+        floor = NO_TOKEN if is_last else _pruning_floor(front.tokens[:reached], peak, width, limits)
         if used + reached >= len(records):
             records, used = _collect_records(records, used, front.tokens[:reached])
         active, used = _prune(front, reached, peak, floor, records, used, t)
@@ -128,19 +129,33 @@ def _emit(front: _Front, states: np.ndarray, emissions: np.ndarray) -> int:
 
 
 @kernel
-def _pruning_floor(tokens: np.ndarray, peak: int, width: int, max_active: int) -> int:
-    """Return the worst score, relative to the peak, that is within the beam and `max_active`."""
-    if len(tokens) > max_active:
-        bins_per_unit = _HISTOGRAM_BINS / units(width)
-        counts = np.zeros(_HISTOGRAM_BINS + 1, np.int64)
-        for token in tokens:
-            depth = (units(peak) - units(token)) * bins_per_unit
-            counts[np.uint64(min(depth, _HISTOGRAM_BINS))] += 1
-        kept = counts[0]
-        for edge in range(1, _HISTOGRAM_BINS):
-            kept += counts[edge]
-            if kept > max_active:
-                return from_units(-int(edge / bins_per_unit))
+def _pruning_floor(tokens: np.ndarray, peak: int, width: int, limits: tuple[int, int]) -> int:
+    """Return the worst score, relative to the peak, that survives."""
+    fewest, most = limits
+    within = 0
+    for i in range(len(tokens)):
+        within += tokens[i] >= peak - width
+    if within > most:
+        return _floor_by_rank(tokens, peak, width, most)
+    if within < fewest:
+        stretched = min(_MAX_STRETCH * units(width), int(MAX_BEAM * UNITS_PER_NAT))
+        return min(_floor_by_rank(tokens, peak, from_units(stretched), fewest), -width)
+    return -width
+
+
+@kernel
+def _floor_by_rank(tokens: np.ndarray, peak: int, width: int, wanted: int) -> int:
+    """Return the floor within `width` that leaves about so many tokens."""
+    bins_per_unit = _HISTOGRAM_BINS / units(width)
+    counts = np.zeros(_HISTOGRAM_BINS + 1, np.int32)
+    for token in tokens:
+        depth = (units(peak) - units(token)) * bins_per_unit
+        counts[np.uint64(min(depth, _HISTOGRAM_BINS))] += 1
+    kept = counts[0]
+    for edge in range(1, _HISTOGRAM_BINS):
+        kept += counts[edge]
+        if kept > wanted:
+            return from_units(-int(edge / bins_per_unit))
     return -width
 
 

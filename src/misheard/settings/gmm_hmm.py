@@ -1,6 +1,6 @@
 """How the GMM-HMM is trained, searched and adapted."""
 
-from typing import Literal
+from typing import Any, Literal, NamedTuple
 
 from pydantic import Field, PositiveFloat, PositiveInt
 
@@ -12,10 +12,12 @@ class Training(Settings):
 
     context: Literal["monophone", "triphone"] = "triphone"
     """Whether a phone's states depend on its neighbours. For closed sets the default is no."""
-    states: PositiveInt = 1600
-    """The most tied states that the tree may make."""
-    gaussians: PositiveInt = 10_000
-    """Gaussians in all, shared among the states by occupancy."""
+    states: PositiveInt | None = None
+    """The most tied states that the tree may make. By default it follows the number of different
+    triphones in the training speech."""
+    gaussians: PositiveInt | None = None
+    """Gaussians in all, shared among the states by occupancy. By default it follows the amount of
+    training speech."""
     gaussians_per_state: PositiveInt | None = None
     """The same number for every state, in place of `gaussians`. For closed sets, by default 8."""
     silence_factor: PositiveInt = 1
@@ -41,21 +43,54 @@ class Training(Settings):
     max_lost: float = Field(default=0.1, ge=0, le=1)
     """The share of utterances that may fail to align before the run stops."""
     held_out: float = Field(default=0.1, ge=0, lt=1)
-    """The share of talkers kept out of training, for tuning the decoder's weights."""
+    """The share of talkers kept out of training, for tuning the decoder."""
+
+
+class Search(NamedTuple):
+    """All of `Decoding`, decided. The defaults are for what an older model file does not say."""
+
+    scale: float = 1.0
+    word_penalty: float = 0.0
+    transition_scale: float = 1.0
+    beam: float = 110.0
+    min_active: int = 0
+    max_active: int = 2000
+
+    @property
+    def weights(self) -> tuple[float, float, float]:
+        return self.scale, self.word_penalty, self.transition_scale
 
 
 class Decoding(Settings):
-    """The search. A path scores its log likelihood, plus `scale` times its log probability under
-    the grammar, less `word_penalty` for each word."""
+    """The search. What is not given is tuned on held-out talkers. A path scores its log likelihood,
+    plus the scaled log probabilities of its words and transitions, less a penalty for each word."""
 
-    beam: PositiveFloat = 110
+    beam: PositiveFloat | None = None
     """How far below the best path a path survives, in log likelihood."""
-    max_active: PositiveInt = 2000
+    min_active: int | None = Field(default=None, ge=0)
+    """The fewest states that survive a frame; for them the beam stretches up to eightfold. With a
+    given `beam`, by default 0."""
+    max_active: PositiveInt | None = None
     """The most states that survive a frame."""
     scale: PositiveFloat | None = None
-    """The weight of the grammar; tuned on held-out talkers unless given."""
+    """The weight of the grammar."""
     word_penalty: float | None = None
-    """The cost of a word; tuned on held-out talkers unless given."""
+    """The cost of a word. Under the null grammar it does what `scale` does, so it is 0 unless only
+    `scale` is given."""
+    transition_scale: PositiveFloat | None = None
+    """The weight of the states' durations. With both `scale` and `word_penalty` given, it is by
+    default 1, as in HTK."""
+
+    @property
+    def has_weights(self) -> bool:
+        """Whether it can do without held-out talkers."""
+        return self.scale is not None and self.word_penalty is not None
+
+    def given(self) -> dict[str, Any]:
+        """Return the fields of a `Search` that are given, or that follow from those."""
+        implied = {"transition_scale": 1.0} if self.has_weights else {}
+        implied |= {"min_active": 0} if self.beam else {}
+        return implied | self.model_dump(exclude_none=True)
 
 
 class Adaptation(Settings):

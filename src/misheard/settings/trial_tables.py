@@ -116,6 +116,8 @@ DIAGNOSTIC_TABLES = {
         text("responder", *CONDITION, "speaker"), counts("frames") | text("transform reason")
     ),
     "tuning": Declaration(
-        text("responder condition") | numbers("scale word_penalty"), numbers("wer") | text("chosen")
+        text("responder condition")
+        | numbers("scale word_penalty transition_scale beam min_active max_active"),
+        numbers("wer") | text("chosen") | numbers("states gaussians"),
     ),
 }

@@ -12,10 +12,12 @@ from misheard.errors import InputError
 from misheard.runtime.seeds import generator
 from misheard.settings.base import OWN, QUIET, SAMPLE_RATE_HZ, snr_label
 from misheard.settings.conditions import ORIGINAL
-from misheard.stimuli.identity import checksum
+from misheard.stimuli.identity import IDENTITY, checksum, identity
 from misheard.stimuli.recipe import Recipe, noise_of
 from misheard.stimuli.steps.noise import Noise
 from misheard.stimuli.steps.step import Trial
+
+MEASURED = [*IDENTITY, "achieved_snr_db", "attenuation_db", "band_hz"]
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,11 @@ class Stimulus:
     @property
     def checksum(self) -> str:
         return checksum(self.samples)
+
+    def measured(self) -> dict[str, object]:
+        """Return what the table of trials says of it."""
+        known = vars(self) | identity(self.samples)
+        return {column: known[column] for column in MEASURED}
 
 
 class Renderer:

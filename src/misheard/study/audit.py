@@ -23,7 +23,7 @@ from misheard.settings.listening import TAKE_FLAG
 from misheard.settings.online import refuse_taken_names
 from misheard.settings.paradigms import PARADIGMS
 from misheard.stimuli.trials import build_trials, refuse_unknown_columns, require_closed_sets
-from misheard.stimuli.vocabularies import vocabulary_of
+from misheard.stimuli.vocabularies import bigram_notes, vocabulary_of
 from misheard.study.definition import Study
 from misheard.study.presence import absences, misfits, noting
 
@@ -152,14 +152,18 @@ class Audit:
         """Return the pronunciations of all an experiment's vocabularies."""
         where, sizes = f"experiment {name}", self.study.experiments[name].all_vocabularies
         lexicon: Lexicon = {}
+        bigram = None
+        with noting(self.problems, where):
+            if (path := self.study.bigram(name)) and path.exists():
+                bigram = read_arpa(path, self.language.code)
         for size in sizes:
             with noting(self.problems, where):
                 lexicon |= vocabulary_of(
-                    tested, size, self.study.word_list(name, size), self.language
+                    tested, size, self.study.word_list(name, size), self.language, bigram
                 )
         with noting(self.problems, where):
-            if (bigram := self.study.bigram(name)) and bigram.exists():
-                read_arpa(bigram, self.language.code)
+            if bigram and lexicon:
+                self.notes += [f"{where}: {note}" for note in bigram_notes(bigram, lexicon, tested)]
         if self.study.experiments[name].type == "sentences":
             with noting(self.problems, where):
                 words = {word for text in tested["text"] for word in text.split()}

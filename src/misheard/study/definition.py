@@ -6,7 +6,15 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from pydantic import BeforeValidator, Field, PositiveInt, PrivateAttr, field_serializer
+from pydantic import (
+    BeforeValidator,
+    Field,
+    PositiveInt,
+    PrivateAttr,
+    ValidationInfo,
+    field_serializer,
+    field_validator,
+)
 
 from misheard.corpora.formats import Survey, corpus_file, survey
 from misheard.errors import InputError
@@ -21,6 +29,7 @@ from misheard.settings.stimuli import Design
 from misheard.settings.texts import Texts
 from misheard.stimuli.recipe import Recipe, noise_of
 from misheard.stimuli.steps.step import Step
+from misheard.study.bigrams import sized_by_bigram
 from misheard.study.experiments import Experiment
 
 
@@ -65,6 +74,12 @@ class Study(Settings):
     """What listeners and talkers read, in place of the English [texts](#texts)."""
     _surveys: dict[str, Survey] = PrivateAttr(default_factory=dict)
 
+    @field_validator("experiments")
+    @classmethod
+    def _sized_by_bigrams(cls, experiments: dict[str, Any], info: ValidationInfo) -> dict[str, Any]:
+        known = info.data.get("corpora", {}), info.data.get("language", "en")
+        return {name: sized_by_bigram(one, *known) for name, one in experiments.items()}
+
     @field_serializer("recognizers")
     def _as_given(self, recognizers: dict[str, Recognizer]) -> dict[str, Any]:
         """What a config leaves out depends on the experiment, so it must stay left out."""
@@ -87,14 +102,17 @@ class Study(Settings):
     def tested_manifest(self, experiment: str) -> Path:
         return self.layout.manifest(self.experiments[experiment].corpus)
 
-    def design_of(self, experiment: str, signal: str, *, snr: str = "", size: int = 0) -> Design:
+    def design_of(
+        self, experiment: str, signal: str, *, snr: str = "", sizes: Sequence[int] = ()
+    ) -> Design:
         """Return the design of one signal, without the conditions that cannot affect it."""
         design = self.experiments[experiment].trial_design()
         if not any(one == signal and snr in ("", at) for at, one in design.conditions):
             raise InputError(f"{experiment} has no signal {signal}{snr and f' at the SNR {snr}'}.")
-        only = ({"snrs": (snr,)} if snr else {}) | ({"vocabularies": (size,)} if size else {})
+        own_sizes = {"vocabularies": tuple(sizes)} if sizes else {}
+        only = ({"snrs": (snr,)} if snr else {}) | own_sizes
         if design.assigns_snrs:
-            only = {"vocabularies": (size,)} if size and design.free_typing else {}
+            only = own_sizes if design.free_typing else {}
         return design.of_signal(signal).model_copy(update=only)
 
     def recognizer_name(self, experiment: str, responder: str) -> str:

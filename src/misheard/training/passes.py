@@ -14,6 +14,7 @@ from misheard.acoustic.mixtures import single_gaussians, split
 from misheard.acoustic.model import AcousticModel
 from misheard.acoustic.moments import context_moments, mean_and_variance, pool
 from misheard.acoustic.questions import phone_questions
+from misheard.acoustic.size import fitting_gaussians
 from misheard.acoustic.statistics import Statistics, accumulate, exact_densities
 from misheard.acoustic.tree import tie_states
 from misheard.runtime.parallel import map_in_order
@@ -65,7 +66,8 @@ def _wanted_gaussians(
     if settings.gaussians_per_state:
         factor = np.where(model.phone_of_state == SILENCE_ID, settings.silence_factor, 1)
         return np.minimum(np.round((settings.gaussians_per_state * factor) ** growth), most)
-    total = len(frames) * (settings.gaussians / len(frames)) ** growth
+    full_size = settings.gaussians or fitting_gaussians(frames.sum())
+    total = len(frames) * (full_size / len(frames)) ** growth
     return estimation.share_gaussians(frames, total, most)
 
 

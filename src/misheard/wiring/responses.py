@@ -20,6 +20,7 @@ def vocabulary(study: Study, *, experiment: str, vocabulary: str) -> Job:
         manifest=study.tested_manifest(experiment),
         size=int(vocabulary),
         word_list=study.word_list(experiment, int(vocabulary)),
+        bigram=study.bigram(experiment),
         language=study.language_settings,
     )
 

@@ -1,11 +1,15 @@
 """From corpora to trials, their stimuli, and the answers of recognizers that need nothing else."""
 
+from pathlib import Path
+
 from misheard.errors import InputError
 from misheard.files.writing import stamp
+from misheard.recognizers.gmm_hmm.recognizer import GmmHmm
 from misheard.settings.base import paths_in
 from misheard.settings.conditions import ORIGINAL
 from misheard.settings.corpora import Synthetic
 from misheard.study.definition import Study
+from misheard.wiring.gmm_hmm import archives
 from misheard.wiring.job import Job
 
 
@@ -51,12 +55,25 @@ def trials(study: Study, *, experiment: str) -> Job:
     return Job(
         "stimuli.write_trials",
         manifest=study.tested_manifest(experiment),
-        measurements=[study.layout.table(experiment, f"signals/{one}") for one in settings.signals],
+        measurements=_measurements(study, experiment),
         training_manifests=[*map(study.layout.manifest, apart)],
         experiment_type=settings.type,
         training_talkers=study.training_talkers(experiment),
         design=settings.trial_design(),
     )
+
+
+def _measurements(study: Study, experiment: str) -> list[Path]:
+    """A GMM-HMM's features measure the stimuli too, which saves rendering them twice."""
+    settings = study.experiments[experiment]
+    for recognizer, role in study.recognizers_in(experiment):
+        if type(recognizer) is GmmHmm:
+            found = (
+                archives.tested(study, experiment, role.name, *one)
+                for one in role.design.conditions
+            )
+            return [archive.with_suffix(".tsv") for (archive,) in found]
+    return [study.layout.table(experiment, f"signals/{one}") for one in settings.signals]
 
 
 def export(study: Study, *, experiment: str) -> Job:

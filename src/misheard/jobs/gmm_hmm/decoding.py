@@ -2,27 +2,24 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 import pandas as pd
 
-from misheard.acoustic.likelihood import Densities
-from misheard.acoustic.storage import SENTENCES, Weights, load_model
-from misheard.errors import InputError, some_of
+from misheard.acoustic.storage import SENTENCES, load_model
 from misheard.language.arpa import read_arpa
-from misheard.language.lexicon import SPOKEN_NOISE, read_lexicon
+from misheard.language.lexicon import read_lexicon
 from misheard.language.pronunciation import Pronouncer
 from misheard.recognizers.gmm_hmm.adaptation import Adapted, adapt
 from misheard.recognizers.gmm_hmm.blocks import Assignment, HeardTrials, read_block
 from misheard.recognizers.gmm_hmm.fit import refuse_untrained_words, with_stand_ins
-from misheard.recognizers.gmm_hmm.recognizer import GmmHmm
-from misheard.recognizers.gmm_hmm.sentences import SentenceRecognizer
+from misheard.recognizers.gmm_hmm.transcriber import Transcriber
 from misheard.scoring.answers import score_answers, with_nearest_readings
 from misheard.scoring.totals import totals
 from misheard.settings.base import Language, Settings
 from misheard.settings.conditions import ADAPTED, CELL, UNADAPTED
-from misheard.settings.gmm_hmm import Adaptation
+from misheard.settings.gmm_hmm import Adaptation, Search
 from misheard.settings.stimuli import Design
 from misheard.settings.trial_tables import DIAGNOSTIC_TABLES, RESPONSES
 from misheard.stimuli.trials import build_trials
@@ -35,12 +32,12 @@ class Task(Settings):
     """Who answers which trials, and under what grammar."""
 
     responder: str
-    recognizer: GmmHmm
     manifest: Path
     design: Design
-    vocabulary: Path
+    vocabularies: tuple[Path, ...]
     bigram: Path | None
     language: Language
+    needs_every_phone: bool
 
 
 def decode(
@@ -53,7 +50,7 @@ def decode(
     threads: int,
 ) -> None:
     """Answer each block, and score the answers."""
-    answered = pd.concat(_answer(*block) for block in _loaded(task, blocks, threads))
+    answered = pd.concat(one.answer(block, threads=threads) for one, block in _loaded(task, blocks))
     answered = answered.assign(responder=task.responder, adaptation=UNADAPTED)
     _write(answered, responses, search)
     answered = with_nearest_readings(answered.reset_index(drop=True), task.language.code)
@@ -73,14 +70,15 @@ def decode_adapted(
 ) -> None:
     """Adapt to each block, starting from the last one that had the same model."""
     answers, steps = [], []
-    chains: dict[object, dict[str, Adapted]] = defaultdict(dict)
-    for recognizer, weights, block in _loaded(task, blocks, threads):
-        talkers = block.trials["speaker"].tolist()
-        carried = chains[recognizer]
+    chains: dict[Transcriber, dict[str, Adapted]] = defaultdict(dict)
+    for transcriber, block in _loaded(task, blocks):
+        (recognizer,) = transcriber.recognizers.values()
+        talkers, carried = block.trials["speaker"].tolist(), chains[transcriber]
         carried |= adapt(
-            recognizer, weights, block.statics, talkers, carried=carried, settings=settings
+            recognizer, block.statics, talkers, carried=carried, settings=settings, threads=threads
         )
-        answers.append(_answer(recognizer, weights, block, [carried[t].densities for t in talkers]))
+        adapted = {talker: own.densities for talker, own in carried.items()}
+        answers.append(transcriber.answer(block, adapted, threads=threads))
         for row in block.trials.drop_duplicates("speaker").itertuples():
             *_, transform, frames = carried[row.speaker]
             where = (task.responder, row.vocabulary, row.snr, row.signal, row.speaker)
@@ -92,50 +90,23 @@ def decode_adapted(
     )
 
 
-def _loaded(
-    task: Task, blocks: list[Assignment], threads: int
-) -> Iterator[tuple[SentenceRecognizer, Weights, HeardTrials]]:
+def _loaded(task: Task, blocks: list[Assignment]) -> Iterator[tuple[Transcriber, HeardTrials]]:
+    lexicons = {path.stem: read_lexicon(path) for path in task.vocabularies}
     trials = build_trials(read_tsv(task.manifest), task.design)
-    trials = trials[trials["vocabulary"] == task.vocabulary.stem]
-    lexicon, strict = (
-        read_lexicon(task.vocabulary),
-        task.recognizer.needs_every_phone(task.language),
-    )
+    trials = trials[trials["vocabulary"].isin(lexicons)]
     bigram = read_arpa(task.bigram, task.language.code) if task.bigram else None
-    if bigram and bigram.unigrams.keys().isdisjoint(lexicon):
-        raise InputError(f"{task.bigram} has none of the vocabulary's words.")
-    if bigram and (lacking := sorted(lexicon.keys() - bigram.unigrams.keys())):
-        log.warning("The bigram lacks, and so never answers, %s.", some_of(lacking, most=1000))
     for model in dict.fromkeys(block.model for block in blocks):
         stored = load_model(model)
-        system = stored.systems[SENTENCES]
-        if note := refuse_untrained_words(lexicon, system.trained_phones, strict=strict):
-            log.warning(note)
-        usable = with_stand_ins(lexicon, system.trained_phones)
-        recognizer = SentenceRecognizer(
-            system,
-            usable,
-            bigram,
-            task.recognizer.decoding,
-            threads=threads,
-            one_word=task.design.one_word,
-        )
+        system, usable = stored.systems[SENTENCES], {}
+        for size, lexicon in lexicons.items():
+            trained = system.trained_phones
+            if note := refuse_untrained_words(lexicon, trained, strict=task.needs_every_phone):
+                log.warning(note)
+            usable[size] = with_stand_ins(lexicon, trained)
+        search, one_word = stored.search or Search(), task.design.one_word
+        transcriber = Transcriber(system, usable, bigram, search, trials["text"], one_word=one_word)
         for block in (block for block in blocks if block.model == model):
-            yield recognizer, stored.weights or Weights(), read_block(trials, block)
-
-
-def _answer(
-    recognizer: SentenceRecognizer,
-    weights: Weights,
-    block: HeardTrials,
-    adapted: Sequence[Densities] | None = None,
-) -> pd.DataFrame:
-    found = recognizer.recognize(block.statics, weights, adapted)
-    references = [[w for w in text.split() if w != SPOKEN_NOISE] for text in block.trials["text"]]
-    return block.trials.assign(
-        response=[" ".join(hypothesis.words) for hypothesis in found],
-        search_error=recognizer.search_errors(block.statics, references, found, weights, adapted),
-    )
+            yield transcriber, read_block(trials, block)
 
 
 def _write(answered: pd.DataFrame, responses: Path, search: Path) -> None:

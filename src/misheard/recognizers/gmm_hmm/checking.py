@@ -38,10 +38,7 @@ def check(recognizer: "GmmHmm", role: Role, material: Material) -> str:
     if role.experiment_type == "closed-set":
         refuse_untrained_sets(alternatives(tested), phones)
         return ""
-    if training is not None and None in (
-        recognizer.decoding.scale,
-        recognizer.decoding.word_penalty,
-    ):
+    if training is not None and not recognizer.decoding.has_weights:
         tuning_talkers(training["speaker"], recognizer.training.held_out)
     strict = recognizer.needs_every_phone(material.language)
     return refuse_untrained_words(material.vocabulary, set().union(*phones.values()), strict=strict)

@@ -18,6 +18,14 @@ _PREDICTION = (
     "It served as a model of the listener, after Schädler's FADE: it could know the very tokens of "
     "the test, and was tested in other draws of the noise"
 )
+_SEARCH = {
+    "beam": "beam {:g}",
+    "min_active": "at least {:,} active states",
+    "max_active": "at most {:,} active states",
+    "scale": "scale {:g}",
+    "word_penalty": "word penalty {:g}",
+    "transition_scale": "transition scale {:g}",
+}
 
 
 def describe(recognizer: "GmmHmm", role: Role, describe_corpus: Callable[[str], str]) -> str:
@@ -60,14 +68,17 @@ def _signal(name: str, own: Chain | None) -> str:
 
 
 def _units(training: Training, *, sentences: bool) -> str:
-    size = f"at most {training.gaussians:,} Gaussians"
+    size = "as many Gaussians as suited the amount of speech"
+    if training.gaussians:
+        size = f"at most {training.gaussians:,} Gaussians"
     if training.gaussians_per_state:
         size = f"at most {counted(training.gaussians_per_state, 'Gaussian')} per state"
         if training.silence_factor > 1:
             size += f" ({training.silence_factor} times as many for silence)"
     units = "three-state monophones"
     if training.context == "triphone":
-        tied = f"tied by a decision tree into at most {training.states:,} states"
+        most = f" into at most {training.states:,} states" if training.states else ""
+        tied = f"tied by a decision tree{most},"
         units = f"{'cross-word ' if sentences else ''}triphones, {tied}"
     return f"{units} with {size}" + ("" if sentences else ", one system for each closed set")
 
@@ -90,15 +101,15 @@ def _features(features: Features) -> str:
 def _search(role: Role, decoding: Decoding, adaptation: Adaptation | None) -> str:
     grammar = "a bigram" if role.has_bigram else "a null grammar"
     sizes = listed(f"{size:,}" for size in role.design.vocabularies)
-    weights = "weights tuned on held-out talkers"
-    if decoding.scale is not None and decoding.word_penalty is not None:
-        weights = f"scale {decoding.scale:g}, word penalty {decoding.word_penalty:g}"
+    given = decoding.given()
     if role.design.one_word:
-        grammar, weights = "for one word", "all words equally likely"
-    text = (
-        f"It searched {grammar} over {sizes} words "
-        f"(beam {decoding.beam:g}, at most {decoding.max_active:,} active states, {weights})"
-    )
+        grammar = "for one word, all being equally likely,"
+        given = {name: given[name] for name in given.keys() - {"scale", "word_penalty"}}
+    details = [words.format(given[name]) for name, words in _SEARCH.items() if given.get(name)]
+    if not decoding.beam or not decoding.has_weights:
+        tuned = ["beam"] * (not decoding.beam) + ["weights"] * (not decoding.has_weights)
+        details.append(f"{listed(tuned)} tuned on held-out talkers")
+    text = f"It searched {grammar} over {sizes} words ({', '.join(details)})"
     if not adaptation:
         return f"{text}."
     adapted = "means and variances" if adaptation.variances else "means"

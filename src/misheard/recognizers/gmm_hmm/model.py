@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from misheard.acoustic.storage import SENTENCES, StoredModel, Weights, load_model
+from misheard.acoustic.storage import SENTENCES, StoredModel, load_model
 from misheard.errors import InputError
 from misheard.features.mfcc import mfcc
 from misheard.features.normalisation import subtract_means
@@ -15,7 +15,7 @@ from misheard.recognizers.gmm_hmm.fit import refuse_untrained_words
 from misheard.recognizers.gmm_hmm.lexicon_choice import LexiconChoice
 from misheard.recognizers.gmm_hmm.sentences import SentenceRecognizer
 from misheard.recognizers.protocol import Alternatives, Answer, Model
-from misheard.settings.gmm_hmm import Decoding
+from misheard.settings.gmm_hmm import Decoding, Search
 
 
 class GmmHmmModel(Model):
@@ -23,7 +23,7 @@ class GmmHmmModel(Model):
 
     def __init__(self, path: Path, decoding: Decoding) -> None:
         self.path, self.stored, self.decoding = path, load_model(path), decoding
-        self._search_of = lru_cache(maxsize=8)(self._search)
+        self._recognizer_of = lru_cache(maxsize=8)(self._recognizer)
 
     def hear(self, samples: np.ndarray) -> np.ndarray:
         """Return (frames, 13). A talker's mean can only be taken over this one stimulus."""
@@ -34,9 +34,10 @@ class GmmHmmModel(Model):
     def transcribe(self, heard: np.ndarray, vocabulary: Lexicon | None) -> Answer:
         if not vocabulary:
             raise InputError("A GMM-HMM needs a vocabulary.")
-        weights = sentence_weights(self.stored, self.decoding, self.path)
-        search = self._search_of(tuple((word, *forms) for word, forms in vocabulary.items()))
-        return Answer(" ".join(search.recognize([heard], weights)[0].words))
+        recognizer = self._recognizer_of(
+            tuple((word, *forms) for word, forms in vocabulary.items())
+        )
+        return Answer(" ".join(recognizer.recognize(recognizer.model.scores(heard)).words))
 
     def choose(self, heard: np.ndarray, alternatives: Alternatives) -> Answer:
         name, lexicon, systems = alternatives.name, alternatives.phones, self.stored.systems
@@ -47,19 +48,19 @@ class GmmHmmModel(Model):
         )
         return Answer(choose(systems[name], lexicon, [heard])[0])
 
-    def _search(self, entries: tuple[tuple, ...]) -> SentenceRecognizer:
+    def _recognizer(self, entries: tuple[tuple, ...]) -> SentenceRecognizer:
+        search = sentence_search(self.stored, self.decoding, self.path)
         lexicon, system = {word: forms for word, *forms in entries}, self.stored.systems[SENTENCES]
         refuse_untrained_words(lexicon, system.trained_phones, strict=True)
-        return SentenceRecognizer(system, lexicon, None, self.decoding, threads=1)
+        return SentenceRecognizer(system, lexicon, None, search)
 
 
-def sentence_weights(stored: StoredModel, decoding: Decoding, path: Path) -> Weights:
-    """Return a model's tuned weights, as far as `decoding` gives no others."""
+def sentence_search(stored: StoredModel, decoding: Decoding, path: Path) -> Search:
+    """Return a model's tuned search, as far as `decoding` gives no other."""
     if SENTENCES not in stored.systems:
         raise InputError(f"{path} is a closed-set model, which cannot recognize sentences.")
-    given = decoding.model_dump(include=set(Weights._fields), exclude_none=True)
-    if not stored.weights and len(given) < len(Weights._fields):
+    if not stored.search and not decoding.has_weights:
         raise InputError(
             f"{path} has not been tuned: set `scale` and `word_penalty` under `decoding`."
         )
-    return (stored.weights or Weights())._replace(**given)
+    return (stored.search or Search())._replace(**decoding.given())

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from itertools import product
 from pathlib import Path
 from typing import Any, ClassVar, Literal, Self
 
@@ -14,7 +15,7 @@ from misheard.recognizers.gmm_hmm.exposure import all_exposures
 from misheard.recognizers.protocol import Material, Model, Recognizer, Role
 from misheard.settings.base import QUIET, Language, Name, Snr, UserPath
 from misheard.settings.conditions import ADAPTED
-from misheard.settings.gmm_hmm import Adaptation, Decoding, Training
+from misheard.settings.gmm_hmm import Adaptation, Decoding, Search, Training
 from misheard.settings.stimuli import Features
 from misheard.stimuli.recipe import TrainingSignals
 from misheard.stimuli.steps.step import Step
@@ -24,6 +25,10 @@ class GmmHmm(Recognizer):
     """The recognizer that misheard trains itself."""
 
     experiment_types: ClassVar = ("sentences", "closed-set")
+    first_guess: ClassVar = Search(
+        scale=8, transition_scale=5, beam=120, min_active=400, max_active=1000
+    )
+    """Where tuning starts."""
 
     type: Literal["gmm-hmm"] = "gmm-hmm"
     corpus: Name | None = None
@@ -137,7 +142,7 @@ class GmmHmm(Recognizer):
         elif self.learns_closed_sets(role):
             # The logatome paper's model. The mean of one short word would be mostly its vowel.
             size = {} if "gaussians" in training.model_fields_set else {"gaussians_per_state": 8}
-            training = training.with_defaults(context="monophone", **size)
+            training = training.with_defaults(context="monophone", states=1600, **size)
             features = features.with_defaults(mean_subtraction="none")
         decoding = (role.decoding or Decoding()).with_defaults(**dict(self.decoding))
         if role.design.one_word:
@@ -211,10 +216,13 @@ class GmmHmm(Recognizer):
             yield from (role.folder / cell / "responses.tsv" for cell in cells)
             return
         chains = [f"{ADAPTED}/{signal}" for signal in role.signals if self.adaptation]
-        for size in role.design.vocabularies:
-            folder = role.folder / f"vocab{size}"
-            for cell in cells + chains:
-                yield from (folder / cell / f"{table}.tsv" for table in ("responses", "search"))
-            yield from (folder / chain / "transforms.tsv" for chain in chains)
+        # Unadapted, the vocabularies have the same Gaussians to score, so one job answers them all.
+        sizes = list(map(str, role.design.vocabularies))
+        for cell in cells:
+            folder = role.folder / f"vocab{'+'.join(sizes)}" / cell
+            yield from (folder / f"{table}.tsv" for table in ("responses", "search"))
+        for size, chain in product(sizes, chains):
+            folder = role.folder / f"vocab{size}" / chain
+            yield from (folder / f"{table}.tsv" for table in ("responses", "search", "transforms"))
         for name in dict.fromkeys(one.name for one in all_exposures(self, role)):
             yield role.folder / name / "tuning.tsv"

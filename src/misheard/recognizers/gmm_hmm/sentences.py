@@ -2,31 +2,18 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from copy import copy
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from misheard.acoustic.likelihood import Densities
-from misheard.acoustic.model import AcousticModel
-from misheard.acoustic.storage import Weights
+from misheard.acoustic.model import AcousticModel, Scores
 from misheard.language.arpa import Bigram
 from misheard.language.lexicon import Lexicon, phrase_pronunciations
-from misheard.runtime.parallel import map_in_order
-from misheard.runtime.progress import progress
 from misheard.search.decoder import Decoder
-from misheard.search.grammars import (
-    bigram_graph,
-    choice_graph,
-    null_grammar_graph,
-    transcript_graph,
-)
+from misheard.search.grammars import bigram_graph, choice_graph, null_grammar_graph
 from misheard.search.network import compile_network
-from misheard.settings.gmm_hmm import Decoding
-
-REFERENCE_BEAM = 1000
-"""In heavy noise the reference's best path strays far below the leading one."""
-SCORE_TOLERANCE = 0.1
-"""Weights are rounded arc by arc, so one path's score differs a little between two networks."""
+from misheard.settings.gmm_hmm import Search
 
 
 class Hypothesis(NamedTuple):
@@ -37,20 +24,15 @@ class Hypothesis(NamedTuple):
 
 
 class SentenceRecognizer:
-    """A model and a grammar, compiled into one network.
-
-    Its methods take each utterance's static features (frames, 13) and, optionally, the Gaussians
-    that have been adapted to its talker.
-    """
+    """A model and a grammar, compiled into one network. Threads may share it."""
 
     def __init__(
         self,
         model: AcousticModel,
         lexicon: Lexicon,
         bigram: Bigram | None,
-        settings: Decoding,
+        search: Search,
         *,
-        threads: int,
         one_word: bool = False,
     ) -> None:
         if bigram:
@@ -58,71 +40,34 @@ class SentenceRecognizer:
             graph = bigram_graph(lexicon, bigram, model.phone_ids)
         else:
             graph = (choice_graph if one_word else null_grammar_graph)(lexicon, model.phone_ids)
-        self.model, self.lexicon, self.bigram = model, lexicon, bigram
-        self.settings, self.threads = settings, threads
-        self.network = compile_network(graph, model)
+        self.model, self.lexicon, self.bigram, self.search = model, lexicon, bigram, search
+        self._entries = list(lexicon)
+        self._decoder = Decoder(compile_network(graph, model), model, *search.weights)
 
-    def recognize(
-        self,
-        statics: Sequence[np.ndarray],
-        weights: Weights,
-        adapted: Sequence[Densities] | None = None,
-    ) -> list[Hypothesis]:
-        decoder, words = Decoder(self.network, self.model, *weights), list(self.lexicon)
+    def searching(self, search: Search) -> Self:
+        """Return a recognizer that searches the same network in another way."""
+        other = copy(self)
+        other.search = search
+        other._decoder = Decoder(self._decoder.network, self.model, *search.weights)
+        return other
 
-        def recognize_one(index: int) -> Hypothesis:
-            path = decoder.search(
-                self.model.scores(statics[index], adapted[index] if adapted else None),
-                beam=self.settings.beam,
-                max_active=self.settings.max_active,
-            )
-            # An unfinished path has no claim to have beaten the reference.
-            score = path.score if path.is_finished else -math.inf
-            said = [word for n in decoder.words(path) for word in words[n].split()]
-            return Hypothesis(said, score, decoder.states(path))
-
-        found = map_in_order(recognize_one, range(len(statics)), threads=self.threads)
-        return list(progress(found, "Decoding", len(statics)))
-
-    def search_errors(
-        self,
-        statics: Sequence[np.ndarray],
-        references: Sequence[Sequence[str]],
-        hypotheses: Sequence[Hypothesis],
-        weights: Weights,
-        adapted: Sequence[Densities] | None = None,
-    ) -> list[bool]:
-        """Say of each utterance whether its reference would have scored better than the answer."""
-        missed = [
-            index
-            for index, words in enumerate(references)
-            if list(words) != hypotheses[index].words and all(w in self.lexicon for w in words)
-        ]
-        if not missed:
-            return [False] * len(statics)
-        graph = transcript_graph(
-            (references[i] for i in missed), self.lexicon, self.model.phone_ids
+    def recognize(self, scores: Scores) -> Hypothesis:
+        search, decoder = self.search, self._decoder
+        path = decoder.search(
+            scores, beam=search.beam, min_active=search.min_active, max_active=search.max_active
         )
-        aligner = Decoder(compile_network(graph, self.model), self.model)
+        # An unfinished path has no claim to have beaten the reference.
+        score = path.score if path.is_finished else -math.inf
+        said = [word for n in decoder.words(path) for word in self._entries[n].split()]
+        return Hypothesis(said, score, decoder.states(path))
 
-        def is_better(task: int) -> bool:
-            index = missed[task]
-            path = aligner.search(
-                self.model.scores(statics[index], adapted[index] if adapted else None),
-                beam=REFERENCE_BEAM,
-                task=task,
-            )
-            score = path.score + self._grammar_score(references[index], weights)
-            return path.is_finished and score > hypotheses[index].score + SCORE_TOLERANCE
-
-        verdicts = map_in_order(is_better, range(len(missed)), threads=self.threads)
-        better = dict(zip(missed, verdicts, strict=True))
-        return [better.get(index, False) for index in range(len(statics))]
-
-    def _grammar_score(self, words: Sequence[str], weights: Weights) -> float:
+    def grammar_score(self, words: Sequence[str]) -> float:
+        """Return what the grammar adds to the score of a path with these words."""
+        if not all(word in self.lexicon for word in words):
+            return -math.inf
         uniform = -len(words) * math.log(len(self.lexicon))
         log_probability = self.bigram.log_probability(words) if self.bigram else uniform
-        return weights.scale * log_probability - weights.word_penalty * len(words)
+        return self.search.scale * log_probability - self.search.word_penalty * len(words)
 
 
 def _grammar_lexicon(lexicon: Lexicon, bigram: Bigram) -> Lexicon:

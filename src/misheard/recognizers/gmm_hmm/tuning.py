@@ -1,19 +1,31 @@
-"""Choosing the grammar's scale and the word penalty on talkers who were held out of training."""
+"""Choosing the beam and the weights on talkers who were held out of training."""
 
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Callable, Collection, Sequence
 from itertools import chain, zip_longest
 
-from misheard.acoustic.storage import Weights
-from misheard.settings.gmm_hmm import Decoding
+import numpy as np
+
+from misheard.settings.gmm_hmm import Search
 from misheard.training.corpus import Utterance
 
-SCALES = (1, 2, 4, 6, 8, 10, 12, 15, 18, 22, 27, 33)
-PENALTIES = (-40, -30, -20, -12, -6, 0, 6, 12, 20, 30, 40)
-FIRST_GUESS = Weights(scale=10, word_penalty=0)
 MAX_FRAMES = 60_000
+MAX_WIDENINGS = 4
+NEGLIGIBLE = 0.02
+"""A wider search is taken only if it saves more than this share of the errors."""
+MAX_STEPS = 6
+"""How far a weight may move, each way."""
+STEPS: dict[str, Callable[[float, float], float]] = {
+    "scale": lambda value, steps: value * 1.25**steps,
+    "transition_scale": lambda value, steps: value * 1.6**steps,
+    "word_penalty": lambda value, steps: value + 8 * steps,
+}
+
+CountErrors = Callable[[Sequence[Search]], Sequence[int]]
+"""Several searches at a time, since they share the cost of scoring the speech."""
 
 
-def tuning_set(by_talker: Sequence[Sequence[Utterance]], size: int) -> list[Utterance]:
+def tuning_set(by_talker: Sequence[Sequence[Utterance]], size: float) -> list[Utterance]:
     """Take the talkers' utterances in turn, as long as their words fit a vocabulary of `size`."""
     chosen: list[Utterance] = []
     words: set[str] = set()
@@ -26,26 +38,66 @@ def tuning_set(by_talker: Sequence[Sequence[Utterance]], size: int) -> list[Utte
     return chosen
 
 
-def tune(error_rate: Callable[[Weights], float], settings: Decoding) -> dict[Weights, float]:
-    """Walk downhill along each weight that the settings leave open. Returns all that was tried.
+class Tuner:
+    def __init__(self, count_errors: CountErrors, unknown: Collection[str]) -> None:
+        """`unknown` names the fields of a `Search` that may change."""
+        self._count_errors, self._unknown = count_errors, unknown
+        self.tried: dict[Search, int] = {}
 
-    The first of the lowest entries is the choice.
-    """
-    given = settings.model_dump(include=set(Weights._fields), exclude_none=True)
-    best = FIRST_GUESS._replace(**given)
-    tried = {best: error_rate(best)}
-    for name, values in zip(Weights._fields, (SCALES, PENALTIES), strict=True):
-        if name in given:
-            continue
-        start = values.index(getattr(best, name))
-        for onward in (values[start + 1 :], values[:start][::-1]):
-            origin = best
-            for value in onward:
-                trial = best._replace(**{name: value})
-                tried[trial] = error_rate(trial)
-                if tried[trial] >= tried[best]:
-                    break
-                best = trial
-            if best != origin:
+    def tune(self, first_guess: Search) -> Search:
+        """Weights change what a beam loses, so it is widened both before and after them."""
+        search = self._widened(first_guess)
+        for name in STEPS:
+            if name in self._unknown:
+                search = self._with_best(name, search)
+        search = self._widened(search)
+        self._errors([search])
+        return search
+
+    def _widened(self, search: Search) -> Search:
+        """Widen until the errors are those of a search that is two steps wider still."""
+        for _ in range(MAX_WIDENINGS):
+            wider = self._wider(search)
+            errors, fewest = self._errors([search, self._wider(wider)])
+            if errors - fewest <= NEGLIGIBLE * errors:
                 break
-    return tried
+            search = wider
+        return search
+
+    def _wider(self, search: Search) -> Search:
+        factors = {
+            name: 1.5 for name in ("beam", "min_active", "max_active") if name in self._unknown
+        }
+        return search._replace(**{n: round(getattr(search, n) * by) for n, by in factors.items()})
+
+    def _with_best(self, name: str, search: Search) -> Search:
+        """Average the values of a weight, each by how plausibly it is the best.
+
+        Which value has the very fewest errors is luck, where several have nearly the same.
+        """
+
+        def moved(steps: float) -> Search:
+            return search._replace(**{name: round(STEPS[name](getattr(search, name), steps), 1)})
+
+        low, high = -1, 1
+        while True:
+            steps = np.arange(low, high + 1)
+            plausibility = _plausibility(self._errors([moved(step) for step in steps.tolist()]))
+            is_open = (plausibility[[0, -1]] > 0.1) & (np.abs([low, high]) < MAX_STEPS)
+            if not is_open.any():
+                return moved(float(np.average(steps, weights=plausibility)))
+            low, high = low - is_open[0], high + is_open[1]
+
+    def _errors(self, searches: Sequence[Search]) -> list[int]:
+        if new := [one for one in dict.fromkeys(searches) if one not in self.tried]:
+            self.tried.update(zip(new, self._count_errors(new), strict=True))
+        return [self.tried[one] for one in searches]
+
+
+def _plausibility(errors: Sequence[int]) -> np.ndarray:
+    """From 1 for the fewest errors, it falls by e for each standard error more.
+
+    Neighbouring values disagree on about a quarter as many words as they get wrong.
+    """
+    standard_error = math.sqrt(min(errors) / 4 + 1)
+    return np.exp((min(errors) - np.array(errors)) / standard_error)

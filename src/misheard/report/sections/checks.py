@@ -96,16 +96,21 @@ def _tuning(results: Results) -> list[Block]:
         return {
             "Responder": row["responder"],
             "Trained in": row["condition"],
+            "States": Value(f"{row['states']:,.0f}"),
+            "Gaussians": figure(row, "gaussians", 0),
+            "Beam": Value(f"{row['beam']:g}"),
+            "Active states": Value(f"{row['min_active']:,.0f} to {row['max_active']:,.0f}"),
+            "Transition scale": Value(f"{row['transition_scale']:g}"),
             "Grammar scale": Value(f"{row['scale']:g}"),
             "Word penalty": Value(f"{row['word_penalty']:g}".replace("-", "−")),
             "WER on held-out talkers (%)": figure(row, "wer"),
         }
 
     chosen = results.tables["tuning"].query("chosen == 'yes'")
-    caption = "Weights are tuned on talkers held out of training, and never on test talkers."
+    caption = "The search is tuned on talkers held out of training, and never on test talkers."
     if chosen["wer"].isna().any():
-        caption += " Weights without a WER were given, and not tuned."
-    return [Table("The decoder's weights", listing(chosen, cells), caption, "tuning")]
+        caption += " Settings without a WER were given."
+    return [Table("The models' sizes and search", listing(chosen, cells), caption, "tuning")]
 
 
 def _pronunciations(results: Results) -> list[Block]:

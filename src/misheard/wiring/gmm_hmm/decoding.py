@@ -4,7 +4,6 @@ from typing import Any
 
 from misheard.errors import InputError
 from misheard.recognizers.gmm_hmm.exposure import exposures
-from misheard.recognizers.gmm_hmm.recognizer import GmmHmm
 from misheard.settings.base import snr_db
 from misheard.study.definition import Study
 from misheard.wiring.gmm_hmm.archives import Trainee, gmm_hmm, tested
@@ -14,14 +13,19 @@ from misheard.wiring.job import Job
 def tune(study: Study, *, experiment: str, responder: str, condition: str) -> Job:
     trainee = Trainee(study, study.recognizer_name(experiment, responder), condition)
     size = min(study.role(experiment, responder).design.vocabularies)
+    recognizer, bigram = gmm_hmm(study, experiment, responder), study.bigram(experiment)
     return Job(
-        "gmm_hmm.tuning.tune_weights",
+        "gmm_hmm.tuning.tune",
         **trainee.speech(),
+        unfinished=trainee.folder / "unfinished.npz",
         trained=trainee.folder / "model.npz",
-        recognizer=_unadapted(study, experiment, responder),
+        held_out=recognizer.training.held_out,
+        decoding=recognizer.decoding,
+        first_guess=recognizer.first_guess,
         size=size,
         word_list=study.word_list(experiment, size),
-        bigram=study.bigram(experiment),
+        bigram=bigram,
+        vocabulary=bigram and study.layout.vocabulary(experiment, size),
         language=study.language_settings,
     )
 
@@ -33,8 +37,11 @@ def adopt(study: Study, *, experiment: str, responder: str) -> Job:
 
 
 def decode(study: Study, *, vocabulary: str, **cell: str) -> Job:
-    """A `cell` is an experiment, a responder, an SNR and a signal."""
-    task = _task(study, int(vocabulary), **cell)
+    """A `cell` is an experiment, a responder, an SNR and a signal.
+
+    One job can answer from several vocabularies, as in `1000+2000`.
+    """
+    task = _task(study, [int(size) for size in vocabulary.split("+")], **cell)
     return Job("gmm_hmm.decoding.decode", task=task, blocks=_blocks(study, **cell))
 
 
@@ -43,7 +50,7 @@ def adapt(study: Study, *, experiment: str, responder: str, vocabulary: str, sig
     snrs = sorted(study.design_of(experiment, signal).signals_by_snr, key=snr_db, reverse=True)
     return Job(
         "gmm_hmm.decoding.decode_adapted",
-        task=_task(study, int(vocabulary), experiment, responder, signal),
+        task=_task(study, [int(vocabulary)], experiment, responder, signal),
         blocks=[one for snr in snrs for one in _blocks(study, experiment, responder, signal, snr)],
         settings=gmm_hmm(study, experiment, responder).adaptation,
     )
@@ -70,11 +77,6 @@ def all_signals(study: Study, *, experiment: str, responder: str, cell: str) -> 
     return Job("joining.join_signals", parts=parts)
 
 
-def _unadapted(study: Study, experiment: str, responder: str) -> GmmHmm:
-    """Leave out the adaptation, so that a change to it reruns only the jobs that adapt."""
-    return gmm_hmm(study, experiment, responder).model_copy(update={"adaptation": None})
-
-
 def _blocks(study: Study, experiment: str, responder: str, signal: str, snr: str) -> list[Any]:
     """Return the archive with each model that answers it, and the one talker that it answers."""
     recognizer, role = gmm_hmm(study, experiment, responder), study.role(experiment, responder)
@@ -90,14 +92,15 @@ def _blocks(study: Study, experiment: str, responder: str, signal: str, snr: str
 
 
 def _task(
-    study: Study, size: int, experiment: str, responder: str, signal: str, snr: str = ""
+    study: Study, sizes: list[int], experiment: str, responder: str, signal: str, snr: str = ""
 ) -> dict[str, Any]:
+    recognizer = gmm_hmm(study, experiment, responder)
     return {
         "responder": responder,
-        "recognizer": _unadapted(study, experiment, responder),
         "manifest": study.tested_manifest(experiment),
-        "design": study.design_of(experiment, signal, snr=snr, size=size),
-        "vocabulary": study.layout.vocabulary(experiment, size),
+        "design": study.design_of(experiment, signal, snr=snr, sizes=sizes),
+        "vocabularies": [study.layout.vocabulary(experiment, size) for size in sizes],
         "bigram": study.bigram(experiment),
         "language": study.language_settings,
+        "needs_every_phone": recognizer.needs_every_phone(study.language_settings),
     }
