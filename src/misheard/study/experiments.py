@@ -181,7 +181,8 @@ class Sentences(BaseExperiment):
 
     type: Literal["sentences"]
     vocabularies: tuple[PositiveInt, ...] = (1000, 2000, 4000, 8000)
-    """Vocabulary sizes in words. With `[]`, listeners type freely."""
+    """Vocabulary sizes in words. With `[]`, listeners type freely. With a `bigram`, the default
+    and the most is its number of words."""
     vocabulary_files: dict[PositiveInt, FromCorpus] = Field(default_factory=dict)
     """A word list for a size, in place of the test words and the language's commonest."""
     bigram: FromCorpus | None = None
