@@ -1,5 +1,6 @@
 BIN := .venv/bin
 INSTALLED := .venv/installed
+FOR_A_STUDY := .venv/installed-core
 CORES ?= all
 DATA_DIR ?= resources
 KALDI ?= .kaldi
@@ -7,7 +8,7 @@ export PATH := $(abspath $(BIN)):$(PATH)
 
 .PHONY: study test test-slow lint benchmark
 
-study: $(INSTALLED)
+study: $(FOR_A_STUDY)
 	$(BIN)/snakemake --cores $(CORES)
 
 test: $(INSTALLED)
@@ -27,10 +28,15 @@ lint: $(INSTALLED)
 benchmark: $(INSTALLED) $(KALDI)
 	$(BIN)/python -m benchmarks.against_kaldi --kaldi "$(KALDI)" --data-dir "$(DATA_DIR)"
 
+$(FOR_A_STUDY): pyproject.toml
+	python3 -m venv .venv
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
 $(INSTALLED): pyproject.toml
 	python3 -m venv .venv
-	$(BIN)/pip install --quiet --editable ".[dev]"
-	touch $@
+	$(BIN)/pip install --quiet --editable ".[dev,neural]"
+	touch $(FOR_A_STUDY) $@
 
 $(KALDI):
 	micromamba create --yes --quiet --prefix "$(abspath $@)" --file envs/kaldi.yaml

@@ -79,6 +79,8 @@ class Workspace:
         """Return the rule of each job that ran."""
         status, output = self.attempt(self.command(*arguments, cores=cores))
         assert status == 0, output[-5000:]
+        if "--dry-run" not in arguments and (logs := sorted(self.folder.glob(".snakemake/log/*"))):
+            output = logs[-1].read_text(encoding="utf-8")
         return re.findall(r"^(?:local)?rule (\w+):", output, re.MULTILINE)
 
     def planned(self, *arguments):

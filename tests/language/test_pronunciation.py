@@ -8,7 +8,7 @@ from misheard.language import arpabet
 from misheard.language.espeak import phonemize
 from misheard.language.lexicon import phones_of
 from misheard.language.phones import ipa, phone_classes
-from misheard.language.pronunciation import Pronouncer, cmudict_lines, pronounce, require_pronounced
+from misheard.language.pronunciation import Pronouncer, pronounce, require_pronounced
 from misheard.scoring.alignment import align
 from misheard.settings.base import Language
 
@@ -26,7 +26,9 @@ def test_the_dictionary_comes_first():
 
 
 def test_generated_english_is_close_to_cmudict():
-    words = random.Random(0).sample([word for word in cmudict_lines() if word.isalpha()], 300)
+    words = random.Random(0).sample(
+        [word for word in sorted(set(cmudict.words())) if word.isalpha()], 300
+    )
     lexicon, _ = pronounce(words, Language())
     spelled = {word: arpabet.from_ipa(phonemize(word, "en-us")) for word in words}
     assert all(spelled.values())

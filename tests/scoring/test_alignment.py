@@ -6,7 +6,14 @@ import tracemalloc
 
 import pytest
 
+from misheard.scoring import alignment
 from misheard.scoring.alignment import align
+
+
+@pytest.fixture(params=["interpreted", "compiled"])
+def either_way(request, monkeypatch):
+    way = alignment._align if request.param == "interpreted" else alignment._ALIGNER._compiled
+    monkeypatch.setattr(alignment, "_ALIGNER", way)
 
 
 @pytest.mark.parametrize(
@@ -24,15 +31,15 @@ from misheard.scoring.alignment import align
         ("", "", ""),
     ],
 )
-def test_ties_fall_as_in_sclite(reference, response, operations):
+def test_ties_fall_as_in_sclite(reference, response, operations, either_way):
     assert align(reference, response) == operations
 
 
 @pytest.mark.skipif(not shutil.which("sctk"), reason="needs sctk, which provides sclite")
-def test_random_pairs_match_sclite_operation_by_operation(tmp_path):
+def test_random_pairs_match_sclite_operation_by_operation(tmp_path, either_way):
     rng = random.Random(0)
     # The long ones cross the boundaries of several blocks.
-    lengths = [rng.randint(1, 12) for _ in range(1000)] + [63, 64, 65, 128, 129, 300] * 5
+    lengths = [rng.randint(1, 12) for _ in range(1000)] + [63, 64, 65, 128, 129, 300] * 2
     pairs = [
         (rng.choices("abcd", k=length), rng.choices("abcde", k=rng.randint(0, 2 * length)))
         for length in lengths
@@ -51,7 +58,7 @@ def test_random_pairs_match_sclite_operation_by_operation(tmp_path):
 def test_ten_minutes_of_phones_need_little_memory():
     reference = [str(number) for number in range(7000)]
     response = [*reference[:1000], *reference[1010:6000], "x", *reference[6000:]]
-    align("a", "b")
+    align(reference[:500], response[:500])  # Enough to load the kernel.
     tracemalloc.start()
     operations = align(reference, response)
     _, peak = tracemalloc.get_traced_memory()

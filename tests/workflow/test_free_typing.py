@@ -41,5 +41,6 @@ def test_keywords_reach_the_thresholds_and_the_report(workspace):
         "propagation",
         "confusions",
         "report",
+        "provenance",
         "all",
     }

@@ -15,6 +15,7 @@ from misheard.shipped import PROJECT
 pytestmark = pytest.mark.slow
 
 COMPILE = """
+import numba
 from misheard.scoring.alignment import align
 print(align("abc", "asxc"))
 """

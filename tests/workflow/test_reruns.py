@@ -10,7 +10,7 @@ from running import ONE_CONDITION, Workspace
 from misheard.stimuli.rendering import Stimulus
 
 TRAINING = {"initialise", "align", "train"}
-ANALYSIS = {"collect", "scores", "propagation", "confusions", "report", "all"}
+ANALYSIS = {"collect", "scores", "propagation", "confusions", "report", "provenance", "all"}
 
 
 @pytest.fixture(scope="module")

@@ -71,3 +71,19 @@ use rule job as report with:
         runtime=growing(10, per_input_gb=100),
     params:
         job=PLAN.params(analysis.report),
+
+
+use rule job as provenance with:
+    input:
+        PLAN.inputs(analysis.provenance),
+    output:
+        config=ROOT / "provenance/config.yaml",
+        recognizers=ROOT / "provenance/recognizers.yaml",
+        versions=ROOT / "provenance/versions.txt",
+        checksums=ROOT / "provenance/inputs.sha256",
+    log:
+        LOGS / "provenance.log",
+    resources:
+        runtime=growing(30, per_input_gb=2000),
+    params:
+        job=PLAN.params(analysis.provenance),

@@ -7,7 +7,9 @@ from pathlib import Path
 from misheard.study import read_study
 from misheard.study.presence import survey_study
 from misheard.errors import InputError
+from misheard.wiring.launcher import Launcher
 from misheard.wiring.planner import Planner
+from misheard.wiring.terminal.display import take_over_terminal
 
 # The config is read here because a `configfile:` directive would merge the demo's experiments into
 # every other study, and because a mistake should be named by its line.
@@ -20,12 +22,25 @@ except InputError as error:
     # Snakemake would wrap any other exception in a traceback.
     sys.exit(f"Error: {error}")
 
-PLAN = Planner(STUDY, is_main_process=workflow.is_main_process)
+
+def use_threads():
+    """The launcher gives each job a process, so Snakemake need not start a copy of itself too.
+
+    This is `--force-use-threads`. Its setting exists only once the Snakefile has been read.
+    """
+    if workflow.execution_settings:
+        workflow.execution_settings.use_threads = True
+
+
+PLAN = Planner(STUDY, is_main_process=workflow.is_main_process, on_planning=use_threads)
 LAYOUT = STUDY.layout
 ROOT = LAYOUT.root
 LOGS = ROOT / "logs"
 RESPONDER = LAYOUT.responder("{experiment}", "{responder}")
 MAX_THREADS = 16
+
+LAUNCHER = Launcher(forks=workflow.is_main_process, upcoming=PLAN.functions)
+take_over_terminal(workflow, LAYOUT)
 
 
 def one_of(names):

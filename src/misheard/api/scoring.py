@@ -68,7 +68,9 @@ def score(
     if "alignments" in targets:
         write_tsv(with_gaps(scores.scored), targets["alignments"])
     if "unknown_words" in targets:
-        write_tsv(scores.list_unknown_words(), targets["unknown_words"])
+        from misheard.scoring.unknown_words import unknown_words as listed  # Slow to import.
+
+        write_tsv(listed(scores.typed, scores.known_words, language), targets["unknown_words"])
     for text in scores.notes:
         note(text)
     summary = scores.summary.round(2)

@@ -46,7 +46,7 @@ def init(
 def make(targets: list[Path], config: Path | None, data_dir: Path | None = None) -> None:
     """Bring files under `results/` up to date, for the default study if there is no `config`."""
     command = [sys.executable, "-m", "snakemake", *targets, "--snakefile", PROJECT / "Snakefile"]
-    command += ["--cores", "all", "--quiet", "rules", "host"]
+    command += ["--cores", "all"]
     if config:
         command += ["--configfile", config]
     if data_dir:

@@ -37,7 +37,7 @@ def read(corpus: Hillenbrand) -> list[Entry]:
     if not found:
         raise InputError(
             f"{corpus.path} has no recordings such as m01ae.wav. Get the corpus from {_SOURCE}, "
-            "and unpack it there, with any men.zip, women.zip and kids.zip inside it"
+            "unpack its h95-alldata.zip there, and then the men.zip, women.zip and kids.zip in that"
         )
     talkers = sorted({(letter, number) for letter, number, _ in found})
     if absent := [group for letter, (group, _) in _GROUPS.items() if letter not in dict(talkers)]:

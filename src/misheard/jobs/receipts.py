@@ -6,6 +6,7 @@ times of files alone, and takes stale results for fresh ones.
 
 import hashlib
 import json
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -28,17 +29,23 @@ class Receipts:
         return self._read(self._path(key)).get("job")
 
     def is_current(self, key: str, job: Description) -> bool:
-        return self._read(self._path(key)).get("digest") == self._digest(job)
+        return self._read(self._path(key)).get("digest") == self.digest(job)
 
-    def write(self, key: str, job: Description, outputs: list[str]) -> None:
-        self._save(key, {"digest": self._digest(job), "outputs": outputs, "job": job})
+    def warnings(self, key: str) -> list[str]:
+        return self._read(self._path(key)).get("warnings", [])
+
+    def write(
+        self, key: str, job: Description, outputs: list[str], warnings: Sequence[str] = ()
+    ) -> None:
+        made = {"digest": self.digest(job), "outputs": outputs, "warnings": warnings}
+        self._save(key, made | {"job": job})
 
     def void(self, key: str) -> None:
         """Vouch no longer for the outputs of a job that is about to replace them."""
         if job := self.described(key):
             self._save(key, {"job": job})
 
-    def _digest(self, job: Description) -> str:
+    def digest(self, job: Description) -> str:
         """Digest a description and, through their receipts, those of all jobs before it."""
         sources = [self._digests_by_output.get(path) for path in job["inputs"]]
         return hashlib.sha256(json.dumps([job, sources], sort_keys=True).encode()).hexdigest()[:16]

@@ -24,6 +24,7 @@ from misheard.settings.analysis import LISTENERS
 from misheard.settings.base import Language
 from misheard.settings.online import refuse_taken_names
 from misheard.settings.paradigms import PARADIGMS
+from misheard.settings.phrases import counted
 from misheard.settings.responses import LISTENING_TEST, Brought
 from misheard.settings.scoring import PLAIN_SCORING, Scoring
 from misheard.settings.trial_tables import SCORED, TRIALS, unused_names
@@ -97,6 +98,11 @@ def collect(
         _leave_out_unknown_phones(scores)
         known.update(words_in(utterances["text"]), pronouncer.own)
         unknown = unknown_words(scores[scores["kind"] == "listener"], known, language.code)
+        if likely := unknown["count"][unknown["target"] != ""].sum():
+            log.warning(
+                "Listeners typed %s that may be misspelt, and were scored as wrong. See %s.",
+                *(counted(likely, "word"), lexicon.with_name("unknown_words.tsv")),
+            )
     theirs.columns = theirs.columns.str.removeprefix(THEIRS)
     scores = _with_users_columns(scores, spoken.drop(columns=ours), "corpus_")
     refuse_taken_names(questions, trial_table)

@@ -4,12 +4,14 @@ import os
 import tempfile
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
 from filelock import FileLock
 from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import cpu_target
 from platformdirs import user_cache_path
 
 from misheard.runtime.code_digest import code_digest
@@ -30,13 +32,25 @@ def kernel(function: Function, *, inline: str = "never") -> Function:
     finally:
         numba.config.CACHE_DIR = theirs
     # One process compiles at a time, since numba's index of cached code is not safe to race on.
-    compiled.compile = global_compiler_lock(_LOCK(compiled.compile))
+    unlocked = compiled.compile
+
+    def compile_alone(signature: Any) -> Any:
+        with global_compiler_lock, _lock(os.getpid()):
+            return unlocked(signature)
+
+    compiled.compile = compile_alone
     return compiled
 
 
 def inlined_kernel(function: Function) -> Function:
     """Like `kernel`, for the body of an inner loop, where a call would cost more than the work."""
     return kernel(function, inline="always")
+
+
+def warm_up() -> None:
+    """Do now what numba does before the first call of any kernel, which takes half a second."""
+    cpu_target.typing_context.refresh()
+    cpu_target.target_context.refresh()
 
 
 def _cache_folder() -> Path:
@@ -47,5 +61,10 @@ def _cache_folder() -> Path:
     return folder if os.access(folder, os.W_OK) else Path(tempfile.mkdtemp(prefix="misheard-"))
 
 
+@cache
+def _lock(process: int) -> FileLock:
+    """A forked process may not use its parent's lock."""
+    return FileLock(_CACHE / "lock")
+
+
 _CACHE = _cache_folder()
-_LOCK = FileLock(_CACHE / "lock")

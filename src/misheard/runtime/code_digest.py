@@ -3,6 +3,7 @@
 import ast
 import hashlib
 import sys
+from collections.abc import Iterator
 from functools import cache
 from importlib import metadata
 from pathlib import Path
@@ -23,15 +24,16 @@ def code_digest(module: str) -> str:
         name = waiting.pop()
         if (library := name.partition(".")[0]) not in _COMPUTE_NOTHING:
             parts[library] = _version(library)
-        elif name not in parts and (path := _source(name)):
+        elif name not in parts and (path := _source(PACKAGE, name)):
             parts[name], imports = _read(path)
             waiting += imports
     return hashlib.sha256(repr(sorted(parts.items())).encode()).hexdigest()[:16]
 
 
-def _source(name: str) -> Path | None:
+@cache
+def _source(folder: Path, name: str) -> Path | None:
     package, *parts = name.split(".")
-    stem = PACKAGE.joinpath(*parts)
+    stem = folder.joinpath(*parts)
     candidates = (stem.with_suffix(".py"), stem / "__init__.py") if package == "misheard" else ()
     return next((path for path in candidates if path.is_file()), None)
 
@@ -48,7 +50,7 @@ def _version(library: str) -> str:
 def _read(path: Path) -> tuple[str, list[str]]:
     """Return a digest of a file's statements, and the names that it imports."""
     tree = ast.parse(path.read_bytes())
-    for node in ast.walk(tree):
+    for node in _statements(tree):
         if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
             node.body = [statement for statement in node.body if not _is_docstring(statement)]
     return hashlib.sha256(ast.dump(tree).encode()).hexdigest(), imported_names(tree)
@@ -57,12 +59,20 @@ def _read(path: Path) -> tuple[str, list[str]]:
 def imported_names(tree: ast.AST) -> list[str]:
     """List all that a module imports and that may be a module."""
     names = []
-    for node in ast.walk(tree):
+    for node in _statements(tree):
         if isinstance(node, ast.Import):
             names += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom) and node.module:
             names += [node.module, *(f"{node.module}.{alias.name}" for alias in node.names)]
     return names
+
+
+def _statements(node: ast.AST) -> Iterator[ast.AST]:
+    """Like `ast.walk`, but without entering expressions, which are most of a tree."""
+    yield node
+    for block in ("body", "orelse", "finalbody", "handlers", "cases"):
+        for statement in getattr(node, block, ()):
+            yield from _statements(statement)
 
 
 def _is_docstring(statement: ast.stmt) -> bool:

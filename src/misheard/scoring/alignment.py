@@ -1,15 +1,16 @@
 """Aligning a response with its reference exactly as NIST's sclite does, ties included."""
 
 import math
+import sys
 from collections.abc import Callable, Sequence
+from functools import cached_property
 
 import numpy as np
-
-from misheard.kernels.compiled import kernel
 
 GAP_COST = 3
 SUBSTITUTION_COST = 4
 CORRECT, SUBSTITUTION, DELETION, INSERTION = b"CSDI"
+INTERPRETED_COMPARISONS = 200_000
 
 Forms = Callable[[str], Sequence[object]]
 
@@ -35,10 +36,30 @@ def align(
     width = max(map(len, found), default=1)
     padded = np.array([row + row[:1] * (width - len(row)) for row in found], np.int32)
     padded = padded.reshape(-1, width)
-    return _align(padded[: len(reference)], padded[len(reference) :]).tobytes().decode()
+    return _ALIGNER(padded[: len(reference)], padded[len(reference) :]).tobytes().decode()
 
 
-@kernel
+class _Aligner:
+    """Runs `_align` as plain Python, until that has cost about what loading numba does."""
+
+    def __init__(self) -> None:
+        self._comparisons = 0
+
+    def __call__(self, reference: np.ndarray, response: np.ndarray) -> np.ndarray:
+        self._comparisons += reference.size * response.size
+        is_little = self._comparisons < INTERPRETED_COMPARISONS and "numba" not in sys.modules
+        return (_align if is_little else self._compiled)(reference, response)
+
+    @cached_property
+    def _compiled(self) -> Callable[..., np.ndarray]:
+        from misheard.kernels.compiled import kernel
+
+        return kernel(_align)
+
+
+_ALIGNER = _Aligner()
+
+
 def _align(reference: np.ndarray, response: np.ndarray) -> np.ndarray:
     """Align (tokens, forms) arrays.
 
@@ -49,10 +70,28 @@ def _align(reference: np.ndarray, response: np.ndarray) -> np.ndarray:
     blocks = max(len(reference) - 1, 0) // height + 1
     first_rows = np.empty((blocks, len(response) + 1), np.int32)
     costs = np.empty((height + 1, len(response) + 1), np.int32)
+
+    def matches(i: int, j: int) -> bool:
+        found = False
+        for one in range(reference.shape[1]):
+            for other in range(response.shape[1]):
+                found |= reference[i, one] == response[j, other]
+        return found
+
+    def fill(block: int, end: int) -> None:
+        for j in range(len(response) + 1):
+            costs[0, j] = first_rows[block, j]
+        for row, i in enumerate(range(block * height, end)):
+            costs[row + 1, 0] = costs[row, 0] + GAP_COST
+            for j in range(len(response)):
+                diagonal = costs[row, j] + (0 if matches(i, j) else SUBSTITUTION_COST)
+                gap = min(costs[row + 1, j], costs[row, j + 1]) + GAP_COST
+                costs[row + 1, j + 1] = min(diagonal, gap)
+
     for j in range(len(response) + 1):
         first_rows[0, j] = GAP_COST * j
     for block in range(blocks - 1):
-        _fill(costs, first_rows[block], reference[block * height : (block + 1) * height], response)
+        fill(block, (block + 1) * height)
         for j in range(len(response) + 1):
             first_rows[block + 1, j] = costs[height, j]
 
@@ -61,11 +100,11 @@ def _align(reference: np.ndarray, response: np.ndarray) -> np.ndarray:
     at = i + j
     for block in range(blocks - 1, -1, -1):
         top = block * height
-        _fill(costs, first_rows[block], reference[top:i], response)
+        fill(block, i)
         while i > top or (i == 0 and j > 0):
             at -= 1
             row = i - top
-            match = i > 0 and j > 0 and _match(reference, i - 1, response, j - 1)
+            match = i > 0 and j > 0 and matches(i - 1, j - 1)
             diagonal = 0 if match else SUBSTITUTION_COST
             if i > 0 and j > 0 and costs[row, j] == costs[row - 1, j - 1] + diagonal:
                 operations[at], i, j = CORRECT if match else SUBSTITUTION, i - 1, j - 1
@@ -74,25 +113,3 @@ def _align(reference: np.ndarray, response: np.ndarray) -> np.ndarray:
             else:
                 operations[at], i = DELETION, i - 1
     return operations[at:]
-
-
-@kernel
-def _fill(
-    costs: np.ndarray, first_row: np.ndarray, reference: np.ndarray, response: np.ndarray
-) -> None:
-    for j in range(len(response) + 1):
-        costs[0, j] = first_row[j]
-    for i in range(len(reference)):
-        costs[i + 1, 0] = costs[i, 0] + GAP_COST
-        for j in range(len(response)):
-            diagonal = costs[i, j] + (0 if _match(reference, i, response, j) else SUBSTITUTION_COST)
-            costs[i + 1, j + 1] = min(diagonal, min(costs[i + 1, j], costs[i, j + 1]) + GAP_COST)
-
-
-@kernel
-def _match(reference: np.ndarray, i: int, response: np.ndarray, j: int) -> bool:
-    for one in range(reference.shape[1]):
-        for other in range(response.shape[1]):
-            if reference[i, one] == response[j, other]:
-                return True
-    return False

@@ -55,7 +55,7 @@ def read_brought(
 ) -> pd.DataFrame:
     """Return a source's responses with their conditions filled in, and each row's `place`."""
     if not response_files(source):
-        log.info("%s is absent, and optional.", source.path)
+        log.warning("The optional responses %s are absent.", source.path)
         return pd.DataFrame()
     if source.format == "table":
         table = _read_own(source, trials, language_code, paradigm)

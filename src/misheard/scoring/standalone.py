@@ -1,6 +1,6 @@
 """Scoring one file of responses against one of references, outside any study."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
@@ -25,7 +25,6 @@ from misheard.scoring.sentences import (
     words_in,
 )
 from misheard.scoring.totals import totals
-from misheard.scoring.unknown_words import unknown_words
 from misheard.settings.base import Language
 from misheard.settings.scoring import Scoring
 
@@ -44,7 +43,10 @@ class Scores:
     """A row per response, with the summary's grouping columns."""
     notes: list[str]
     """What the user should know before quoting the numbers."""
-    list_unknown_words: Callable[[], pd.DataFrame]
+    typed: pd.DataFrame
+    """The rows of `scored` that are not recognizers'."""
+    known_words: set[str]
+    """Those of the references and of the user's lexicon."""
 
 
 def score_files(
@@ -114,7 +116,7 @@ def score_files(
     summary.loc[(summary["phones"] == 0) & (summary["words"] > 0), _PHONE_COUNTS] = None
     typed = scored[table["kind"] != "recognizer"] if "kind" in table else scored
     known = {*words_in(scored["text"]), *pronouncer.own}
-    return Scores(summary, scored, notes, partial(unknown_words, typed, known, language.code))
+    return Scores(summary, scored, notes, typed, known)
 
 
 def with_gaps(scored: pd.DataFrame) -> pd.DataFrame:

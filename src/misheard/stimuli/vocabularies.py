@@ -29,7 +29,8 @@ def vocabulary_of(
     if word_list:
         words = read_word_list(word_list, language, size=size)
         outside = sorted(set(spoken) - set(words))
-        log.info(
+        log.log(
+            logging.WARNING if outside else logging.INFO,
             "%s has %d words. %d of the %d spoken words are outside it: %s",
             *(word_list, len(words), sum(spoken[word] for word in outside), spoken.total()),
             some_of(outside, most=1000),

@@ -15,7 +15,7 @@ from misheard.study.selections import analysis_problems
 Key = tuple[str | int, ...]
 Mistakes = Iterator[tuple[Key, str]]
 
-STUDY_FOLDERS = ("corpora", "features", "figures", "logs", "receipts", "training")
+STUDY_FOLDERS = ("corpora", "features", "figures", "logs", "provenance", "receipts", "training")
 EXPERIMENT_FOLDERS = ("signals", "stimuli", "vocabularies")
 
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from misheard.runtime.code_digest import PACKAGE
+from misheard.runtime.code_digest import PACKAGE, code_digest
 from misheard.settings.analysis import Analysis, Basis
 from misheard.settings.tables import PROPAGATION_TABLES, TABLES
 from misheard.study.definition import Study
@@ -66,6 +66,18 @@ def report(study: Study) -> Job:
         vocabularies=[p for name in study.experiments for p in vocabulary_files(study, name)],
         study=study,
         watch=[*sorted(PACKAGE.glob("report/templates/*")), *map(study.recipe, study.experiments)],
+    )
+
+
+def provenance(study: Study) -> Job:
+    """It runs beside the analyses, and again whenever their code or the report's has changed."""
+    later = ("analysis", "confusions", "report")
+    return Job(
+        "provenance.write_provenance",
+        study=study,
+        manifests=[study.layout.manifest(corpus) for corpus in study.used_corpora()],
+        responses=[study.layout.table(name, "responses") for name in study.experiments],
+        watch=[code_digest(f"misheard.jobs.{module}") for module in later],
     )
 
 

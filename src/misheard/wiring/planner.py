@@ -21,8 +21,10 @@ CLOCK = Path(".snakemake/misheard-clock")
 
 
 class Planner:
-    def __init__(self, study: Study, *, is_main_process: bool) -> None:
-        self._study = study
+    def __init__(
+        self, study: Study, *, is_main_process: bool, on_planning: Callable[[], None] = lambda: None
+    ) -> None:
+        self._study, self._on_planning = study, on_planning
         self._receipts = Receipts(study.layout.receipts)
         self._planned: dict[str, Description] = {}
         if is_main_process:
@@ -33,6 +35,7 @@ class Planner:
         """Return a rule's `input`. The clock among it makes a job run unless its receipt fits."""
 
         def find(wildcards: Wildcards) -> list[Any]:
+            self._on_planning()
             job = self._describe(wiring, wildcards)
             is_current = self._receipts.is_current(job["key"], job)
             return [*job["inputs"], ancient(str(CLOCK)) if is_current else str(CLOCK)]
@@ -42,6 +45,11 @@ class Planner:
     def params(self, wiring: Wiring) -> Callable[[Wildcards], Description]:
         """Return a rule's one parameter, which `misheard.jobs.runner` runs."""
         return lambda wildcards: self._describe(wiring, wildcards)
+
+    def functions(self) -> list[str]:
+        """Name the functions of the jobs whose receipts do not fit, the earliest first."""
+        due = (job for key, job in self._planned.items() if not self._receipts.is_current(key, job))
+        return list(dict.fromkeys(job["function"] for job in due))[::-1]
 
     def _describe(self, wiring: Wiring, wildcards: Wildcards) -> Description:
         named = dict(sorted(wildcards.items()))

@@ -7,7 +7,7 @@ from pathlib import Path
 from misheard.acoustic.contexts import UNKNOWN
 from misheard.acoustic.model import AcousticModel
 from misheard.acoustic.storage import SENTENCES, StoredModel, save_model
-from misheard.errors import InputError
+from misheard.errors import InputError, some_of
 from misheard.language.lexicon import SPOKEN_NOISE, Lexicon, write_lexicon
 from misheard.language.pronunciation import pronounce, require_mostly_pronounced
 from misheard.settings.base import Language
@@ -57,7 +57,11 @@ def _training_lexicon(corpus: StoredCorpus, language: Language) -> Lexicon:
     require_mostly_pronounced(words, lexicon, language)
     unknown = sorted(words.keys() - set(lexicon) - {SPOKEN_NOISE})
     log.info("Generated pronunciations for %d words: %s", len(generated), " ".join(generated))
-    log.info("Modelled %d words as unknown speech: %s", len(unknown), " ".join(unknown))
+    if unknown:
+        log.warning(
+            "Training has no pronunciation of %s. Add them to `lexicon`.",
+            some_of(unknown, most=1000),
+        )
     return lexicon | {word: [(UNKNOWN,)] for word in (*unknown, SPOKEN_NOISE)}
 
 

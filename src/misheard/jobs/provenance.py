@@ -1,0 +1,87 @@
+"""The job that records what a study was made from, so that it can be archived and checked."""
+
+import hashlib
+import platform
+from collections.abc import Iterator
+from importlib import metadata
+from pathlib import Path
+
+import yaml
+
+from misheard.corpora.entries import files_below
+from misheard.files.layout import RESULTS
+from misheard.files.writing import whole_file
+from misheard.runtime.parallel import map_in_order
+from misheard.runtime.progress import progress
+from misheard.scoring.sources import watched_files
+from misheard.settings.base import paths_in
+from misheard.study.definition import Study
+from misheard.tables import read_tsv
+
+
+def write_provenance(
+    *,
+    study: Study,
+    manifests: list[Path],
+    responses: list[Path],
+    config: Path,
+    recognizers: Path,
+    versions: Path,
+    checksums: Path,
+    threads: int,
+) -> None:
+    """The manifests stand for the corpora's transcripts, and `responses` for `collected/`."""
+    in_roles = {
+        name: {role.name: one.model_dump(mode="json") for one, role in study.recognizers_in(name)}
+        for name in study.experiments
+    }
+    audio = {Path(name) for path in manifests for name in read_tsv(path)["audio"]}
+    recorded = {path for path in audio if not path.is_relative_to(RESULTS)}
+    inputs = sorted({*manifests, *responses, *recorded, *_named_files(study)}, key=str)
+    lines = map_in_order(_checksum_line, inputs, threads=threads)
+    texts = {
+        config: _as_yaml(study.model_dump(mode="json")),
+        recognizers: _as_yaml(in_roles),
+        versions: _versions(),
+        checksums: "".join(progress(lines, "Checksums", len(inputs))),
+    }
+    for path, text in texts.items():
+        with whole_file(path) as partial:
+            partial.write_text(text, encoding="utf-8")
+
+
+def _named_files(study: Study) -> Iterator[Path]:
+    """Yield the files that a config names. Of a corpus's folder, only what was used counts."""
+    experiments = study.experiments.values()
+    brought = [source for one in experiments for source in one.responses]
+    yield from (path for source in brought for path in watched_files(source))
+    corpora = [study.corpora[name] for name in study.used_corpora()]
+    yield from filter(Path.is_file, paths_in(corpora))
+
+    named = paths_in([study.lexicon, study.phones])
+    for name, experiment in study.experiments.items():
+        named += paths_in(experiment.model_copy(update={"responses": ()}))
+        named += paths_in([one for one, _ in study.recognizers_in(name)])
+        lists = (study.word_list(name, size) for size in experiment.all_vocabularies)
+        named += paths_in([study.bigram(name), *lists])
+    for path in named:
+        yield from [path] if path.is_file() else files_below(path)
+
+
+def _checksum_line(path: Path) -> str:
+    """Return a line as `sha256sum` writes it, which marks one that holds escapes."""
+    with path.open("rb") as file:
+        digest = hashlib.file_digest(file, "sha256").hexdigest()
+    name = str(path).replace("\\", "\\\\").replace("\n", "\\n")
+    mark = "" if name == str(path) else "\\"
+    return f"{mark}{digest}  {name}\n"
+
+
+def _versions() -> str:
+    installed = {f"{one.name}=={one.version}\n" for one in metadata.distributions()}
+    system = f"# Python {platform.python_version()} on {platform.platform()}\n"
+    return system + "".join(sorted(installed, key=str.lower))
+
+
+def _as_yaml(content: object) -> str:
+    return yaml.safe_dump(content, sort_keys=False, allow_unicode=True)

@@ -1,0 +1,83 @@
+"""Starting each job in a process of its own, from Snakemake's threads."""
+
+import atexit
+import json
+import os
+import re
+import socket
+import subprocess
+import sys
+from collections.abc import Callable
+from multiprocessing import Pipe
+from pathlib import Path
+from threading import Lock
+from typing import Any
+
+from misheard.jobs.runner import ONE_THREAD, Request
+
+# With -P, a user's own `random.py` in the working folder hides no module.
+_PYTHON = [sys.executable, "-P", "-m"]
+
+
+class JobFailedError(Exception):
+    """Its message is what the job's log says of the cause."""
+
+
+class Launcher:
+    """With `forks`, jobs come from `misheard.jobs.forking`, which pays only if there are several.
+
+    `upcoming` names the functions of the run's jobs.
+    """
+
+    def __init__(self, *, forks: bool, upcoming: Callable[[], list[str]] = list) -> None:
+        # Elsewhere, forking is absent or unsafe with the system's libraries.
+        self._forks = forks and sys.platform == "linux"
+        self._upcoming = upcoming
+        self._lock = Lock()
+        self._server: subprocess.Popen[bytes] | None = None
+
+    def run(self, job: dict[str, Any], output: Any, log: Any, threads: int) -> None:
+        """Run a rule's job to its end."""
+        outputs = {name: str(path) for name, path in output.items()}
+        request = Request(job=job, outputs=outputs, log=str(log[0]), threads=threads)
+        if not (self._fork(request) if self._forks else _start_afresh(request)):
+            raise JobFailedError(cause_of_failure(Path(log[0])))
+
+    def _fork(self, request: Request) -> bool:
+        ours, theirs = Pipe()
+        try:
+            with self._lock, theirs:
+                if not self._server or self._server.poll() is not None:
+                    self._start_server()
+                socket.send_fds(self._socket, [b"."], [theirs.fileno()])
+            ours.send(request)
+            return ours.recv()
+        except (EOFError, ConnectionError):  # The process was killed.
+            return False
+        finally:
+            ours.close()
+
+    def _start_server(self) -> None:
+        self._socket, theirs = socket.socketpair()
+        with theirs:
+            self._server = subprocess.Popen(
+                [*_PYTHON, "misheard.jobs.forking", str(theirs.fileno()), *self._upcoming()],
+                stdin=subprocess.DEVNULL,
+                pass_fds=[theirs.fileno()],
+                env=os.environ | ONE_THREAD,
+            )
+        atexit.register(self._server.wait)
+        atexit.register(self._socket.close)  # This comes first, and ends the server.
+
+
+def cause_of_failure(log: Path) -> str:
+    """Return the error that a job's log ends with."""
+    text = log.read_text(encoding="utf-8", errors="replace") if log.exists() else ""
+    if error := re.search(r"^Error: (.*)", text, re.MULTILINE | re.DOTALL):
+        return error[1].rstrip()
+    return "A job was stopped before its end. It may have run out of memory or time."
+
+
+def _start_afresh(request: Request) -> bool:
+    command, sent = [*_PYTHON, "misheard.jobs.runner"], json.dumps(request).encode()
+    return not subprocess.run(command, input=sent, env=os.environ | ONE_THREAD).returncode
