@@ -131,11 +131,10 @@ def test_named_signals_are_told_apart_throughout(kind):
 
     report.chapters[0].sections[:] = report.chapters[0].sections[:1]
     report.chapters[0].sections[0].blocks[:] = [one for one in blocks if isinstance(one, Clips)]
-    page = render(report, Path("figures"))
-    headings = re.findall(r"<th>(\w+)</th>", page)[2:]
-    for row in re.findall(r'<td class="snr">.*?</tr>', page, re.DOTALL):
-        for heading, cell in zip(headings, row.split("<td>")[2:], strict=True):
-            assert "<audio" not in cell or f', {heading.lower()}"' in cell.lower()
+    page = render(report, Path("figures"), Path("sounds"))
+    players = re.findall(r'<div>(\w+)<audio [^>]*aria-label="[^"]*, (\w+)"', page)
+    assert {shown for shown, played in players if shown == played} == set(signals)
+    assert all(shown == played for shown, played in players)
 
 
 def test_in_fixed_order_listeners_hear_signal_after_signal_with_the_reference_last():

@@ -42,7 +42,7 @@ def test_the_sound_test_finds_the_planted_runs_and_comes_before_the_literal_one(
     text = findings(report)
     machine = text.index("Errors carry over from one word to the next for machine (MLLR")
     people = text.index("No carry-over from one word to the next is detected for listeners")
-    assert machine < people < text.index("The paper's literal test")
+    assert machine < people < text.index("The literal test of Juneja")
 
 
 def test_many_recognizers_do_not_crowd_the_listeners_out_of_the_findings():
@@ -65,7 +65,7 @@ def test_the_papers_figures_are_marked_as_the_papers(report):
     assert styles == {
         "machine (24 words)": "",
         "listeners": "",
-        "The paper's recognizer (1,000 words)": "published",
+        "The published recognizer (1,000 words)": "published",
     }
     assert "not this run's" in table.caption
 
@@ -144,10 +144,10 @@ def test_a_crowd_does_not_hide_a_handful_of_listeners(mixed):
 def test_the_methods_say_who_heard_what(mixed, report):
     for fact in (
         "The study's recognizer heard every utterance at every SNR.",
-        "in the browser gave 80 answers by 2 listeners at 10 dB.",
+        "in the browser gave 80 answers at 10 dB by 2 listeners.",
         "each sentence in just one condition",
         "at most 2 replays",
-        "kaldi.txt gave 120 answers by the recognizer “kaldi” in quiet and at 10 and 0 dB",
+        "kaldi.txt gave 120 answers in quiet and at 10 and 0 dB by the recognizer “kaldi”",
     ):
         assert fact in mixed.methods[0]
     assert "browser" not in report.methods[0]
@@ -158,7 +158,10 @@ def test_named_and_unnamed_listeners_are_counted_apart(tmp_path):
     manifest, scored = vowels(["listeners", "listeners", "ann"])
     scored["response_source"] = scored["kind"].map({"listener": "1"})
     report = reported(tmp_path, study("closed-set", responses=["lab.csv"]), manifest, scored)
-    assert "576 answers by 1 listener and listeners who are not told apart" in report.methods[0]
+    assert (
+        "576 answers at 0 dB by 1 listener and listeners who are not told apart"
+        in report.methods[0]
+    )
     assert report.chapters[0].caveats[-1].startswith("Some listeners are not told apart")
 
 
@@ -198,12 +201,15 @@ def test_named_contrasts_cross_snrs_and_a_confusion_is_traced_to_the_classifier(
         "resynthesized": {"responder": "listeners", "snr": 10, "signal": "resynthesized"},
     }
     contrasts = {"gap": {"of": sides["machine"], "against": sides["original"]}}
-    settings = study("closed-set", analysis={"contrasts": contrasts, "attributions": {"a": sides}})
+    analysis = {"contrasts": contrasts, "attributions": {"a": sides}}
+    signals = {"original": ["noise"], "resynthesized": ["noise"]}
+    settings = study("closed-set", signals=signals, analysis=analysis)
     inputs = analyse(tmp_path, settings, manifest, pd.concat([scored, again]))
     report = read_report(**inputs, study=settings)
     assert "the error rate of machine at 10 dB" in findings(report)
     assert "features account for 0 marked confusions and the classifier for 1" in findings(report)
     drawn = next(one.data for one in blocks(report, Picture) if one.name == "attribution")
+    assert (drawn["presentations"] == 32).all()
     boxed = drawn.query("mark == 'box' and presented_ipa != answered_ipa")
     assert boxed[["panel", "presented_ipa", "answered_ipa"]].to_numpy().tolist() == [
         ["machine at 10 dB", "ɛ", "e"]

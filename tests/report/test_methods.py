@@ -1,11 +1,15 @@
-"""What the methods say of the audio."""
+"""What the methods say, and that they describe nothing that is absent."""
+
+import contextlib
+import re
 
 import numpy as np
 import pytest
-from planted_studies import study
+from planted_studies import LEXICON, analyse, sentences, study, vowels
 from pydantic_core import to_jsonable_python
 
 from misheard.jobs.report import read_report
+from misheard.language.lexicon import write_lexicon
 from misheard.study import Study
 from misheard.tables import read_tsv, write_tsv
 
@@ -47,3 +51,63 @@ def test_a_study_that_is_passed_to_a_job_keeps_the_defaults_of_closed_sets():
     text = recognizer.describe(role, str)
     assert "monophones with at most 8 Gaussians per state" in text
     assert "no mean subtraction" in text
+
+
+def methods_of(folder, settings, manifest, scored, **inputs):
+    """Listeners' answers come from the config's first file of responses."""
+    source = np.where(scored["kind"] == "listener", "1", "")
+    scored = scored.assign(response_source=source, checksum=scored.get("checksum", ""))
+    report = read_report(**analyse(folder, settings, manifest, scored), study=settings, **inputs)
+    return " ".join(report.methods[:-1])
+
+
+def absent(text, *patterns):
+    return [pattern for pattern in patterns if re.search(pattern, text, re.IGNORECASE)] == []
+
+
+def test_a_machine_alone_in_quiet_brings_no_listeners_noise_or_thresholds(tmp_path):
+    manifest, scored = vowels([])
+    settings = study("closed-set", snrs=["quiet"])
+    text = methods_of(tmp_path, settings, manifest, scored.query("snr == 'quiet'"))
+    assert "replicates over talkers." in text
+    assert absent(
+        text, "listener", "masker", "threshold", "contrast", "carry-over", "MLLR", "sclite"
+    )
+
+
+@pytest.mark.parametrize(
+    ("noise", "checksum", "masker"),
+    [({}, "", None), ({}, "1f", "white Gaussian"), ({"type": "speech-shaped"}, "", "spectrum")],
+)
+def test_answers_from_elsewhere_get_no_masker_by_default(tmp_path, noise, checksum, masker):
+    manifest, scored = vowels(["listeners", "listeners"])
+    heard = scored.query("kind == 'listener'").assign(checksum=checksum)
+    settings = study("closed-set", recognizers=[], responses=["lab.csv"], noise=noise)
+    text = methods_of(tmp_path, settings, manifest, heard)
+    assert "The condition was 0 dB." in text
+    assert "over talkers, with the listeners who are not told apart held fixed." in text
+    assert ("did not verify" in text) == (not checksum)
+    assert masker in text if masker else absent(text, "masker", "Gaussian")
+    assert absent(text, "recognizer", "browser", "quiet")
+
+
+def test_a_crowd_is_credited_and_heard_no_noise_and_a_missing_file_is_not_described(tmp_path):
+    sources = [{"path": "crowd", "format": "crowdspeech"}, {"path": "late.csv", "optional": True}]
+    settings = study("sentences", responses=sources)
+    manifest, scored = sentences([f"worker{number}" for number in range(20)])
+    manifest["vocabulary"] = "24"
+    vocabulary = settings.layout.vocabulary("test", 24)
+    with contextlib.chdir(tmp_path):
+        write_lexicon(LEXICON | {"unsaid": [("AH",)]}, vocabulary)
+        text = methods_of(tmp_path, settings, manifest, scored, vocabularies=[vocabulary])
+    assert "Stelmakh and Ustalov 2021, CC BY 4.0) came 120 answers in quiet by 20 listeners" in text
+    assert "with no noise added" in text
+    assert "The vocabulary of 25 words held all 24 words of the test sentences" in text
+    assert "over talkers and listeners." in text
+    assert absent(text, "late.csv", "browser", "closed set")
+
+
+def test_before_any_answers_nothing_is_said_of_scoring_or_statistics(tmp_path):
+    manifest, scored = sentences([])
+    text = methods_of(tmp_path, study("sentences", recognizers=[]), manifest, scored[:0])
+    assert absent(text, "bootstrap", "sclite", "listener", "recognizer", "vocabular")

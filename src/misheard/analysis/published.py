@@ -12,8 +12,9 @@ LOGATOME_PAPER = (
     "Meyer, Wächter, Brand and Kollmeier, “Phoneme Confusions in Human and Automatic Speech "
     "Recognition”"
 )
+NULL_GRAMMAR_AUTHORS = "Juneja and Hasegawa-Johnson"
 NULL_GRAMMAR_PAPER = (
-    "Juneja and Hasegawa-Johnson, “Experiments on context awareness and phone error propagation "
+    f"{NULL_GRAMMAR_AUTHORS}, “Experiments on context awareness and phone error propagation "
     "in human and machine speech recognition”"
 )
 _SNRS = ("quiet", "20", "10", "0")

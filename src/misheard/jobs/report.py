@@ -7,7 +7,6 @@ from pathlib import Path
 import pandas as pd
 
 from misheard.files.writing import whole_file
-from misheard.language.lexicon import read_lexicon
 from misheard.report.blocks import Report
 from misheard.report.contents import compose
 from misheard.report.page import plain_findings, render
@@ -31,11 +30,15 @@ def write_report(
     study: Study,
     provenances: tuple[Path, ...] = (),
     vocabularies: tuple[Path, ...] = (),
+    sounds: Path | None = None,
+    threads: int = 1,
 ) -> None:
     """Write the page, its main findings as plain text, and each figure as PNG, PDF and TSV."""
-    figures.mkdir(parents=True, exist_ok=True)
+    sounds = sounds or report.with_name("sounds")
+    for folder in (figures, sounds):
+        folder.mkdir(parents=True, exist_ok=True)
     contents = read_report(tables, manifests, study, provenances, vocabularies)
-    page = render(contents, figures).encode()
+    page = render(contents, figures, sounds, processes=threads).encode()
     for path, data in {report: page, findings: plain_findings(contents).encode()}.items():
         with whole_file(path) as scratch:
             scratch.write_bytes(data)
@@ -72,7 +75,7 @@ def read_report(
             },
             renderer=partial(Renderer, study.recipe(name)),
             vocabularies={
-                int(path.stem): read_lexicon(path).keys()
+                int(path.stem): _words(path)
                 for path in vocabularies
                 if path.is_relative_to(study.layout.root / name)
             },
@@ -80,6 +83,11 @@ def read_report(
         for name, settings in study.experiments.items()
     ]
     return compose(setup, experiments)
+
+
+def _words(vocabulary: Path) -> set[str]:
+    """Its lines are our own, so they need none of the care that `read_lexicon` takes."""
+    return {line.split()[0] for line in vocabulary.read_text(encoding="utf-8").splitlines()}
 
 
 def _read(path: Path) -> pd.DataFrame:

@@ -105,24 +105,28 @@ class Picture:
     """The heaviest figure moves from its section to the opening."""
 
 
-class Alignment(NamedTuple):
-    title: str
-    columns: list[tuple[str, str, str]]
-    """Each operation with the word that was said and the word that was given."""
-
-
-@dataclass(frozen=True)
-class Alignments:
-    title: str
-    alignments: list[Alignment]
-    folded: bool = False
-
-
 class Clip(NamedTuple):
     snr: str
     signal: str
     title: str
     samples: np.ndarray
+    embedded: bool = True
+    """If not, it is a file beside the page, and does not travel with it."""
+
+
+class Example(NamedTuple):
+    """An utterance to hear and see, beside what was made of it."""
+
+    clip: Clip
+    alignment: list[tuple[str, str, str]]
+    """Each operation with what was said and what was given."""
+
+
+@dataclass(frozen=True)
+class Examples:
+    title: str
+    examples: list[Example]
+    folded: bool = False
 
 
 @dataclass(frozen=True)
@@ -131,7 +135,7 @@ class Clips:
     clips: list[Clip]
 
 
-Block = Text | Missing | Table | Picture | Alignments | Clips
+Block = Text | Missing | Table | Picture | Examples | Clips
 
 
 @dataclass(frozen=True)
@@ -154,9 +158,12 @@ class Chapter:
     opening: Sequence[str] = ()
 
     @property
+    def blocks(self) -> list[Block]:
+        return [block for section in self.sections for block in section.blocks]
+
+    @property
     def lead(self) -> Picture | None:
-        blocks = (block for section in self.sections for block in section.blocks)
-        offered = (block for block in blocks if isinstance(block, Picture) and block.lead)
+        offered = (block for block in self.blocks if isinstance(block, Picture) and block.lead)
         return max(offered, key=lambda picture: picture.lead, default=None)
 
 

@@ -1,6 +1,7 @@
 """What a report holds, in order, and what its reader must be told first."""
 
 from collections.abc import Iterator, Sequence
+from types import ModuleType
 
 from misheard.report import limits, ranking
 from misheard.report.blocks import Chapter, Missing, Report, Section, heaviest
@@ -13,19 +14,27 @@ from misheard.report.sections import (
     confusions,
     contrasts,
     equal_accuracy,
-    examples,
     information,
     prediction,
     propagation,
+    samples,
     threshold_contrasts,
     thresholds,
     word_agreement,
+    worst,
 )
+from misheard.settings.analysis import ADAPTATION_NAME
 from misheard.settings.base import OWN
+from misheard.settings.conditions import ADAPTED
 from misheard.settings.phrases import counted, listed
 
 SOUND_S = 160
-"""How much sound a report may hold. As text in the page, noise takes up to 40 kB a second."""
+"""How much of the stimuli a report may hold, and a third as much of the worst utterances. As text
+in the page, noise takes up to 40 kB a second."""
+_ADAPTATION = (
+    f"{ADAPTATION_NAME} is maximum likelihood linear regression, which adapts a recognizer to each "
+    "talker."
+)
 _NO_RESPONSES = (
     f"Nobody has answered yet. {accuracy.GET_LISTENERS} Or name some `recognizers` in the "
     "experiment."
@@ -40,47 +49,63 @@ def compose(setup: Setup, experiments: Sequence[Results]) -> Report:
 
 
 def _chapter(results: Results, sound_s: float) -> Chapter:
-    trials = results.tables["trials"]
-    utterances = counted(trials["utterance"].nunique(), "utterance")
-    talkers = counted(trials["speaker"].nunique(), "talker")
-    title = "Single words" if results.settings.one_word else results.paradigm.title
-    summary = f"{title}: {utterances} from {talkers}."
-    stimuli = examples.stimuli_section(results, seconds=sound_s)
+    summary, stimuli = _summary(results), samples.section(results, seconds=sound_s)
     if results.tables["scores"].empty:
         sections = [Section("Results", [Missing(_NO_RESPONSES)]), stimuli]
         return Chapter(results.name, summary, {}, [], sections, ["There are no responses yet."])
 
-    topics = [accuracy, contrasts, thresholds, propagation, confusions, information]
-    if not results.sentences or results.settings.one_word:
-        topics.remove(propagation)
-    if results.is_biased and results.tables["contrasts"].empty:
-        topics.remove(contrasts)
-    if threshold_contrasts.findings(results):
-        topics.sort(key=lambda topic: topic is not thresholds)
-    if len(results.tables["equal_accuracy"]):
-        topics.insert(topics.index(confusions), equal_accuracy)
-    if results.predictors:
-        topics.insert(0, prediction)
-    if results.is_selected or OWN in results.settings.snrs:
-        topics.remove(thresholds)
-    for topic in (topic for topic in (baselines, word_agreement) if topic.applies(results)):
-        topics.insert(0 if results.is_selected else 1, topic)
+    topics = _topics(results)
     sections = [topic.section(results) for topic in topics]
     findings = {
         section.title: found
         for topic, section in zip(topics, sections, strict=True)
         if (found := topic.findings(results))
     }
-    sections += [examples.worst_section(results), stimuli]
+    sections += [worst.section(results, seconds=sound_s / 3), stimuli]
     if results.sentences:
         sections.append(checks.section(results))
     caveats = limits.caveats(results)
     offered = [headline for section in sections for headline in section.headlines]
     offered += [] if results.is_biased else ranking.headlines(results)
     offered += [caveat.headline for caveat in caveats]
-    summary += " Ranges in brackets are 95% intervals."
     texts = [caveat.text for caveat in caveats]
     return Chapter(results.name, summary, findings, texts, sections, heaviest(offered))
+
+
+def _topics(results: Results) -> list[ModuleType]:
+    """Return, in reading order, the modules that each give a `section` and its `findings`."""
+    applies = {
+        prediction: bool(results.predictors),
+        accuracy: True,
+        word_agreement: word_agreement.applies(results),
+        baselines: baselines.applies(results),
+        contrasts: not (results.is_biased and results.tables["contrasts"].empty),
+        thresholds: not (results.is_selected or OWN in results.settings.snrs),
+        propagation: results.sentences and not results.settings.one_word,
+        equal_accuracy: not results.tables["equal_accuracy"].empty,
+        confusions: True,
+        information: True,
+    }
+    first = {
+        prediction: True,
+        word_agreement: results.is_selected,
+        baselines: results.is_selected,
+        thresholds: bool(threshold_contrasts.measured(results)),
+    }
+    return sorted(filter(applies.get, applies), key=lambda topic: not first.get(topic))
+
+
+def _summary(results: Results) -> str:
+    trials, scores = results.tables["trials"], results.tables["scores"]
+    utterances = counted(trials["utterance"].nunique(), "utterance")
+    talkers = counted(trials["speaker"].nunique(), "talker")
+    title = "Single words" if results.settings.one_word else results.paradigm.title
+    sentences = [f"{title}: {utterances} from {talkers}."]
+    if len(scores):
+        sentences.append("Ranges in brackets are 95% intervals.")
+    if (scores["adaptation"] == ADAPTED).any():
+        sentences.append(_ADAPTATION)
+    return " ".join(sentences)
 
 
 def _warnings(setup: Setup, experiments: Sequence[Results]) -> Iterator[str]:

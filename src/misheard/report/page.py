@@ -1,22 +1,32 @@
 """From a report's blocks to one HTML file that needs nothing else."""
 
-import base64
-import io
 from collections import Counter
 from itertools import groupby
 from pathlib import Path
 
-import soundfile
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from misheard.report.blocks import Block, Clip, Clips, Missing, Picture, Report, Table, Text, Value
-from misheard.report.figures.saving import save
-from misheard.settings.base import SAMPLE_RATE_HZ
+from misheard.report.blocks import (
+    Block,
+    Clips,
+    Examples,
+    Missing,
+    Picture,
+    Report,
+    Table,
+    Text,
+    Value,
+)
+from misheard.report.figures.saving import Drawn, save_all
+from misheard.report.media import Media, data_url
+from misheard.report.wording import ABSENT
 
 MAX_BYTES = 14_000_000
 MAX_ROWS = 400
 FOLD_ROWS = 24
+MOST_COLUMNS = {"phone": 3, "paper": 11}
+"""A wider table is shown there as a list of its rows, with each figure under its heading."""
 
 _TEMPLATES = Environment(
     loader=PackageLoader("misheard.report"),
@@ -25,32 +35,36 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
+_TEMPLATES.globals["absent"] = ABSENT
 
 
-def render(report: Report, figures: Path, *, max_bytes: int = MAX_BYTES) -> str:
-    """Save the figures in a folder beside the page, and return the page.
+def render(
+    report: Report, figures: Path, sounds: Path, *, max_bytes: int = MAX_BYTES, processes: int = 1
+) -> str:
+    """Save the figures, and any sound that is not embedded, in folders beside the page. Return it.
 
     While it is too large, its largest block gives way to a line that says where to find it.
     """
     macros = vars(_TEMPLATES.get_template("blocks.html").module)
+    blocks = [(chapter.name, block) for chapter in report.chapters for block in chapter.blocks]
+    pictures = _with_stems(blocks, figures)
+    drawn = iter(zip(pictures, save_all(pictures, processes=processes), strict=True))
     html: dict[int, Markup] = {}
     stand_ins: dict[int, Markup] = {}
-    used: Counter[str] = Counter()
-    for chapter in report.chapters:
-        for block in (block for section in chapter.sections for block in section.blocks):
-            stem, source = "", ""
-            if isinstance(block, Table) and block.source:
-                source = f"{chapter.name}/{block.source}.tsv"
-            if isinstance(block, Picture):
-                stem = f"{chapter.name}-{block.name}"
-                used[stem.casefold()] += 1
-                if (count := used[stem.casefold()]) > 1:
-                    stem += f"-{count}"
-                source = f"{figures.name}/{stem}.pdf"
-            macro = macros[type(block).__name__.lower()]
-            html[id(block)] = macro(block, **_details(block, figures / stem, source))
-            if not isinstance(block, Text | Missing):
-                stand_ins[id(block)] = macros["left_out"](block, source)
+    for experiment, block in blocks:
+        source, details = "", {}
+        if isinstance(block, Picture):
+            (_, stem), one = next(drawn)
+            link = f"{figures.name}/{stem.name}"
+            source, details = f"{link}.pdf", _shown(one) | {"link": link}
+        elif isinstance(block, Table):
+            source = block.source and f"{experiment}/{block.source}.tsv"
+            details = _laid_out(block) | {"source": source}
+        elif isinstance(block, Clips | Examples):
+            details = {"media": Media(sounds)}
+        html[id(block)] = macros[type(block).__name__.lower()](block, **details)
+        if not isinstance(block, Text | Missing):
+            stand_ins[id(block)] = macros["left_out"](block, source)
 
     def page() -> str:
         template = _TEMPLATES.get_template("page.html")
@@ -73,18 +87,22 @@ def plain_findings(report: Report) -> str:
     return "\n".join("\n".join([*lines, ""]) for lines in (report.warnings, *openings) if lines)
 
 
-def _details(block: Block, stem: Path, source: str) -> dict[str, object]:
-    """Return what a block's macro needs besides the block."""
-    if isinstance(block, Picture):
-        png, width_px = save(block, stem)
-        link = f"{stem.parent.name}/{stem.name}"
-        return {"png": _data_url("image/png", png), "width_px": width_px, "link": link}
-    if isinstance(block, Table):
-        return _laid_out(block) | {"source": source}
-    if isinstance(block, Clips):
-        snrs = [list(clips) for _, clips in groupby(block.clips, lambda clip: clip.snr)]
-        return {"snrs": snrs, "sound": _sound}
-    return {}
+def _with_stems(blocks: list[tuple[str, Block]], folder: Path) -> list[tuple[Picture, Path]]:
+    """Name each picture's files after its experiment, with a number if the name is taken."""
+    found = []
+    used: Counter[str] = Counter()
+    for experiment, block in blocks:
+        if isinstance(block, Picture):
+            stem = f"{experiment}-{block.name}"
+            used[stem.casefold()] += 1
+            count = used[stem.casefold()]
+            found.append((block, folder / (f"{stem}-{count}" if count > 1 else stem)))
+    return found
+
+
+def _shown(drawn: Drawn) -> dict[str, object]:
+    png, narrow_png = (data_url("image/png", one) for one in (drawn.png, drawn.narrow_png))
+    return {"png": png, "narrow_png": narrow_png, "width_px": drawn.width_px}
 
 
 def _laid_out(table: Table) -> dict[str, object]:
@@ -96,17 +114,8 @@ def _laid_out(table: Table) -> dict[str, object]:
     return {
         "groups": groups if any(name for name, _ in groups) else [],
         "headings": [(name, right) for (_, name), right in zip(pairs, numeric, strict=True)],
+        "labels": [": ".join(filter(None, pair)) for pair in pairs],
+        "too_wide_for": [where for where, most in MOST_COLUMNS.items() if len(columns) > most],
         "rows": [[row.get(column, "") for column in columns] for row in rows],
         "folded": table.folded or len(rows) > FOLD_ROWS,
     }
-
-
-def _sound(clip: Clip) -> str:
-    """FLAC keeps the very samples that the responders were given."""
-    file = io.BytesIO()
-    soundfile.write(file, clip.samples, SAMPLE_RATE_HZ, format="FLAC")
-    return _data_url("audio/flac", file.getvalue())
-
-
-def _data_url(media_type: str, data: bytes) -> str:
-    return f"data:{media_type};base64,{base64.b64encode(data).decode()}"

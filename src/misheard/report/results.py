@@ -173,6 +173,15 @@ class Results:
     def main(self, table: str, *, largest: bool = False) -> pd.DataFrame:
         """The rows that stand for each responder: adapted if it adapts, and at its smallest or its
         largest vocabulary. Responses that had no vocabulary are kept beside those."""
+        if (table, largest) not in self._main:
+            self._main[table, largest] = self._main_rows(table, largest)
+        return self._main[table, largest].copy()
+
+    @cached_property
+    def _main(self) -> dict[tuple[str, bool], pd.DataFrame]:
+        return {}
+
+    def _main_rows(self, table: str, largest: bool) -> pd.DataFrame:
         series = self.pooled("scores")[SERIES].drop_duplicates()
         by_responder = series.groupby(["responder", "signal"])
         adapts = by_responder["adaptation"].transform(lambda kinds: ADAPTED in set(kinds))
@@ -221,7 +230,9 @@ def at_smallest_vocabulary(pairs: pd.DataFrame) -> pd.DataFrame:
 
 
 def records(rows: pd.DataFrame) -> list[Row]:
-    return rows.to_dict("records")
+    """Like `to_dict("records")`, which takes ten times as long for a few rows of many columns."""
+    columns = list(rows)
+    return [dict(zip(columns, row, strict=True)) for row in rows.to_numpy(object).tolist()]
 
 
 def each_series(rows: pd.DataFrame) -> list[tuple[Row, pd.DataFrame]]:

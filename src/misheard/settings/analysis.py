@@ -69,6 +69,9 @@ class Analysis(Settings):
     published: Literal["null-grammar", "nov92", "logatomes"] | None = None
     """Whose published figures the report shows beside this experiment's: the null-grammar paper's
     noise study, its Nov'92 control, or the logatome paper's Table 1."""
+    embed_sound: bool | None = None
+    """Whether the report holds its sound, or plays it from a folder beside it. By default it holds
+    only synthetic speech and that of corpora with an open licence."""
 
     @field_validator("by", mode="before")
     @classmethod

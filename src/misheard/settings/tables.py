@@ -95,7 +95,8 @@ CONFUSION_TABLES = {
     ),
     "attribution": Declaration(
         text(*TRIPLE, *CONFUSION),
-        numbers("original resynthesized machine features± classifier±")
+        counts("presentations")
+        | numbers("original resynthesized machine features± classifier±")
         | text("features_lose classifier_loses machine_better cause note"),
     ),
     "information": Declaration(

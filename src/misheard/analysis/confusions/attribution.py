@@ -89,6 +89,8 @@ def _attribute(matched: Matched, phones: list[Phone], seed: int) -> pd.DataFrame
             "classifier": classifier["difference"],
         }
     ).fillna(0)
+    counts = np.fmin(features["presentations"], classifier["presentations"])
+    table["presentations"] = counts.groupby(level="presented").transform("min").astype(int)
     for name, step in (("features", features), ("classifier", classifier)):
         table[with_limits(name)[1:]] = step[with_limits("difference")[1:]].to_numpy()
 

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 from scipy.special import ndtr, stdtr, stdtridf
-from scipy.stats import false_discovery_control
 
 from misheard.analysis.confusions.presentations import (
     Phone,
@@ -56,6 +55,8 @@ def difference_table(
 
 def difference_matrix(matched: Matched, phones: list[Phone], *, seed: int) -> pd.DataFrame:
     """Subtract the second side's matrix from the first's, and mark cells by `CRITERION`."""
+    from scipy.stats import false_discovery_control  # Slow, and the report imports this module.
+
     of, against = matched.sides
     rows = pd.concat([of, against])
     presented, answered, counts = _counts(rows, len(phones))

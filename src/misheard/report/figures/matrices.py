@@ -1,21 +1,29 @@
 """Confusion matrices, side by side."""
 
+import math
 import textwrap
+from functools import cache
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.collections import PathCollection
 from matplotlib.colors import LinearSegmentedColormap, Normalize, PowerNorm
 from matplotlib.figure import Figure
 from matplotlib.patches import Ellipse, Rectangle
+from matplotlib.path import Path
+from matplotlib.textpath import TextPath
+from matplotlib.transforms import Affine2D
 
 from misheard.analysis.confusions.phonetics import chart_order
-from misheard.report.figures.panels import GREY, WIDTH_IN, panels
-from misheard.report.results import records
+from misheard.report.figures.panels import GREY, WIDTH_IN
 
 DELETED, OTHER = "∅", "…"
 MAX_LABELLED = 60
 """A matrix with more rows than this shows only its colours."""
+_CELL_IN = 0.24
+_AXIS_LABEL_IN = 0.25
+_TITLE_LINE_IN = 0.16
 
 # The root makes the small rates off the diagonal visible. Blue against orange is safe for all eyes.
 _RATES = (
@@ -43,64 +51,97 @@ def matrices(cells: pd.DataFrame) -> Figure:
     answered = [*presented, *chart_order(others - set(extra)), *extra]
     groups = cells.groupby("panel", sort=False)
     across = min(groups.ngroups, 3 if len(answered) <= 17 and groups.ngroups != 4 else 2)
-    side_in = min(WIDTH_IN / across, 1.2 + 0.22 * len(answered))
-    figure, axes = panels(
-        groups.ngroups,
-        across=across,
-        height_in=(side_in - 0.4) * len(presented) / len(answered) + 0.65,
-        width_in=side_in * across,
-    )
-    cell_pt = 72 * (side_in - 0.45) / len(answered)
-    for panel, (title, part) in zip(axes, groups, strict=True):
-        _matrix(panel, part, presented, answered, font_pt=min(8, cell_pt * 0.5))
-        panel.set_title(textwrap.fill(str(title), int(side_in * 13)), fontsize=8.5)
-    figure.supxlabel("Answered")
-    figure.supylabel("Presented")
+    down = math.ceil(groups.ngroups / across)
+
+    # All sizes are known, and a layout engine would take longer than the drawing.
+    count_in = 0.2 + 0.065 * len(f"{cells['presentations'].max():.0f}")
+    label_in = 0.1 + 0.07 * min(max(map(len, answered)), 16)
+    room_in = (WIDTH_IN - _AXIS_LABEL_IN) / across - label_in - count_in
+    cell_in = min(_CELL_IN, room_in / len(answered))
+    matrix_in = cell_in * np.array([len(answered), len(presented)])
+    wide_in = max(label_in + matrix_in[0] + count_in, 2)
+    titles = [textwrap.wrap(str(title), int(14 * (wide_in - label_in))) for title, _ in groups]
+    high_in = label_in + matrix_in[1] + 0.2 + _TITLE_LINE_IN * max(map(len, titles))
+    size_in = np.array([across * wide_in, down * high_in]) + _AXIS_LABEL_IN
+    figure = Figure(figsize=tuple(size_in))
+    for place, (title, (_, part)) in enumerate(zip(titles, groups, strict=True)):
+        steps_in = np.array([place % across * wide_in, (down - 1 - place // across) * high_in])
+        corner_in = steps_in + _AXIS_LABEL_IN + label_in
+        axes = figure.add_axes((*corner_in / size_in, *matrix_in / size_in))
+        axes.set_title("\n".join(title), fontsize=8.5)
+        _colours(axes, part, presented, answered)
+        if len(presented) <= MAX_LABELLED:
+            _labels(axes, presented, answered, font_pt=min(8.5, 72 * cell_in * 0.62))
+            _numbers(axes, part, presented, answered, font_pt=min(8, 72 * cell_in * 0.55))
+    figure.supxlabel("Answered", y=0.06 / size_in[1])
+    figure.supylabel("Presented", x=0.06 / size_in[0])
     return figure
 
 
-def _matrix(
-    axes: Axes, cells: pd.DataFrame, presented: list[str], answered: list[str], *, font_pt: float
-) -> None:
-    signed = cells["scale"].iloc[0] == "difference"
-    colours, norm = _DIFFERENCES if signed else _RATES
-    rows = pd.Index(presented).get_indexer(cells["presented_ipa"])
-    columns = pd.Index(answered).get_indexer(cells["answered_ipa"])
+def _colours(axes: Axes, cells: pd.DataFrame, presented: list[str], answered: list[str]) -> None:
+    colours, norm = _DIFFERENCES if cells["scale"].iloc[0] == "difference" else _RATES
+    columns, rows = _places(cells, presented, answered).T
     values = np.zeros((len(presented), len(answered)))
     values[rows, columns] = cells["value"]
     edges = [np.arange(count + 1) - 0.5 for count in values.shape[::-1]]
     axes.pcolormesh(*edges, values, cmap=colours, norm=norm, edgecolors="#edf0f2", linewidth=0.3)
-    axes.set(aspect="equal", ylim=(len(presented) - 0.5, -0.5), xticks=[], yticks=[])
-    axes.spines[:].set_visible(False)
-    if len(presented) > MAX_LABELLED:
-        return
-    turned = 90 if max(map(len, answered)) > 2 else 0
-    axes.set_xticks(range(len(answered)), answered, rotation=turned)
-    axes.set_yticks(range(len(presented)), presented)
-    axes.tick_params(length=0, labelsize=font_pt + 0.5)
-    for y, count in dict(zip(rows, cells["presentations"], strict=True)).items():
-        if count > 0:
-            axes.text(len(answered) - 0.3, y, f"{count:.0f}", color=GREY, size=font_pt, va="center")
-    least = 0.5 if len(presented) <= 16 else 2.5
-    for y, x, cell in zip(rows, columns, records(cells), strict=True):
-        size = abs(cell["value"])
-        ink = "white" if size > (42 if signed else 55) else GREY if size < 4.5 else "black"
-        if size > least:
-            text = f"{cell['value']:.0f}".replace("-", "−")
-            shrink = 0.85 if len(text) > 2 else 1
-            axes.text(
-                x,
-                y,
-                text,
-                color=ink,
-                size=font_pt * shrink,
-                ha="center",
-                va="center_baseline",
-                in_layout=False,
-            )
-        if cell["mark"] == "box":
-            axes.add_patch(
-                Rectangle((x - 0.5, y - 0.5), 1, 1, fill=False, linewidth=1.2, clip_on=False)
-            )
-        elif cell["mark"] == "circle":
-            axes.add_patch(Ellipse((x, y), 1.1, 1.1, fill=False, linewidth=1.1, clip_on=False))
+    axes.set_ylim(len(presented) - 0.5, -0.5)
+    axes.set_axis_off()
+    for x, y, mark in zip(columns, rows, cells["mark"], strict=True):
+        style = {"fill": False, "linewidth": 1.2, "clip_on": False}
+        if mark == "box":
+            axes.add_artist(Rectangle((x - 0.5, y - 0.5), 1, 1, **style))
+        elif mark == "circle":
+            axes.add_artist(Ellipse((x, y), 1.1, 1.1, **style))
+
+
+def _labels(axes: Axes, presented: list[str], answered: list[str], *, font_pt: float) -> None:
+    """Name the rows and columns in plain text, which costs a fraction of what ticks do."""
+    below = (
+        {"va": "top", "rotation": 90} if max(map(len, answered)) > 2 else {"va": "center_baseline"}
+    )
+    for y, symbol in enumerate(presented):
+        axes.text(-0.75, y, symbol, size=font_pt, ha="right", va="center_baseline")
+    for x, symbol in enumerate(answered):
+        y = len(presented) + (-0.3 if "rotation" in below else 0.1)
+        axes.text(x, y, symbol, size=font_pt, ha="center", **below)
+
+
+def _numbers(
+    axes: Axes, cells: pd.DataFrame, presented: list[str], answered: list[str], *, font_pt: float
+) -> None:
+    """Write the cells' values and, in a column `n`, the rows' counts."""
+    places, sizes = _places(cells, presented, answered), cells["value"].abs().to_numpy()
+    dark = 42 if cells["scale"].iloc[0] == "difference" else 55
+    inks = np.select([sizes > dark, sizes < 4.5], ["white", GREY], "black")
+    shown = sizes > (0.5 if len(presented) <= 16 else 2.5)
+    texts = [f"{value:.0f}".replace("-", "−") for value in cells["value"][shown]]
+    outlines = [_outline(text, font_pt * (0.8 if len(text) > 2 else 1)) for text in texts]
+    _write(axes, outlines, places[shown], list(inks[shown]))
+
+    counts = cells["presentations"].groupby(places[:, 1]).max().dropna()
+    for y, text in {-1: "n", **counts.map("{:.0f}".format)}.items() if len(counts) else ():
+        axes.text(len(answered) - 0.25, y, text, color=GREY, size=font_pt, va="center_baseline")
+
+
+def _places(cells: pd.DataFrame, presented: list[str], answered: list[str]) -> np.ndarray:
+    """Return each cell's column and row, `(cells, 2)`."""
+    sides = {"answered_ipa": answered, "presented_ipa": presented}
+    return np.transpose([pd.Index(order).get_indexer(cells[side]) for side, order in sides.items()])
+
+
+def _write(axes: Axes, outlines: list[Path], places: np.ndarray, inks: list[str]) -> None:
+    """Draw hundreds of numbers as one artist, which is many times as fast as a `Text` for each."""
+    numbers = PathCollection(
+        outlines, offsets=places, offset_transform=axes.transData, facecolors=inks, linewidths=0
+    )
+    numbers.set(transform=Affine2D().scale(1 / 72) + axes.figure.dpi_scale_trans, in_layout=False)
+    axes.add_collection(numbers, autolim=False)
+
+
+@cache
+def _outline(text: str, font_pt: float) -> Path:
+    """In points, around its middle."""
+    path = TextPath((0, 0), text, size=font_pt)
+    points = path.vertices[path.codes != Path.CLOSEPOLY]
+    return Path(path.vertices - (points.min(axis=0) + points.max(axis=0)) / 2, path.codes)

@@ -14,6 +14,8 @@ from misheard.report.results import Results, Row
 from misheard.settings.analysis import LISTENERS
 
 WIDTH_IN = 9.4
+WIDEST_PANEL_IN = 4.8
+"""A wider one could not be read on a phone."""
 GREY = "#6b7680"
 # Okabe and Ito's colours, which stay apart in every kind of colour blindness. Shapes repeat them.
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
@@ -26,13 +28,16 @@ def panels(
     count: int, *, across: int, height_in: float, width_in: float, **sharing: bool
 ) -> tuple[Figure, list[Axes]]:
     """Make a figure of so many panels, in rows that are each so high."""
-    across, width_in = min(across, count), min(width_in, WIDTH_IN)
+    across = min(across, count)
+    width_in = min(width_in, WIDTH_IN, across * WIDEST_PANEL_IN)
     down = math.ceil(count / across)
     figure = Figure(figsize=(width_in, height_in * down + 0.5), layout="constrained")
     axes = list(figure.subplots(down, across, squeeze=False, **sharing).flat)  # type: ignore[call-overload]
-    for place in range(count, len(axes)):
-        axes[place].remove()
-        axes[place - across].xaxis.set_tick_params(labelbottom=True)
+    for spare in axes[count:]:
+        spare.remove()
+    for panel in axes[:count]:
+        # On a phone, a panel is not beside those that it shares its axes with.
+        panel.tick_params(labelbottom=True, labelleft=True)
     return figure, axes[:count]
 
 

@@ -1,24 +1,33 @@
 """The look that all figures share, and their files."""
 
+import io
+import multiprocessing
+import sys
 import warnings
+from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from matplotlib import rc_context
-from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from PIL import Image
 
 from misheard.files.writing import whole_file
 from misheard.report.blocks import Picture
+from misheard.report.figures.font import font_families
+from misheard.report.figures.stacking import stacked
 from misheard.tables import write_tsv
 
 DOTS_PER_INCH = 200
 SCREEN_PIXELS_PER_INCH = 100
 
 _STYLE: dict[Any, Any] = {
-    "font.family": "DejaVu Sans",  # It comes with matplotlib, and has the IPA.
+    "figure.dpi": DOTS_PER_INCH,
     "font.size": 8.5,
     "axes.titlesize": 9,
     "axes.titlelocation": "left",
+    "axes.titley": 1.0,  # Left open, it is sought anew at each drawing.
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.edgecolor": "#5b6670",
@@ -34,18 +43,61 @@ _STYLE: dict[Any, Any] = {
 }
 
 
-def save(picture: Picture, stem: Path) -> tuple[bytes, int]:
-    """Write a picture's PNG, PDF and TSV. Return the PNG, and its width in the page."""
+class Drawn(NamedTuple):
+    png: bytes
+    width_px: int
+    """In the page."""
+    narrow_png: bytes
+    """With its panels below one another."""
+
+
+_work: Sequence[tuple[Picture, Path]] = ()
+
+
+def save_all(work: Sequence[tuple[Picture, Path]], *, processes: int = 1) -> list[Drawn]:
+    """Write each picture's PNG, PDF and TSV at its stem."""
+    global _work
+    # Matplotlib holds the GIL. A picture's `draw` cannot be pickled, so forked workers inherit it.
+    if processes == 1 or len(work) < 2 or sys.platform != "linux":
+        return [_save(*one) for one in work]
+    _work = work
+    font_families()
+    with ProcessPoolExecutor(
+        min(processes, len(work)), multiprocessing.get_context("fork")
+    ) as pool:
+        return list(pool.map(_save_inherited, range(len(work))))
+
+
+def _save_inherited(place: int) -> Drawn:
+    return _save(*_work[place])
+
+
+def _save(picture: Picture, stem: Path) -> Drawn:
     write_tsv(picture.data, Path(f"{stem}.tsv"))
-    with rc_context(_STYLE), warnings.catch_warnings():
+    with rc_context(_STYLE | {"font.family": font_families()}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figure = picture.draw(picture.data)
-        # Left with its layout engine, a figure would be drawn twice for each file.
-        figure.set_dpi(DOTS_PER_INCH)
-        ConstrainedLayoutEngine().execute(figure)
+        canvas = FigureCanvasAgg(figure)
+        canvas.draw()
+        # Left with its layout engine, the figure would be laid out and drawn again for the PDF.
         figure.set_layout_engine(None)
-        with whole_file(Path(f"{stem}.png")) as path:
-            figure.savefig(path, dpi=DOTS_PER_INCH)
+        image = Image.frombuffer("RGBA", canvas.get_width_height(), canvas.buffer_rgba()).convert(
+            "RGB"
+        )
+        png, narrow_png = _png(image), _png(_in_few_colours(stacked(figure, image)))
         with whole_file(Path(f"{stem}.pdf")) as path:
             figure.savefig(path, metadata={"CreationDate": None})
-    return Path(f"{stem}.png").read_bytes(), round(figure.get_figwidth() * SCREEN_PIXELS_PER_INCH)
+    with whole_file(Path(f"{stem}.png")) as path:
+        path.write_bytes(png)
+    return Drawn(png, round(figure.get_figwidth() * SCREEN_PIXELS_PER_INCH), narrow_png)
+
+
+def _in_few_colours(image: Image.Image) -> Image.Image:
+    """A palette halves the bytes of a copy that is only ever seen small."""
+    return image.quantize(method=Image.Quantize.FASTOCTREE)
+
+
+def _png(image: Image.Image) -> bytes:
+    file = io.BytesIO()
+    image.save(file, "PNG", dpi=(DOTS_PER_INCH, DOTS_PER_INCH), compress_level=2)
+    return file.getvalue()

@@ -35,7 +35,7 @@ def recognizer(results: Results, name: str) -> str:
 
 
 def _answers(results: Results, rows: pd.DataFrame) -> str:
-    """Such as `80 answers by 2 listeners in quiet and at 10 dB`."""
+    """Such as `80 answers in quiet and at 10 dB by 2 listeners`."""
     people = set(rows["responder"][rows["kind"] == "listener"])
     machines = [f"“{name}”" for name in rows["responder"][rows["kind"] != "listener"].unique()]
     who = {
@@ -43,11 +43,11 @@ def _answers(results: Results, rows: pd.DataFrame) -> str:
         "listeners who are not told apart": LISTENERS in people,
         f"the recognizer{'s' * (len(machines) > 1)} {listed(machines)}": machines,
     }
-    text = f"{counted(len(rows), 'answer')} by {listed(name for name, any_ in who.items() if any_)}"
-    text += f" {at(*easiest_first(rows.drop_duplicates('snr'))['snr'])}"
+    snrs = easiest_first(rows.drop_duplicates("snr"))["snr"]
+    text = f"{counted(len(rows), 'answer')} {at(*snrs)}"
     if len(signals := rows["signal"].unique()) < results.tables["scored"]["signal"].nunique():
-        text += f", to the signal{'s' * (len(signals) > 1)} {listed(f'“{x}”' for x in signals)}"
-    return text
+        text += f" to the signal{'s' * (len(signals) > 1)} {listed(f'“{x}”' for x in signals)}"
+    return f"{text} by {listed(name for name, any_ in who.items() if any_)}"
 
 
 def _what_they_heard(source: Brought, rows: pd.DataFrame) -> str:

@@ -46,9 +46,7 @@ def describe_corpus(setup: Setup, name: str, manifest: pd.DataFrame) -> str:
 def _knows_its_stimuli(results: Results) -> bool:
     """Answers from elsewhere may be to any masker, so the default one is not claimed for them."""
     settings, scored = results.settings, results.tables["scored"]
-    is_stated = any(
-        step.model_fields_set - {"step"} or step.step != "noise" for step in settings.steps
-    )
+    is_stated = any(step.describe() != Noise().describe() for step in settings.steps)
     unverified = sum((rows["checksum"] == "").sum() for _, rows in results.brought)
     return is_stated or scored.empty or unverified < len(scored)
 
@@ -154,14 +152,14 @@ def _vocabularies(results: Results) -> str:
     if not overlaps:
         return ""
     sizes = listed(f"{one.size:,}" for one in overlaps)
+    subject = f"The vocabular{'ies' if overlaps[1:] else 'y'} of {sizes} words held"
     counts = [f"{one.shared:,}" for one in overlaps]
-    shared = listed(counts if len(set(counts)) > 1 else counts[:1])
-    text = (
-        f"The vocabular{'ies' if overlaps[1:] else 'y'} of {sizes} words held {shared} words of "
-        "the sentences that were tested with " + ("them" if overlaps[1:] else "it")
-    )
+    is_constant = len(set(counts)) == 1
+    shared = listed(counts[:1] if is_constant else counts)
+    whose = "the test sentences" if is_constant else "their own test sentences"
     if missing := max(one.missing for one in overlaps):
-        return f"{text}, and lacked up to {missing:,} others."
-    if not getattr(results.settings, "vocabulary_files", None):
-        return f"{text}, which is all of those; the rest were the language's commonest words."
-    return f"{text}, which is all of those."
+        return f"{subject} {shared} words of {whose}, and lacked up to {missing:,} others."
+    text = f"{subject} all {shared} words of {whose}"
+    if getattr(results.settings, "vocabulary_files", None):
+        return f"{text}."
+    return f"{text}, and otherwise the language's commonest."

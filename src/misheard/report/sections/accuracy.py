@@ -22,11 +22,11 @@ from misheard.report.results import (
     Results,
     Row,
     each_series,
-    easiest_first,
     leading_series,
     records,
 )
 from misheard.report.tabulating import across_snrs, condition, figure, listing, spread
+from misheard.report.telling import telling
 from misheard.report.wording import (
     ABSENT,
     at,
@@ -68,7 +68,7 @@ def findings(results: Results) -> list[str]:
     if len(each_series(scores)) > 6:
         scores = results.in_brief(scores)
     for first, rows in leading_series(scores, 8):
-        ends = easiest_first(rows).iloc[[0, -1]].drop_duplicates("snr")
+        ends = telling(results, rows).iloc[[0, -1]].drop_duplicates("snr")
         rates = [f"{estimate(row, rate, '%')} {at(row['snr'])}" for row in records(ends)]
         finding = f"{measure} of {who(first)} is {listed(rates)}."
         for row in records(largest.merge(ends[["responder", "signal", "snr"]][:1])):
@@ -119,7 +119,7 @@ def _sentences(results: Results) -> list[Block]:
         caption += f" Results are after {ADAPTATION_NAME} for {listed(adapted)}."
     if (final["vocabulary"] == "").any():
         caption += " A level line is a responder who was held to no vocabulary."
-    caption += " After Figure 1 of the null-grammar paper."
+    caption += f" After Figure 1 of {published.NULL_GRAMMAR_PAPER}."
     rate, measure = results.paradigm.rate, results.paradigm.rate_name.capitalize()
     title, draw = f"{measure} against vocabulary size", partial(wer_by_vocabulary, results=results)
     picture = Picture(rate, title, caption, results.ordered(final), draw, lead=Weight.USUAL)
@@ -144,11 +144,11 @@ def _adaptation(results: Results) -> Table:
     rows = shown.merge(results.pooled("scores"))
     adapts = set(rows["responder"][rows["adaptation"] == ADAPTED])
     rows = rows.assign(paper=False)
-    caption = "With 95% intervals. After Table 1 of the null-grammar paper."
+    caption = f"With 95% intervals. After Table 1 of {published.NULL_GRAMMAR_AUTHORS}."
     rate = results.paradigm.rate
     if results.settings.analysis.published == "null-grammar" and rate == "wer":
         paper = published.null_grammar_adaptation().assign(
-            responder="The paper's recognizer", vocabulary="1000", signal=ORIGINAL, paper=True
+            responder="The published recognizer", vocabulary="1000", signal=ORIGINAL, paper=True
         )
         rows = pd.concat([rows, paper])
         caption += f" {credit(published.NULL_GRAMMAR_PAPER)}"
@@ -175,7 +175,7 @@ def _control(results: Results) -> Table:
         cells.append(({"Responder": name}, {_ADAPTATION[row["adaptation"]]: figure(row, "wer")}))
     for row in records(paper[(paper["grammar"] == "bigram") == bigram]):
         wer: Cells = {_ADAPTATION[row["adaptation"]]: _published(row["wer"])}
-        cells.append(({"Responder": "The paper's recognizer"}, wer))
+        cells.append(({"Responder": "The published recognizer"}, wer))
     grammar = "the bigram" if bigram else "a null grammar"
     title = f"The Nov'92 control: word error rate (%) with {grammar}"
     return Table(title, spread(cells), credit(published.NULL_GRAMMAR_PAPER))
@@ -200,14 +200,14 @@ def _closed_set(results: Results) -> list[Block]:
             ({"": _group(row)}, {(who(row), snr_name(row["snr"])): figure(row, "accuracy")})
             for row in records(parts.sort_values("kind", kind="stable"))  # Listeners come first.
         )
-        caption = f"{_INTERVALS} After Table 1 of the logatome paper."
+        caption = f"{_INTERVALS} After Table 1 of {published.LOGATOME_PAPER}."
     blocks: list[Block] = [Table("Accuracy (%)", own, caption, "breakdown")]
     if results.settings.analysis.published == "logatomes":
         paper = spread(
             ({"": row["group"]}, {(who(row), snr_name(row["snr"])): _published(row["accuracy"])})
             for row in records(published.logatome_accuracy())
         )
-        title = "The paper's Table 1: accuracy (%) on OLLO"
+        title = "The published accuracy (%) on OLLO"
         blocks.append(Table(title, paper, credit(published.LOGATOME_PAPER)))
     return blocks
 

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from misheard.analysis.confusions.matrices import CRITERION
+from misheard.analysis.published import LOGATOME_PAPER
 from misheard.report.blocks import Block, Cells, Missing, Picture, Table
 from misheard.report.figures.matrices import matrices
 from misheard.report.results import Results, Row, records
@@ -20,7 +21,7 @@ _MARKS = (
     f"{HOW_TO_READ} A box in the second matrix marks what resynthesis makes worse: the features "
     "lost it. A box in the third marks what the machine does worse than listeners who hear its "
     "features: the classifier lost it. A circle marks what the machine does better. After Figures "
-    f"1 to 3 of the logatome paper. {CRITERION}"
+    f"1 to 3 of {LOGATOME_PAPER}. {CRITERION}"
 )
 _GET_RESYNTHESIS = (
     "Tracing confusions to the features or to the classifier takes listeners on both signals. Put "

@@ -7,7 +7,18 @@ import numpy as np
 import pandas as pd
 
 from misheard.analysis.confusions.matrices import CRITERION, MARKED_POINTS
-from misheard.report.blocks import Block, Cells, Missing, Picture, Section, Table, Text
+from misheard.report.blocks import (
+    Block,
+    Cells,
+    Headline,
+    Missing,
+    Picture,
+    Question,
+    Section,
+    Table,
+    Text,
+    Weight,
+)
 from misheard.report.figures.matrices import DELETED, OTHER, matrices
 from misheard.report.results import Results, Row, each_series, easiest_first, records
 from misheard.report.sections import attribution
@@ -20,9 +31,10 @@ from misheard.report.sections.contrasts import (
 )
 from misheard.report.sections.matrix_layout import HOW_TO_READ, by_category, panel
 from misheard.report.tabulating import figure, listing
-from misheard.report.wording import confusion, number, phone, snr_name, versus, who, who_at
+from misheard.report.telling import compared, middle_condition
+from misheard.report.wording import at, confusion, number, phone, snr_name, versus, who, who_at
 from misheard.settings.analysis import LISTENERS
-from misheard.settings.conditions import RESYNTHESIZED
+from misheard.settings.conditions import CELL, RESYNTHESIZED
 from misheard.settings.phrases import listed
 from misheard.settings.tables import PAIR
 
@@ -32,10 +44,9 @@ _FROM_ALIGNMENTS = (
     "whole words, so the lexicon shapes the confusions, and an alignment finds some matching "
     "phones even in a wholly wrong answer."
 )
-_COUNTS = f"{HOW_TO_READ} At the end of a row is how often its phone was presented."
 _PAIRING = {
-    "yes": "Both sides are on the same utterances.",
-    "no": "The sides are compared whole.",
+    "yes": "Both sides are on the same utterances, and n counts each utterance once.",
+    "no": "The sides are compared whole, and n is that of the smaller.",
 }
 
 
@@ -58,7 +69,32 @@ def section(results: Results) -> Section:
     pairs = list(_pair_pictures(results))
     series = _series_pictures(results, after_pairs=not all(pair.folded for pair in pairs))
     blocks += sorted([*pairs, *series], key=lambda picture: picture.folded)
-    return Section("Confusions", [*blocks, _marked_cells(results), *attribution.blocks(results)])
+    blocks += [_marked_cells(results), *attribution.blocks(results)]
+    return Section("Confusions", blocks, list(_headline(results)))
+
+
+def _headline(results: Results) -> Iterator[Headline]:
+    """Say what people confuse most, and what the best recognizer does."""
+    ranked, scores = compared(results), results.main("scores")
+    people = [row for row in ranked if row["responder"] == LISTENERS]
+    people = people or records(middle_condition(results, scores[scores["responder"] == LISTENERS]))
+    machines = [row for row in ranked if row["responder"] != LISTENERS]
+    clauses, where = [], None
+    for row in [*people[:1], *machines[:1]]:
+        cells = results.tables["confusions"].merge(pd.DataFrame([row])[CELL])
+        wrong = cells.query("presented != answered and answered != '' and count > 1")
+        commonest = listed(
+            f"{confusion(cell)} ({number(cell['percent'], 0)}% of {cell['presentations']:,})"
+            for cell in records(wrong.nlargest(1 if clauses else 2, ["count", "percent"]))
+        )
+        if commonest:
+            start = f"{at(row['snr'])}, " if row["snr"] != where else ""
+            verb = "hear" if row["responder"] == LISTENERS else "hears"
+            clauses.append(f"{start}{who(row)} most often {verb} {commonest}")
+            where = row["snr"]
+    if clauses:
+        text = "; ".join(clauses)
+        yield Headline(Question.WHAT_IS_CONFUSED, f"{text[0].upper()}{text[1:]}.")
 
 
 def _finding(cells: pd.DataFrame) -> str:
@@ -89,11 +125,10 @@ def _pair_pictures(results: Results) -> Iterator[Picture]:
     for later, category, cells in by_category(groups):
         pair = records(cells)[0]
         one, other = who_at(pair), who_at(pair, "against_")
-        uncounted = cells.drop(columns="presentations")
         boxed = cells.assign(mark=np.where(cells["marked"] == "yes", "box", ""))
         panels = [
-            matrix(uncounted, other, "against_percent"),
-            matrix(uncounted, one, "percent"),
+            matrix(cells, other, "against_percent"),
+            matrix(cells, one, "percent"),
             matrix(boxed, "The second less the first, in points", "difference"),
         ]
         note = f" Note: {pair['note']}." if pair["note"] else ""
@@ -101,10 +136,11 @@ def _pair_pictures(results: Results) -> Iterator[Picture]:
         yield Picture(
             "confusion-difference",
             f"{category}: {one} against {other}",
-            f"{_COUNTS} {_PAIRING[pair['paired']]}{note} {CRITERION} Marked cells are boxed.",
+            f"{HOW_TO_READ} {_PAIRING[pair['paired']]}{note} {CRITERION} Marked cells are boxed.",
             pd.concat(panels),
             matrices,
             folded=not named and (later or not is_central),
+            lead=Weight.FALLBACK,
         )
 
 
@@ -150,7 +186,8 @@ def _series_pictures(results: Results, *, after_pairs: bool) -> Iterator[Picture
         ]
         title = f"{category}: {who(records(cells)[0])}"
         folded = after_pairs or later
-        yield Picture("confusions", title, _COUNTS, pd.concat(panels), matrices, folded=folded)
+        data = pd.concat(panels)
+        yield Picture("confusions", title, HOW_TO_READ, data, matrices, folded, Weight.FALLBACK)
 
 
 def _marked_cells(results: Results) -> Table:

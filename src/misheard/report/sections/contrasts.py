@@ -71,6 +71,22 @@ def findings(results: Results) -> list[str]:
     return [_finding(easiest_first(part)) for part in parts[:most]]
 
 
+def largest(results: Results) -> list[str]:
+    """Word each leading contrast where it is largest, with those that are clear first."""
+    rows = results.in_brief(leading(results, "contrasts")).dropna(subset="difference_low")
+    peaks = [
+        max(records(part), key=lambda row: (abs(_sign(row)), abs(row["difference"])))
+        for part in headlines(results, rows)
+    ]
+    return [margin(row) for row in sorted(peaks, key=lambda row: not _sign(row))]
+
+
+def margin(row: Row) -> str:
+    where, one, other = versus(row)
+    verdict = f"the error rate of {one} {_VERDICTS[_sign(row)]} that of {other}"
+    return f"{where}, {verdict}: {_size(row)}."
+
+
 def section(results: Results) -> Section:
     everything = results.tables["contrasts"]
     if everything["difference"].isna().all():
@@ -106,20 +122,23 @@ def section(results: Results) -> Section:
 def _finding(rows: pd.DataFrame) -> str:
     """Give the verdict at each SNR, so that the size at one of them cannot mislead."""
     row = max(records(rows), key=lambda row: abs(row["difference"]))
-    size = estimate(row, "difference", " points")
-    if not math.isnan(row["relative_increase"]):
-        size += f", or {estimate(row, 'relative_increase', '%', 0)} relative"
     if len(rows) == 1:
-        where, one, other = versus(row)
-        return f"{where}, the error rate of {one} {_VERDICTS[_sign(row)]} that of {other}: {size}."
+        return margin(row)
     snrs: dict[int, list[str]] = {}
     for each in records(rows):
         snrs.setdefault(_sign(each), []).append(each["snr"])
     verdicts = "; ".join(f"{_BRIEF_VERDICTS[sign]} {at(*some)}" for sign, some in snrs.items())
     return (
         f"Against {who(row, 'against_')}, the error rate of {who(row)} is {verdicts}. The largest "
-        f"difference, {at(row['snr'])}, is {size}."
+        f"difference, {at(row['snr'])}, is {_size(row)}."
     )
+
+
+def _size(row: Row) -> str:
+    size = estimate(row, "difference", " points")
+    if math.isnan(row["relative_increase"]):
+        return size
+    return f"{size}, or {estimate(row, 'relative_increase', '%', 0)} relative"
 
 
 def _sign(row: Row) -> int:

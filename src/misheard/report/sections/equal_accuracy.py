@@ -87,11 +87,11 @@ def _findings(results: Results, pair: Row) -> Iterator[str]:
 def _pictures(results: Results) -> Iterator[Picture]:
     groups = [_of(results, "equal_accuracy_confusions", one) for one in records(_central(results))]
     for place, (_, category, cells) in enumerate(by_category(groups)):
-        pair, uncounted = records(cells)[0], cells.drop(columns="presentations")
-        boxed = uncounted.assign(mark=np.where(cells["marked"] == "yes", "box", ""))
+        pair = records(cells)[0]
+        boxed = cells.assign(mark=np.where(cells["marked"] == "yes", "box", ""))
         panels = [
-            panel(uncounted, who_at(pair, "against_"), "against_percent", sentences=False),
-            panel(uncounted, who_at(pair), "percent", sentences=False),
+            panel(cells, who_at(pair, "against_"), "against_percent", sentences=False),
+            panel(cells, who_at(pair), "percent", sentences=False),
             panel(boxed, "The second less the first, in points", "difference", sentences=False),
         ]
         yield Picture(

@@ -16,7 +16,7 @@ _ORDERS = {
     "one": (1, "one adjacent phone", "previous error", "Table 2"),
     "two": (2, "two adjacent phones", "two previous errors", "Table 3"),
 }
-_PAPERS_RESPONDERS = {"machine": "The paper's recognizer", "listeners": "The paper's listeners"}
+_PAPERS_RESPONDERS = {"machine": "The published recognizer", "listeners": "The published listeners"}
 
 
 def papers_tables(results: Results) -> list[Table]:
@@ -26,7 +26,7 @@ def papers_tables(results: Results) -> list[Table]:
 def every_condition(results: Results) -> Table:
     rows = listing(results.everyone("propagation"), _probabilities)
     caption = "Each probability is above its standard deviation."
-    title = "The paper's test in every condition"
+    title = "The literal test in every condition"
     return Table(title, rows, caption, "propagation", folded=True)
 
 
@@ -40,7 +40,8 @@ def _chebyshev(results: Results, order: str) -> Table:
         style="",
     )
     caption = [
-        f"After {original} of the null-grammar paper, at the largest vocabulary. The excess is "
+        f"After {original} of {published.NULL_GRAMMAR_AUTHORS}, at the largest vocabulary. "
+        "The excess is "
         f"P(e | {given}) − P(e), and “>” marks where it passes the Chebyshev threshold, "
         f"{CHEBYSHEV:.2f} times the sum of their standard deviations."
     ]
@@ -56,7 +57,7 @@ def _chebyshev(results: Results, order: str) -> Table:
 
     made = [({"SNR": snr_name(row["snr"])}, _test(row)) for row in records(easiest_first(rows))]
     table = spread(made, (column for row in records(rows) for column in _test(row)))
-    title = f"The paper's literal test: propagation to {reach}"
+    title = f"The literal test: propagation to {reach}"
     return Table(title, table, " ".join(caption), "propagation")
 
 

@@ -1,6 +1,5 @@
 """From tables of confusions to the panels that `figures.matrices` draws."""
 
-import math
 from collections.abc import Iterable
 
 import pandas as pd
@@ -9,7 +8,10 @@ from misheard.report.figures.matrices import DELETED, OTHER
 
 MOST_PICTURES = 12
 """Of each kind. Drawing takes most of a report's time, and the tables hold every matrix."""
-HOW_TO_READ = "Rows are the phones presented, in percent; a cell without a number is near zero."
+HOW_TO_READ = (
+    "Rows are the phones presented, in percent of the n presentations at the row's end; a cell "
+    "without a number is near zero."
+)
 _CATEGORIES = {"consonant": "Consonants", "vowel": "Vowels", "other": "Items"}
 
 
@@ -25,7 +27,7 @@ def by_category(groups: Iterable[pd.DataFrame]) -> list[tuple[bool, str, pd.Data
 
 
 def panel(cells: pd.DataFrame, title: str, column: str, *, sentences: bool) -> pd.DataFrame:
-    """Lay out one matrix of a column's values. `mark` and `presentations` are optional."""
+    """Lay out one matrix of a column's values. `mark` is optional."""
     # Targets that share a symbol can be told apart only by their labels.
     by_label = cells["presented"].nunique() > cells["presented_ipa"].nunique()
     presented, answered = (
@@ -42,7 +44,7 @@ def panel(cells: pd.DataFrame, title: str, column: str, *, sentences: bool) -> p
     shown = {
         "value": cells[column],
         "mark": cells.get("mark", ""),
-        "presentations": cells.get("presentations", math.nan),
+        "presentations": cells["presentations"],
     }
     gathered = pd.DataFrame(place | shown).groupby(list(place), as_index=False)
     return gathered.agg({"value": "sum", "mark": "max", "presentations": "max"})

@@ -5,6 +5,7 @@ from functools import partial
 
 import pandas as pd
 
+from misheard.analysis.published import NULL_GRAMMAR_PAPER
 from misheard.report.blocks import Block, Cells, Missing, Picture, Section, Table, Text, Value
 from misheard.report.figures.curves import by_snr, distance
 from misheard.report.results import Results, Row, easiest_first, leading_series, records
@@ -30,7 +31,7 @@ _WORDS = (
 _EXCESS = (
     "The excess is how much likelier a phone is to be wrong after a wrong phone, with its 95% "
     "interval. The lexicon's share is what independent phone errors at the same rate would give, "
-    "once snapped to the nearest word, in sentences as uneven as these. Unlike in the paper's "
+    "once snapped to the nearest word, in sentences as uneven as these. Unlike in the literal "
     "test, insertions do not count."
 )
 _DISTANCE = (
@@ -118,7 +119,7 @@ def _why_the_literal_test_differs(results: Results, tested: pd.DataFrame) -> str
     carried = (tested["carries_over"] == "yes").sum()
     row = records(tested)[0]
     return (
-        f"The paper's literal test finds propagation in {fired} of these "
+        f"The literal test of {NULL_GRAMMAR_PAPER}, finds propagation in {fired} of these "
         f"{counted(len(tested), 'condition')} and the permutation test in {carried}; they ask "
         "different questions. The literal test can fire without any carry-over, because a wrong "
         "word is several adjacent wrong phones and hard sentences cluster errors: for "

@@ -1,0 +1,79 @@
+"""Stimuli to play, and whether their sound may travel inside the page."""
+
+import textwrap
+
+import numpy as np
+import pandas as pd
+
+from misheard.report.blocks import Block, Clip, Clips, Missing, Section, Text
+from misheard.report.results import Results, easiest_first, records
+from misheard.report.wording import snr_name
+from misheard.settings.base import SAMPLE_RATE_HZ
+from misheard.settings.conditions import ORIGINAL, RESYNTHESIZED
+from misheard.stimuli.steps.noise import Noise
+
+CLIPS_PER_SNR = 3
+TYPICAL_CLIP_S = 2.5
+LONGEST_CLIP_S = 10
+
+_OPEN_FORMATS = ("librispeech", "hillenbrand", "synthetic-sentences", "synthetic-logatomes")
+_KEPT_BESIDE = (
+    "This sound may be licensed, or be that of people who were recorded, so it is not inside the "
+    "page. It plays from the folder `sounds` beside it, as do the worst utterances. If it may be "
+    "passed on, set `analysis.embed_sound: true`."
+)
+_VOLUME = (
+    "These are the very samples that this study presents. Begin with the volume low: stimuli at a "
+    "low SNR can be much louder."
+)
+_GET_RESYNTHESIS = (
+    f"To hear what the recognizer's features keep of these, add `{RESYNTHESIZED}` to the "
+    "experiment's `signals`."
+)
+
+
+def may_embed(results: Results) -> bool:
+    """A report gets mailed and posted. Unless the user says otherwise, it then takes along only
+    speech that anyone may pass on, and no recording whose terms we cannot know."""
+    settings = results.settings
+    if settings.analysis.embed_sound is not None:
+        return settings.analysis.embed_sound
+    maskers = [step for step in settings.steps if isinstance(step, Noise)]
+    voices = [settings.corpus, *(step.corpus for step in maskers if step.corpus)]
+    is_open = all(results.setup.corpora[name].format in _OPEN_FORMATS for name in voices)
+    return is_open and not any(step.path for step in maskers)
+
+
+def section(results: Results, *, seconds: float) -> Section:
+    """Render a few stimuli at each SNR, with no more than so many seconds of sound in all."""
+    trials = results.tables["trials"].drop_duplicates(["utterance", "snr"])
+    signals, by_snr = results.settings.signals, results.settings.trial_design().signals_by_snr
+    per_snr_s = seconds / (trials["snr"].nunique() * len(signals))
+    room_s = 2 * TYPICAL_CLIP_S if results.sentences else 1
+    count = min(max(int(per_snr_s / room_s), 1), CLIPS_PER_SNR)
+    longest_s = min(per_snr_s / count, LONGEST_CLIP_S)
+    renderer, embedded = results.renderer(), may_embed(results)
+    clips = []
+    for snr, rows in easiest_first(trials).groupby("snr", sort=False):
+        for row in records(_samples(rows, count).astype(object).fillna("")):
+            title = f"{row['utterance']}: “{textwrap.shorten(row['text'], 70, placeholder='…')}”"
+            if row["duration_s"] > longest_s:
+                title += " (its beginning)"
+            for signal in by_snr[snr]:
+                samples = renderer.render(row, snr, signal).samples
+                kept = samples[: round(longest_s * SAMPLE_RATE_HZ)]
+                clips.append(Clip(snr_name(snr), signal, title, kept, embedded))
+    blocks: list[Block] = [Text(_VOLUME), Clips("Stimuli to play", clips)]
+    if not embedded:
+        blocks.insert(1, Missing(_KEPT_BESIDE))
+    if list(signals) == [ORIGINAL]:
+        blocks.append(Missing(_GET_RESYNTHESIS))
+    return Section("Stimuli", blocks)
+
+
+def _samples(trials: pd.DataFrame, count: int) -> pd.DataFrame:
+    """Pick short utterances, with different talkers and texts as far as there are any."""
+    oddness = (trials["duration_s"] - TYPICAL_CLIP_S).abs()
+    trials = trials.iloc[np.lexsort([trials["utterance"], oddness])]
+    varied = trials.drop_duplicates("text").drop_duplicates("speaker")
+    return pd.concat([varied, trials]).drop_duplicates("utterance")[:count]

@@ -1,0 +1,108 @@
+"""The utterances that went worst, to hear beside their spectrograms and alignments."""
+
+import pandas as pd
+
+from misheard.analysis.grouping.selection import pool_listeners
+from misheard.report.blocks import Block, Clip, Example, Examples, Section, Text
+from misheard.report.results import SERIES, Results, Row, easiest_first, leading_series, records
+from misheard.report.sections.samples import may_embed
+from misheard.report.wording import at, phone, snr_name, who, who_at
+from misheard.scoring.sentences import aligned
+from misheard.settings.base import QUIET, SAMPLE_RATE_HZ
+from misheard.settings.phrases import counted, listed
+from misheard.stimuli.rendering import Renderer
+
+WORST = 5
+LONGEST_ALIGNMENT = 60
+LONGEST_CLIP_S = 20
+
+_SENTENCES = (
+    "For each responder at its easiest SNR, these have the highest word error rate. S is a "
+    "substitution, D a deletion and I an insertion."
+)
+_TOKENS = (
+    "These are the tokens that each responder got wrong most often, over all SNRs. Each is played "
+    "at the easiest SNR at which it went wrong."
+)
+
+
+def section(results: Results, *, seconds: float) -> Section:
+    """Take sentences at each responder's easiest SNR, where errors say most about it. One choice
+    is just right or wrong, so a closed set's tokens are ranked over all SNRs.
+
+    Sound beyond so many seconds lies beside the page.
+    """
+    scored, renderer = pool_listeners(results.tables["scored"]), results.renderer()
+    room = round(seconds * SAMPLE_RATE_HZ) if may_embed(results) else 0
+    exhibits: list[Block] = []
+    # People come first, so that theirs are the examples that the page has room for.
+    series = sorted(leading_series(results.main("scores"), 8), key=lambda one: one[0]["kind"])
+    for first, rows in series:
+        answers, title = scored.merge(rows[SERIES][:1]), who(first)
+        easiest = records(easiest_first(rows))[0]
+        if results.sentences and (answers["snr"] == easiest["snr"]).any():
+            answers, title = answers[answers["snr"] == easiest["snr"]], who_at(easiest)
+        examples = []
+        for own in _ranked(answers):
+            clip, alignment = _example(results, renderer, own)
+            room -= len(clip.samples)
+            examples.append(Example(clip._replace(embedded=room >= 0), alignment))
+        perfect = Text(f"There are no errors for {title}.")
+        exhibits.append(Examples(title, examples, bool(exhibits)) if examples else perfect)
+    opening = _SENTENCES if results.sentences else _TOKENS
+    if room < 0 and may_embed(results):
+        opening += " To keep the page small, the later ones play from the folder beside it."
+    return Section("The worst utterances", [Text(opening), *exhibits])
+
+
+def _ranked(answers: pd.DataFrame) -> list[pd.DataFrame]:
+    """Return the answers to each of the utterances with the highest error rate."""
+    totals = answers.groupby("utterance")[["errors", "tokens"]].sum().query("errors > 0")
+    totals["rate"] = totals["errors"] / totals["tokens"].clip(lower=1)
+    worst = totals.sort_values(["rate", "errors"], ascending=False, kind="stable").index[:WORST]
+    return [answers[answers["utterance"] == utterance] for utterance in worst]
+
+
+def _example(results: Results, renderer: Renderer, answers: pd.DataFrame) -> Example:
+    """Show the worst of the answers to one utterance, with the stimulus that it was given to."""
+    worst = records(easiest_first(answers).nlargest(1, "errors"))[0]
+    trials = results.tables["trials"]
+    trial = records(trials[trials["utterance"] == worst["utterance"]][:1].astype(object).fillna(""))
+    samples = renderer.render(trial[0], worst["snr"], worst["signal"]).samples
+    if results.sentences:
+        title, alignment = _sentence(worst, len(answers))
+    else:
+        title, alignment = _token(worst, answers, trials)
+    title = f"{worst['utterance']} {at(worst['snr'])}: {title}."
+    if worst["snr"] != QUIET and worst.get("response_source") and not worst.get("checksum"):
+        title += " The noise is this study's, and may differ from what was heard."
+    if len(samples) > LONGEST_CLIP_S * SAMPLE_RATE_HZ:
+        title += " Only its beginning is played."
+    kept = samples[: LONGEST_CLIP_S * SAMPLE_RATE_HZ]
+    return Example(Clip(snr_name(worst["snr"]), worst["signal"], title, kept), alignment)
+
+
+def _sentence(row: Row, answers: int) -> tuple[str, list[tuple[str, str, str]]]:
+    columns = list(aligned(row["word_ops"], row["text"].split(), row["response"].split()))
+    errors = sum(operation != "C" for operation, _, _ in columns)
+    title = f"{counted(errors, 'error')} in {counted(row['words'], 'word')}"
+    if answers > 1:
+        title += f", the worst of {answers} answers"
+    if len(columns) > LONGEST_ALIGNMENT:
+        title += f" (the first {LONGEST_ALIGNMENT} places)"
+    return title, columns[:LONGEST_ALIGNMENT]
+
+
+def _token(
+    row: Row, answers: pd.DataFrame, trials: pd.DataFrame
+) -> tuple[str, list[tuple[str, str, str]]]:
+    symbols = dict(zip(trials["target"], trials["ipa"], strict=True))
+
+    def spelled(label: str) -> str:
+        return phone(symbols.get(label, label))
+
+    counts = answers["response"].value_counts().items()
+    given = listed((f"{spelled(label)} × {count}" for label, count in counts), most=5)
+    wrong = f"{answers['errors'].sum()} of {counted(len(answers), 'answer')}"
+    title = f"“{row['text']}” was wrong in {wrong} ({given})"
+    return title, [("S", spelled(row["target"]), spelled(row["response"]))]
