@@ -15,7 +15,7 @@ def test_bringing_back_shows_the_doubled_place_and_newcomers_restore_the_balance
     test.set_aside("listener-01", False)
     assert standing(test) == [(1, ["listener-02"]), (1, ["listener-01"])]
     consenting(test), consenting(test)
-    assert standing(test) == [(1, []), (1, []), (2, []), (2, [])]
+    assert standing(test) == [(1, ["listener-02"]), (1, ["listener-01"]), (2, []), (2, [])]
 
 
 def test_a_design_that_is_the_same_for_all_has_no_places():
