@@ -3,6 +3,7 @@
 The speech is synthetic, and the listeners are simulated: they read the right answers in the store.
 """
 
+import re
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -13,8 +14,10 @@ from browsing import EAR, await_trial, begin, press, press_key
 from listening_studies import DIGITS
 from playwright.sync_api import expect
 from serving import invite, server, snakemake
+from typer.testing import CliRunner
 
 from misheard.audio.reading import write_wav
+from misheard.cli import app
 from misheard.language.espeak import Request, speak_all
 from misheard.tables import read_tsv
 
@@ -148,3 +151,11 @@ def test_adaptive_digits_keywords_and_enrolment_reach_the_report(page, tmp_path,
         assert shown in report
     files = [path for path in RESULTS.rglob("*") if path.is_file()]
     assert not any(OUTSIDE_ID.encode() in path.read_bytes() for path in files)
+
+    # No rule's output may be forgotten by an erasure.
+    for experiment in ("digits", "typing"):
+        erase = ["erase", "tiny.yaml", "listener-01", "--experiment", experiment]
+        assert CliRunner().invoke(app, erase, input="listener-01").exit_code == 0
+    files = [path for path in Path().rglob("*") if path.is_file()]
+    traces = re.compile(f"listener-01|flys|{OUTSIDE_ID}".encode())
+    assert [path for path in files if traces.search(path.read_bytes())] == []

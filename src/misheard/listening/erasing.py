@@ -15,6 +15,7 @@ from misheard.files.writing import whole_file
 from misheard.listening import store
 from misheard.listening.database import Database
 from misheard.listening.recording import Recordings
+from misheard.settings.tables import TABLES
 from misheard.tables import read_tsv
 
 ERASED = {
@@ -70,11 +71,9 @@ def _stimuli(answers: Path) -> Iterator[Path]:
 
 
 def _made_from_answers(layout: Layout, experiment: str) -> list[Path]:
-    """List an experiment's tables but its trials, and all that sums up the study."""
-    trials = layout.trials(experiment)
-    tables = {*trials.parent.glob("*.tsv"), trials.with_name("lexicon.txt")} - {trials}
-    summaries = [path for path in layout.root.glob("*") if path.is_file()]
-    return [*tables, *summaries, layout.root / "figures"]
+    tables = [layout.table(experiment, name) for name in TABLES if name != "trials"]
+    others = (f"{experiment}/lexicon.txt", "report.html", "findings.txt", "figures")
+    return tables + [layout.root / name for name in others]
 
 
 def _checksums_of_others(answers: Path, theirs: set[tuple[str, str]]) -> set[str]:

@@ -1,8 +1,15 @@
-// What tells a recruiting platform that a listener has finished.
+// The last page, with whatever tells a recruiting platform that the listener has finished.
 
-import { button, element, row, text } from "./page.js";
+import { button, element, paragraphs, row, show, text, thank } from "./page.js";
 
-export const completion = ({ code, url }) => [
-  code && element("p", {}, `${text("completion_code")} `, element("strong", { id: "code" }, code)),
-  url && row(button(text("completion_link"), () => location.assign(url), "primary")),
-];
+export function complete(completion) {
+  const { code, url } = completion ?? {};
+  if (!code && !url) return thank(text("answers_saved"));
+  // Here nobody is told to close the page, as they would then go unpaid.
+  show(
+    element("h1", {}, text("thanks")),
+    paragraphs(text("answers_saved")),
+    code && element("p", {}, text("completion_code"), " ", element("b", { id: "code" }, code)),
+    url && row(button(text("completion_link"), () => location.assign(url), "primary")),
+  );
+}

@@ -6,6 +6,7 @@ import { trackPlot } from "./track_plot.js";
 
 const REFRESH_MS = 3000;
 const COLUMNS = ["Pseudonym", "Progress", "Last active", "Link", "Analysis"];
+const TAKE_FLAGS = ["skipped", "silent", "clipped"];
 const views = new Map();
 
 const update = (overview) => overview.forEach((one) => views.get(one.name).update(one));
@@ -57,7 +58,7 @@ function remarks(person) {
     !isDoubled && place && element("span", {}, `place ${place}`),
     browsers > 1 && warn(`used ${browsers} browsers`),
     failed_headphones && warn("failed the headphone check"),
-    ...["skipped", "silent", "clipped"].map((flag) => person[flag] && warn(`${person[flag]} ${flag}`)),
+    ...TAKE_FLAGS.map((flag) => person[flag] && warn(`${person[flag]} ${flag}`)),
   ].filter(Boolean);
 }
 
@@ -80,8 +81,9 @@ function personRows(base, { page, erasure }, person) {
   );
   let shown;
   node.update = (latest, tracks) => {
-    if (shown === (shown = JSON.stringify(latest))) return;
-    const { done, total, last_at, set_aside } = (person = latest);
+    if (JSON.stringify(latest) === shown) return;
+    [person, shown] = [latest, JSON.stringify(latest)];
+    const { done, total, last_at, set_aside } = person;
     Object.assign(bar, { max: total || 1, value: done });
     count.textContent = total ? `${done} of ${total}` : "not begun";
     const format = { dateStyle: "short", timeStyle: "short" };
@@ -140,7 +142,8 @@ function activityView(activity) {
       if (!erased.delete(person.token)) {
         rows.set(person.token, table.appendChild(personRows(base, activity, person)));
       }
-      rows.get(person.token).update(person, tracks.filter((one) => one.listener === person.pseudonym));
+      const own = tracks.filter((track) => track.listener === person.pseudonym);
+      rows.get(person.token).update(person, own);
     }
     for (const token of erased) {
       rows.get(token).remove();

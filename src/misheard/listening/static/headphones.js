@@ -15,7 +15,8 @@ async function instruct(isSecondAttempt) {
     noise.stop();
     return play(0, leaving.signal);
   });
-  const body = paragraphs(isSecondAttempt && text("headphones_again"), text("headphones_instructions"));
+  const again = isSecondAttempt && text("headphones_again");
+  const body = paragraphs(again, text("headphones_instructions"));
   await pause(text("headphones_title"), body, text("start"), noise, example);
   noise.stop();
   leaving.abort();
@@ -26,10 +27,12 @@ async function choose({ trial, of, noises }) {
   const status = element("h1", { id: "status", "aria-live": "polite" }, text("listen"));
   let finish;
   const chosen = new Promise((resolve) => (finish = resolve));
-  const buttons = Array.from({ length: noises }, (_, choice) => button(`${choice + 1}`, () => finish(choice)));
+  const buttons = Array.from({ length: noises }, (_, choice) =>
+    button(`${choice + 1}`, () => finish(choice)),
+  );
   buttons.forEach((one) => (one.disabled = true));
   show(
-    status,
+    element("div", { className: "heading" }, status),
     element("p", { className: "hint" }, `${text("headphones_title")} · ${position}`),
     element("div", { className: "noises" }, buttons),
   );

@@ -1,9 +1,9 @@
 // A listener's way through the test: consent, instructions, trials, pauses and breaks.
 
-import { completion } from "./completion.js";
+import { complete } from "./completion.js";
 import { checkHeadphones } from "./headphones.js";
 import {
-  ask, consented, element, keepRunning, paragraphs, pause, showProgress, text, thank,
+  ask, consented, element, keepRunning, paragraphs, pause, showProgress, text,
 } from "./page.js";
 import { askQuestions } from "./questionnaire.js";
 import { noiseButton } from "./sound.js";
@@ -77,7 +77,7 @@ async function run() {
     state = await step(state.trial);
     updateProgress(state);
   }
-  thank(text("answers_saved"), state.completion && completion(state.completion));
+  complete(state.completion);
 }
 
 keepRunning(run);

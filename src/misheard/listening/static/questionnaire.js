@@ -30,6 +30,7 @@ export function askQuestions(state) {
     // A refusal, which names the question, is shown as a notice and leaves the form as it is.
     const answers = () => Object.fromEntries(new FormData(form));
     const send = async () => resolve(await ask("questionnaire", { answers: answers() }));
-    show(element("h1", {}, text("questionnaire_title")), form, row(button(text("continue"), send, "primary")));
+    const onward = button(text("continue"), send, "primary");
+    show(element("h1", {}, text("questionnaire_title")), form, row(onward));
   });
 }

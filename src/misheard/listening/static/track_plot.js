@@ -40,16 +40,19 @@ function plot(tracks, label) {
     const line = drawn("polyline", { points: points.join(" "), fill: "none" });
     return drawn("g", { stroke: colourOf(track), fill: colourOf(track) }, line, marks);
   });
-  return drawn("svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": label }, axes, lines);
+  const frame = { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": label };
+  return drawn("svg", frame, axes, lines);
 }
 
 function legend(track, namesVocabulary) {
   const { signal, vocabulary, snrs_db, trials, mean_snr_db, met_limit } = track;
   const name = namesVocabulary ? `${signal}, ${vocabulary} words` : signal;
-  const standing = mean_snr_db === null ? `${snrs_db.length} of ${trials}` : `mean ${mean_snr_db.toFixed(1)} dB`;
+  const standing =
+    mean_snr_db === null ? `${snrs_db.length} of ${trials}` : `mean ${mean_snr_db.toFixed(1)} dB`;
   const mark = element("span", {}, "● ");
   mark.style.color = colourOf(track);
-  return element("li", {}, mark, `${name}: ${standing}`, met_limit && element("strong", {}, " (met a limit)"));
+  const warning = met_limit && element("strong", {}, " (met a limit)");
+  return element("li", {}, mark, `${name}: ${standing}`, warning);
 }
 
 /** Return a figure of one listener's tracks. A point is as filled as its answer was right. */
