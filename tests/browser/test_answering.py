@@ -58,6 +58,7 @@ def test_someone_who_comes_back_hears_the_open_trial_before_answering(page, list
     assert (answer["replays"], answer["response_ms"]) == ("2", "")
 
 
+@pytest.mark.slow
 def test_pause_stops_a_sound_and_is_no_way_to_a_replay(page, listen):
     test = listen("closed-set", duration_s=1.5)
     press(page, "Pause")
@@ -71,6 +72,7 @@ def test_pause_stops_a_sound_and_is_no_way_to_a_replay(page, listen):
     assert whole_plays(test) == [1, 0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", ["answer", "play"])
 def test_nothing_plays_after_an_outage_until_the_listener_says_so(page, listen, path):
     test = listen("closed-set")
@@ -144,6 +146,7 @@ def test_a_double_press_leaves_the_next_screen_alone(page, serve):
     expect(page.get_by_role("heading")).to_have_text("Time for a break")
 
 
+@pytest.mark.slow
 def test_words_go_where_they_belong_and_the_text_outlives_the_tab(page, listen):
     test = listen("sentences")
     typed = page.get_by_label("Type the sentence")
@@ -170,6 +173,7 @@ def test_words_go_where_they_belong_and_the_text_outlives_the_tab(page, listen):
     assert list(stored_answers(test.database.path)["response"]) == ["owls hunt the night is cold"]
 
 
+@pytest.mark.slow
 def test_send_always_says_what_it_is_doing(page, listen):
     test = listen("sentences")
     page.keyboard.press("Enter")
@@ -208,6 +212,7 @@ def test_free_typing_has_no_list_and_refuses_nothing(page, listen):
     assert not {"words", "check"} & set(requests)
 
 
+@pytest.mark.slow
 def test_a_storage_error_is_called_that_and_loses_no_answer(page, listen, monkeypatch):
     def full_disk(*_):
         raise sqlite3.OperationalError("database or disk is full")
@@ -240,4 +245,4 @@ def test_a_study_words_every_text_and_a_mangled_link_gets_one(page, serve):
         press(page, label)
         if label == "<b>SEND":
             expect(body).to_contain_text("NOTHING_TYPED")
-    assert set(re.findall("[a-z]+", " ".join(seen))) == {"b", "listener"}
+    assert set(re.findall("[a-z]+", " ".join(seen))) == {"b"}

@@ -88,6 +88,7 @@ def test_the_stimulus_plays_at_the_devices_rate_whatever_the_silent_switch(page,
     assert peaks == pytest.approx([0.5, 0], abs=0.001)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("freeze", FREEZES)
 def test_a_play_counts_only_if_the_clock_ran(page, link, freeze):
     test, address = link

@@ -30,6 +30,7 @@ def read_aloud(page):
     press(page, "Stop")
 
 
+@pytest.mark.slow
 def test_a_talker_skips_goes_back_cancels_and_withdraws(page, recordings):
     press(page, "Turn the microphone on")
     page.get_by_role("button", name="Skip").dblclick(delay=50)
@@ -74,6 +75,7 @@ def test_a_refusal_leaves_the_page_alive(page, recordings):
     expect(page.locator("#number")).to_have_text("2 of 2")
 
 
+@pytest.mark.slow
 def test_the_experimenter_sees_what_was_skipped_or_silent(page, recordings):
     press(page, "Turn the microphone on")
     press(page, "Skip")

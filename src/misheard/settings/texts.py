@@ -34,6 +34,7 @@ _EVERY_PAGE = {
     "fault": "That did not work. Please try again, or tell the experimenter.",
 }
 _LISTENING = {
+    "listener": "listener-{number}",
     "listen_title": "Listening test",
     "choice_instructions": "You will hear short words or syllables, some of them in noise. After "
     "each one, choose what you heard. If you are unsure, guess.\n\n"
@@ -83,6 +84,7 @@ _LISTENING = {
     "moved_on": "This test has moved on in another window.",
 }
 _RECORDING = {
+    "talker": "talker-{number}",
     "record_title": "Recording",
     "open_microphone": "Turn the microphone on",
     "microphone": "Microphone",

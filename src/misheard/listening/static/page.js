@@ -103,8 +103,9 @@ export const thank = (saved, ...more) =>
   show(element("h1", {}, text("thanks")), paragraphs(`${saved} ${text("may_close")}`), ...more);
 
 export function showProgress(pseudonym, done, total, label) {
+  const [role, number] = pseudonym.split("-");
   document.querySelector("header").replaceChildren(
-    element("span", {}, pseudonym),
+    element("span", {}, role && text(role, { number })),
     element("progress", { value: done, max: total, "aria-label": text("progress") }),
     element("span", { id: "position" }, label),
   );
