@@ -74,13 +74,13 @@ def test_sharded_training_on_slurm_scores_as_a_local_run(plain, workspace, tmp_p
     workspace.folder = workspace.folder.rename(tmp_path / "study")
     workspace.config["shards"] = 2
     profile = ["--profile", PROJECT / "workflow/profiles/slurm"]
-    no_accounting = ["--slurm-status-command", "squeue", "--slurm-no-account"]
+    no_accounting = ["--slurm-status-command", "squeue", "--slurm-no-account", "--max-threads=8"]
     with cluster(tmp_path / "cluster"):
         jobs = workspace.run(ONE_CONDITION, *profile, *no_accounting, cores=8)
         listing = ["squeue", "--noheader", "--states=all", "--format=%T %C"]
         submitted = subprocess.run(listing, capture_output=True, text=True).stdout.splitlines()
     assert jobs.count("align") == 2
     assert len(submitted) == len(jobs)
-    assert set(submitted) == {"COMPLETED 1", "COMPLETED 2"}
-    assert "on 2 threads" in (workspace.results / "logs/train/triphone/quiet.log").read_text()
+    assert set(submitted) == {"COMPLETED 1", "COMPLETED 4", "COMPLETED 8"}
+    assert "on 8 threads" in (workspace.results / "logs/train/triphone/quiet.log").read_text()
     assert_same(plain, workspace, "triphone/vocab50/snrquiet/score.tsv")

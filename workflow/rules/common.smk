@@ -38,6 +38,7 @@ ROOT = LAYOUT.root
 LOGS = ROOT / "logs"
 RESPONDER = LAYOUT.responder("{experiment}", "{responder}")
 MAX_THREADS = 16
+SMALL_JOB_THREADS = 4
 
 LAUNCHER = Launcher(forks=workflow.is_main_process, upcoming=PLAN.functions)
 take_over_terminal(workflow, LAYOUT)
@@ -56,20 +57,28 @@ def tables(*names):
     return {name: LAYOUT.table("{experiment}", name) for name in names}
 
 
-def threads_among(jobs):
-    """Threads for one of a study's so many like jobs, or of as many as the targets named.
+def threads_among(jobs, on_a_cluster=MAX_THREADS):
+    """Threads for one of so many like jobs.
 
-    On one machine they run side by side, so that no core idles while one starts.
+    On one machine they run side by side, since a job's threads seldom keep all their cores busy.
     """
-    if workflow.is_main_process and workflow.local_exec and workflow.resource_settings.cores:
-        jobs = max(min(jobs, len(workflow.dag_settings.targets) or jobs), 1)
-        return min(max(workflow.cores // jobs, 1), MAX_THREADS)
-    return MAX_THREADS
+    if not workflow.is_main_process:
+        return MAX_THREADS  # Which Snakemake lowers to what the job was given.
+    if workflow.local_exec and workflow.resource_settings.cores:
+        return min(max(workflow.cores // max(jobs, 1), 1), MAX_THREADS)
+    return on_a_cluster
 
 
-def archive_threads(wildcards):
-    snrs = max(len(one.snrs) for one in STUDY.experiments.values())
-    return threads_among(STUDY.shards if wildcards.archive.startswith("training") else snrs)
+def shared_threads(wiring, at_once=MAX_THREADS):
+    """Share the cores among a run's jobs that call the same function, or some of those at once."""
+    return lambda wildcards: threads_among(
+        min(PLAN.count_like(wiring, wildcards), at_once), SMALL_JOB_THREADS
+    )
+
+
+def training_threads(wildcards):
+    """One model may be far larger than the others, so each gets at least half of the cores."""
+    return threads_among(min(PLAN.count_due("gmm_hmm.initial.initialise"), 2))
 
 
 def growing(base, per_input_gb=0):

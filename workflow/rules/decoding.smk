@@ -11,7 +11,8 @@ use rule job as tune with:
         table=RESPONDER / "{condition}/tuning.tsv",
     log:
         LOGS / "tune/{experiment}/{responder}/{condition}.log",
-    threads: MAX_THREADS
+    priority: 2
+    threads: training_threads
     resources:
         mem_mb=growing(2500, per_input_gb=300),
         runtime=growing(30),
@@ -42,7 +43,7 @@ use rule job as decode with:
         LOGS / "decode/{experiment}/{responder}/vocab{vocabulary}/snr{snr}/{signal}.log",
     wildcard_constraints:
         vocabulary=r"\d+(\+\d+)*",
-    threads: lambda w: threads_among(len(STUDY.outputs(w.experiment, "responses")))
+    threads: shared_threads(decoding.decode, at_once=4)
     resources:
         mem_mb=growing(3000, per_input_gb=2000),
         runtime=growing(10, per_input_gb=200),
@@ -59,7 +60,9 @@ use rule job as adapt with:
         transforms=RESPONDER / "vocab{vocabulary}/mllr/{signal}/transforms.tsv",
     log:
         LOGS / "adapt/{experiment}/{responder}/vocab{vocabulary}/{signal}.log",
-    threads: lambda w: threads_among(len(STUDY.experiments[w.experiment].vocabularies))
+    # The longest jobs go first, so that short ones fill the cores at the end.
+    priority: 1
+    threads: shared_threads(decoding.adapt)
     resources:
         mem_mb=growing(3000, per_input_gb=2000),
         runtime=growing(10, per_input_gb=400),

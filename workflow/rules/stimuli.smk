@@ -11,7 +11,8 @@ use rule job as manifest with:
         manifest=LAYOUT.manifest("{corpus}"),
     log:
         LOGS / "manifest/{corpus}.log",
-    threads: MAX_THREADS
+    priority: 2
+    threads: shared_threads(stimuli.manifest, at_once=2)
     resources:
         mem_mb=growing(2000),
         runtime=growing(60),
@@ -26,7 +27,8 @@ use rule job as spectrum with:
         spectrum=LAYOUT.spectrum("{corpus}"),
     log:
         LOGS / "spectrum/{corpus}.log",
-    threads: MAX_THREADS
+    priority: 2
+    threads: shared_threads(stimuli.spectrum)
     resources:
         mem_mb=growing(1500),
         runtime=growing(30, per_input_gb=2000),
@@ -55,7 +57,7 @@ use rule job as measure with:
         measured=LAYOUT.table("{experiment}", "signals/{signal}"),
     log:
         LOGS / "measure/{experiment}/{signal}.log",
-    threads: lambda w: threads_among(len(STUDY.experiments[w.experiment].signals))
+    threads: shared_threads(stimuli.measure)
     resources:
         mem_mb=growing(2000),
         runtime=growing(30, per_input_gb=2000),
@@ -84,7 +86,7 @@ use rule job as export with:
         folder=directory(ROOT / "{experiment}/stimuli"),
     log:
         LOGS / "export/{experiment}.log",
-    threads: MAX_THREADS
+    threads: shared_threads(stimuli.export)
     resources:
         mem_mb=growing(2000),
         runtime=growing(30, per_input_gb=2000),
@@ -112,7 +114,8 @@ use rule job as features with:
         table=ROOT / "features/{corpus}/{archive}.tsv",
     log:
         LOGS / "features/{corpus}/{archive}.log",
-    threads: archive_threads
+    priority: 1
+    threads: shared_threads(archives.features)
     resources:
         mem_mb=growing(2000, per_input_gb=10_000),
         runtime=growing(30, per_input_gb=2000),

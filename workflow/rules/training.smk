@@ -18,7 +18,9 @@ use rule job as initialise with:
         lexicon=TRAINING / "lexicon.txt",
     log:
         LOGS / "initialise/{recognizer}/{condition}.log",
-    threads: MAX_THREADS
+    # Most other jobs wait for these.
+    priority: 2
+    threads: training_threads
     resources:
         mem_mb=growing(2500, per_input_gb=200),
         runtime=growing(20, per_input_gb=40),
@@ -71,7 +73,7 @@ use rule job as train_closed_sets with:
         unaligned=TRAINING / "closed-sets-unaligned.tsv",
     log:
         LOGS / "train_closed_sets/{recognizer}/{condition}.log",
-    threads: MAX_THREADS
+    threads: shared_threads(training.train_closed_sets)
     resources:
         mem_mb=growing(2000, per_input_gb=2000),
         runtime=growing(10, per_input_gb=90),

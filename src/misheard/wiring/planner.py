@@ -27,6 +27,8 @@ class Planner:
         self._study, self._on_planning = study, on_planning
         self._receipts = Receipts(study.layout.receipts)
         self._planned: dict[str, Description] = {}
+        self._due: dict[str, str] = {}
+        """The function of each job whose receipt does not fit."""
         if is_main_process:
             CLOCK.parent.mkdir(exist_ok=True)
             CLOCK.write_text(str(time.time_ns()), encoding="utf-8")
@@ -38,6 +40,8 @@ class Planner:
             self._on_planning()
             job = self._describe(wiring, wildcards)
             is_current = self._receipts.is_current(job["key"], job)
+            if not is_current:
+                self._due[job["key"]] = job["function"]
             return [*job["inputs"], ancient(str(CLOCK)) if is_current else str(CLOCK)]
 
         return find
@@ -47,9 +51,15 @@ class Planner:
         return lambda wildcards: self._describe(wiring, wildcards)
 
     def functions(self) -> list[str]:
-        """Name the functions of the jobs whose receipts do not fit, the earliest first."""
-        due = (job for key, job in self._planned.items() if not self._receipts.is_current(key, job))
-        return list(dict.fromkeys(job["function"] for job in due))[::-1]
+        """Name the functions of the jobs that are due, the earliest first."""
+        return list(dict.fromkeys(reversed(self._due.values())))
+
+    def count_due(self, function: str) -> int:
+        return list(self._due.values()).count(function)
+
+    def count_like(self, wiring: Wiring, wildcards: Wildcards) -> int:
+        """Count the jobs that are due to call the same function as this one."""
+        return self.count_due(self._describe(wiring, wildcards)["function"])
 
     def _describe(self, wiring: Wiring, wildcards: Wildcards) -> Description:
         named = dict(sorted(wildcards.items()))
