@@ -13,11 +13,12 @@ from calibration_scenarios import (
     shares,
     shuffle_trial,
     threshold_trial,
+    track_trial,
 )
 from simulated_responders import Panel
 
 RUNS = {shuffle_trial: 200, coverage_trial: 150, curve_trial: 100, propagation_trial: 40}
-RUNS[threshold_trial] = 300
+RUNS |= {threshold_trial: 100, track_trial: 200}
 SENTENCES = {"words": 8, "talkers": 8, "utterances": 96}
 ALIKE = {"midpoints_db": (-3, -3), "rises_db": (3, 3)}
 SCENARIOS = {
@@ -52,6 +53,12 @@ SCENARIOS = {
         "the same, no difference": SENTENCES | ALIKE | {"listeners": 8, "assigned": True},
         "a threshold 1 dB from the lowest SNR": {"midpoints_db": (0, -13.7)},
         "SNRs 10 dB apart": {"snrs_db": (20, 10, 0, -10, -20)},
+    },
+    track_trial: {
+        "12 listeners, closed set": {},
+        "3 listeners, closed set": {"listeners": 3},
+        "1 listener, closed set": {"listeners": 1},
+        "12 listeners, sentences": {"words": 5, "spread_db": 1.5, "tracks": 1, "trials": 20},
     },
     propagation_trial: {
         "none, uneven sentences": {"spread": 1},

@@ -58,8 +58,11 @@ def _choices(path: Path) -> Iterator[tuple[str, ...]]:
                 "presented items (1 to 16), answers and gains, each on a line."
             ) from None
         run = _RUN.fullmatch(name)
-        if not run or run[2] or run[3] not in _MASKERS:
-            log.warning("%s: left out %s, which is a test or has another masker.", place, name)
+        if run and run[2]:
+            log.info("%s: left out %s, which is named as a test.", place, name)
+            continue
+        if not run or run[3] not in _MASKERS:
+            log.warning("%s: left out %s, whose masker is not known.", place, name)
             continue
         if [item for _, item in tokens[: len(presented)]] != presented:
             raise InputError(f"{place}: the presented items are not those of this run's list.")

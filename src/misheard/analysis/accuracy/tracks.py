@@ -21,6 +21,7 @@ from misheard.analysis.accuracy.logistic import with_derivatives
 _STEP_DB = 0.25
 """Between the midpoints that are summed over. It is also the least standard deviation."""
 _MOST_MIDPOINTS = 600
+_SPREADS_TRIED = 15
 _BEYOND_DB = 10
 """How far past the SNRs a listener's midpoint may lie."""
 _PRIOR_MEANS = np.array([0, np.log(3), 4, np.log(2)])
@@ -74,6 +75,10 @@ def fit_tracks(
     posterior = model.posterior(found)
     influence = np.zeros((len(listeners), 4))
     influence[:, free] = model.answer_scores(posterior)[:, free] @ np.linalg.pinv(information)
+    if model.listeners == 1:
+        # A few short tracks give too steep a slope, and with it too sure a midpoint.
+        sandwich_sd_db = max(float(np.linalg.norm(influence[:, 0])), 0.01)
+        influence[:, 0] *= max(model.midpoint_sd_db(found) / sandwich_sd_db, 1)
     shifts_db = posterior.weights @ model.midpoints_db - found[0]
     return TrackFit(found, influence - influence.mean(axis=0), shifts_db[model.listener])
 
@@ -124,6 +129,14 @@ class _Model:
         scores = np.array(np.broadcast_arrays(z / np.exp(log_sd), by_spread, by_ceiling, z**2 - 1))
         total = logsumexp(joint, axis=1).sum()
         return _Posterior(total, softmax(joint, axis=1), scores, outcomes, outcome_scores)
+
+    def midpoint_sd_db(self, parameters: np.ndarray) -> float:
+        """Return the posterior standard deviation of a lone listener's midpoint, at any spread."""
+        tried = np.tile(parameters, (_SPREADS_TRIED, 1))
+        tried[:, 1] += np.linspace(-1.5, 1.5, _SPREADS_TRIED)
+        joint = np.vstack([self.counts @ self.posterior(one).outcomes for one in tried])
+        joint -= _PRIOR_PRECISIONS[1] * (tried[:, [1]] - _PRIOR_MEANS[1]) ** 2 / 2
+        return np.sqrt(softmax(joint).sum(axis=0) @ (self.midpoints_db - parameters[0]) ** 2)
 
     def answer_scores(self, posterior: _Posterior) -> np.ndarray:
         """Share each listener's score among their answers (answers, 4).
