@@ -3,12 +3,13 @@
 import json
 from collections.abc import Iterator
 from pathlib import Path
-from types import UnionType
+from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from pydantic.fields import FieldInfo
 from pydantic_core import to_jsonable_python
 
+from misheard.recognizers.gmm_hmm.recognizer import GmmHmm
 from misheard.settings.base import Settings
 from misheard.settings.corpora import BaseCorpus
 from misheard.settings.texts import ENGLISH
@@ -31,7 +32,7 @@ Copy any of these into a config and reword them, inside their quotes. A `{name}`
 
 ```yaml
 texts:"""
-BASES = {BaseCorpus: "every corpus", BaseExperiment: "every experiment"}
+BASES = {BaseCorpus: "every corpus", BaseExperiment: "every experiment", GmmHmm: "GMM-HMM"}
 PLAIN = {
     str: "text",
     int: "integer",
@@ -39,6 +40,7 @@ PLAIN = {
     bool: "`true` or `false`",
     Path: "path",
     Any: "any",
+    NoneType: "empty",
 }
 
 

@@ -8,4 +8,4 @@ dependencies:
   - pip
   # Snakemake is not on conda-forge, so the package and its dependencies come through pip.
   - pip:
-      - --editable ..
+      - --editable ..[neural]

@@ -39,6 +39,7 @@ LOGS = ROOT / "logs"
 RESPONDER = LAYOUT.responder("{experiment}", "{responder}")
 MAX_THREADS = 16
 SMALL_JOB_THREADS = 4
+GPUS = int(STUDY.slurm_gpu)
 
 LAUNCHER = Launcher(forks=workflow.is_main_process, upcoming=PLAN.functions)
 take_over_terminal(workflow, LAYOUT)

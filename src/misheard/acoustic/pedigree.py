@@ -22,6 +22,11 @@ class Pedigree(NamedTuple):
     network: Network | None
     """How a hybrid's network was built and trained. Version 3 added those."""
 
+    @property
+    def type(self) -> str:
+        """The kind of recognizer, as a config names it."""
+        return "hybrid" if self.network else "gmm-hmm"
+
 
 @contextmanager
 def open_model(path: Path) -> Iterator[Mapping[str, np.ndarray]]:

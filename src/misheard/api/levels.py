@@ -23,7 +23,7 @@ def at_trained_level(samples: np.ndarray, stored: StoredModel | None, system: st
     def at(level_db: float) -> np.ndarray:
         return set_level(samples, level_db, measure="p56")[0]
 
-    if not stored or stored.features.mean_subtraction != "none":
+    if not stored or stored.network or stored.features.mean_subtraction != "none":
         return at(LEVEL_DB)
     mixtures = stored.systems[system].mixtures
     return max(map(at, _LEVELS_DB), key=lambda one: _fit(mfcc(one, stored.features), mixtures))

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from misheard.acoustic.contexts import UNKNOWN
+from misheard.acoustic.pedigree import read_pedigree
 from misheard.acoustic.storage import SENTENCES
 from misheard.api.alignments import Alignment, align
 from misheard.api.arguments import PathLike, as_path, checked
@@ -44,7 +45,8 @@ def load_model(
         path = as_path(model, "model")
         pretrained = "whisper" if "whisper" in path.name.lower() else "ctc"
         is_ours = path.is_file() or path.suffix == ".npz"
-        settings = {"type": "gmm-hmm" if is_ours else pretrained, "model": path, **settings}
+        kind = read_pedigree(path).type if is_ours else pretrained
+        settings = {"type": kind, "model": path, **settings}
     recognizer = checked(AnyRecognizer, settings, "type")
     if missing := [name for name in recognizer.libraries if not find_spec(name)]:
         raise InputError(f"This recognizer needs {some_of(missing)} to be installed.")
@@ -130,7 +132,7 @@ class LoadedModel:
         >>> alignment.write_textgrid("speech.TextGrid")
         """
         if not self._stored:
-            raise InputError("Only a GMM-HMM can align.")
+            raise InputError("Only a GMM-HMM or a hybrid can align.")
         system = self._stored.systems[name := self._system_name(closed_set)]
         words = self._words.of_text(text, keep_tags=UNKNOWN in system.trained_phones)
         lexicon = self._words.pronounce(words)

@@ -2,6 +2,7 @@
 
 RECOGNIZERS = (
     "misheard.recognizers.gmm_hmm.recognizer:GmmHmm",
+    "misheard.recognizers.hybrid.recognizer:Hybrid",
     "misheard.recognizers.pretrained.recognizer:Ctc",
     "misheard.recognizers.pretrained.recognizer:Whisper",
 )

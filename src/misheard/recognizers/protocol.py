@@ -101,6 +101,10 @@ class Role:
     decoding: Decoding | None = None
     """The experiment's own search settings for it."""
 
+    @property
+    def hears_single_words(self) -> bool:
+        return self.design.one_word or self.experiment_type == "closed-set"
+
 
 class Material(NamedTuple):
     """What `misheard check` has read of a study."""

@@ -12,11 +12,22 @@ class Network(Settings):
     """How many numbers describe a frame between two blocks."""
     blocks: int = Field(default=6, ge=1, le=48)
     """Residual blocks. Each hears 60 ms further to either side."""
+    mean_subtraction: bool = True
+    """Take each band's mean over the utterance off the spectra. If it is trained on closed sets,
+    by default only their overall level is."""
     epochs: PositiveInt | None = None
-    """Passes over the speech. By default, enough to hear 80 hours, but from 4 to 40."""
+    """Passes over the speech. By default, enough to hear 50 hours, but from 4 to 40."""
     learning_rate: PositiveFloat = 0.004
     """The highest rate, which is reached early and then falls to zero."""
     perturbation: float = Field(default=0.1, ge=0, le=0.3)
     """By how much an utterance's tempo and frequencies are scaled, at most, in each epoch."""
     masks: int = Field(default=1, ge=0, le=10)
     """How many bands of frequency are hidden in each stretch of training speech."""
+
+    @property
+    def context_ms(self) -> int:
+        """How far the frames that decide a frame's scores lie to either side of it."""
+        return 30 + 60 * self.blocks
+
+    def epochs_for(self, speech_h: float) -> int:
+        return self.epochs or min(max(round(50 / speech_h), 4), 40)

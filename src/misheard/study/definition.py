@@ -62,6 +62,8 @@ class Study(Settings):
     """What `$data_dir` stands for in paths."""
     shards: PositiveInt = 1
     """Into how many jobs a training corpus's features and alignments are split."""
+    slurm_gpu: bool = False
+    """Ask Slurm for a GPU for each job that runs a hybrid's or a pretrained network."""
     corpora: dict[Name, Corpus] = Field(default_factory=dict)
     """Named sets of speech, for training or for testing."""
     recognizers: dict[Name, AnyRecognizer] = Field(default_factory=dict)

@@ -6,8 +6,10 @@ from misheard.errors import InputError
 
 
 def held_out_talkers(talkers: Iterable[str], share: float) -> set[str]:
-    """Pick a share of the talkers, evenly spaced by name: at least one, and never all."""
+    """Pick a share of the talkers, evenly spaced by name: at least one, and all only if it is 1."""
     names = sorted(set(talkers))
+    if share == 1:
+        return set(names)
     count = min(max(round(share * len(names)), share > 0), len(names) - 1)
     return {names[(2 * i + 1) * len(names) // (2 * count)] for i in range(count)}
 

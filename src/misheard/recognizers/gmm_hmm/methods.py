@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from misheard.recognizers.gmm_hmm.exposure import all_exposures
 from misheard.recognizers.protocol import Role
-from misheard.settings.gmm_hmm import Adaptation, Decoding, Training
+from misheard.settings.gmm_hmm import Adaptation, Decoding
 from misheard.settings.phrases import counted, listed, listed_snrs
 from misheard.settings.stimuli import Features
 from misheard.stimuli.recipe import BUILT_IN, Chain
@@ -29,45 +29,57 @@ _SEARCH = {
 
 
 def describe(recognizer: "GmmHmm", role: Role, describe_corpus: Callable[[str], str]) -> str:
-    sentences = not recognizer.learns_closed_sets(role)
     text = f"a GMM-HMM that had been trained before ({recognizer.model})"
     if recognizer.corpus:
-        mixture = f"on a mixture of conditions ({listed_snrs(recognizer.training_snrs)})"
-        if names := [_signal(*one) for one in recognizer.training_signals.items()]:
-            mixture += f" in the signal{'s' * (len(names) > 1)} {listed(names)}"
-        elif not set(role.signals) <= set(BUILT_IN):
-            mixture += f" in which {role.noise.describe()},"
-        is_by_signal = any("+" in one.condition for one in all_exposures(recognizer, role))
-        condition = {
-            "quiet": "in quiet",
-            "matched": f"{'for each signal and ' * is_by_signal}at each test SNR in turn",
-            "multi": mixture,
-        }[recognizer.condition]
-        units = _units(recognizer.training, sentences=sentences)
-        text = f"a GMM-HMM of {units}, trained {condition} on {describe_corpus(recognizer.corpus)}"
-        if recognizer.adds_training_noise(role):
-            text += ", as aligned in quiet"
-        if (recognizer.training_draws or 1) > 1:
-            text += f", with each utterance in {recognizer.training_draws} fresh draws of the noise"
-        if recognizer.leave_one_out:
-            text += ", each time without the talker on whom it was then tested"
-        if recognizer.seed_corpus:
-            text += f", starting from the phone labels of the corpus “{recognizer.seed_corpus}”"
-    if recognizer.predicts_listeners:
-        text += f". {_PREDICTION}"
-    text += f". {_features(recognizer.features)}"
+        text = (
+            f"a GMM-HMM of {units(recognizer, role)}, {trained(recognizer, role, describe_corpus)}"
+        )
+    return f"{text}. {_features(recognizer.features)} {tested(recognizer, role)}".rstrip()
+
+
+def trained(recognizer: "GmmHmm", role: Role, describe_corpus: Callable[[str], str]) -> str:
+    """Such as `trained in quiet on` a corpus."""
+    mixture = f"on a mixture of conditions ({listed_snrs(recognizer.training_snrs)})"
+    if names := [_signal(*one) for one in recognizer.training_signals.items()]:
+        mixture += f" in the signal{'s' * (len(names) > 1)} {listed(names)}"
+    elif not set(role.signals) <= set(BUILT_IN):
+        mixture += f" in which {role.noise.describe()},"
+    is_by_signal = any("+" in one.condition for one in all_exposures(recognizer, role))
+    condition = {
+        "quiet": "in quiet",
+        "matched": f"{'for each signal and ' * is_by_signal}at each test SNR in turn",
+        "multi": mixture,
+    }[recognizer.condition]
+    text = f"trained {condition} on {describe_corpus(str(recognizer.corpus))}"
+    if recognizer.adds_training_noise(role):
+        text += ", as aligned in quiet"
+    if (recognizer.training_draws or 1) > 1:
+        text += f", with each utterance in {recognizer.training_draws} fresh draws of the noise"
+    if recognizer.leave_one_out:
+        text += ", each time without the talker on whom it was then tested"
+    if recognizer.seed_corpus:
+        text += f", starting from the phone labels of the corpus “{recognizer.seed_corpus}”"
+    return f"{text}. {_PREDICTION}" if recognizer.predicts_listeners else text
+
+
+def tested(recognizer: "GmmHmm", role: Role) -> str:
+    """Say how it came to its answers, if there is anything to say."""
+    sentences = []
     if recognizer.tests_with_talker_means(role):
-        text += " In the test, the mean was taken over each talker's words in a condition."
+        sentences.append("In the test, the mean was taken over each talker's words in a condition.")
     if role.experiment_type == "sentences":
-        return f"{text} {_search(role, recognizer.decoding, recognizer.adaptation)}"
-    return f"{text} {CHOOSING}" if sentences and recognizer.corpus else text
+        sentences.append(_search(role, recognizer.decoding, recognizer.adaptation))
+    elif recognizer.corpus and not recognizer.learns_closed_sets(role):
+        sentences.append(CHOOSING)
+    return " ".join(sentences)
 
 
 def _signal(name: str, own: Chain | None) -> str:
     return f"“{name}”" + (f" ({'; '.join(step.describe() for step in own)})" if own else "")
 
 
-def _units(training: Training, *, sentences: bool) -> str:
+def units(recognizer: "GmmHmm", role: Role) -> str:
+    training, sentences = recognizer.training, not recognizer.learns_closed_sets(role)
     size = "as many Gaussians as suited the amount of speech"
     if training.gaussians:
         size = f"at most {training.gaussians:,} Gaussians"
@@ -75,12 +87,12 @@ def _units(training: Training, *, sentences: bool) -> str:
         size = f"at most {counted(training.gaussians_per_state, 'Gaussian')} per state"
         if training.silence_factor > 1:
             size += f" ({training.silence_factor} times as many for silence)"
-    units = "three-state monophones"
+    phones = "three-state monophones"
     if training.context == "triphone":
         most = f" into at most {training.states:,} states" if training.states else ""
         tied = f"tied by a decision tree{most},"
-        units = f"{'cross-word ' if sentences else ''}triphones, {tied}"
-    return f"{units} with {size}" + ("" if sentences else ", one system for each closed set")
+        phones = f"{'cross-word ' if sentences else ''}triphones, {tied}"
+    return f"{phones} with {size}" + ("" if sentences else ", one system for each closed set")
 
 
 def _features(features: Features) -> str:

@@ -25,6 +25,7 @@ class GmmHmm(Recognizer):
     """The recognizer that misheard trains itself."""
 
     experiment_types: ClassVar = ("sentences", "closed-set")
+    has_network: ClassVar = False
     first_guess: ClassVar = Search(
         scale=8, transition_scale=5, beam=120, min_active=400, max_active=1000
     )
@@ -77,9 +78,14 @@ class GmmHmm(Recognizer):
     def load(self, language: Language) -> Model:
         from misheard.recognizers.gmm_hmm.model import GmmHmmModel
 
+        return GmmHmmModel(self.trained_model(), self.decoding)
+
+    def trained_model(self) -> Path:
         if not self.model:
             raise InputError("Only a trained `model` can be loaded.")
-        return GmmHmmModel(self.model, self.decoding)
+        if (kind := read_pedigree(self.model).type) != self.type:
+            raise InputError(f"{self.model} is a model of `type: {kind}`.")
+        return self.model
 
     def describe(self, role: Role, describe_corpus: Callable[[str], str]) -> str:
         return methods.describe(self, role, describe_corpus)
@@ -130,15 +136,14 @@ class GmmHmm(Recognizer):
         A sentence's mean is nearly its talker's, whereas a word's is mostly its vowel. The talker's
         therefore stands in, unless the config asks for `utterance` in so many words.
         """
-        is_single = role.design.one_word or role.experiment_type == "closed-set"
-        if not is_single or "mean_subtraction" in self.features.model_fields_set:
+        if not role.hears_single_words or "mean_subtraction" in self.features.model_fields_set:
             return False
         return self.features.mean_subtraction == "utterance"
 
     def in_role(self, role: Role) -> Self:
         training, features = self.training, self.features
         if self.model:
-            features = features_of(self.model, features)
+            features = features_of(self.trained_model(), features)
         elif self.learns_closed_sets(role):
             # The logatome paper's model. The mean of one short word would be mostly its vowel.
             size = {} if "gaussians" in training.model_fields_set else {"gaussians_per_state": 8}

@@ -82,6 +82,14 @@ class Trainee:
             return None
         return self.folder.with_name(quiet)
 
+    @property
+    def model(self) -> Path:
+        """Its file, before any tuning."""
+        if self.settings.has_network:
+            return self.folder / "network/model.npz"
+        has_sets = self.settings.learns_closed_sets(self.role)
+        return self.folder / ("closed-sets.npz" if has_sets else "model.npz")
+
     def speech(self) -> dict[str, Any]:
         """Return what a job needs to open that speech."""
         return {"archives": [*self.archives()], "without": self.exposure.without}
@@ -92,6 +100,12 @@ def gmm_hmm(study: Study, experiment: str, responder: str) -> GmmHmm:
     if not isinstance(recognizer, GmmHmm):
         raise InputError(f"{responder} is no GMM-HMM, so it has no such result.")
     return recognizer
+
+
+def trained_model(study: Study, experiment: str, responder: str, condition: str) -> Path:
+    """Return the model that a config names, or else the one that is trained in a condition."""
+    name = study.recognizer_name(experiment, responder)
+    return gmm_hmm(study, experiment, responder).model or Trainee(study, name, condition).model
 
 
 def _trained(recognizer: GmmHmm, role: Role) -> dict[str, Exposure]:

@@ -6,7 +6,7 @@ from misheard.errors import InputError
 from misheard.recognizers.gmm_hmm.exposure import exposures
 from misheard.settings.base import snr_db
 from misheard.study.definition import Study
-from misheard.wiring.gmm_hmm.archives import Trainee, gmm_hmm, tested
+from misheard.wiring.gmm_hmm.archives import Trainee, gmm_hmm, tested, trained_model
 from misheard.wiring.job import Job
 
 
@@ -16,10 +16,8 @@ def tune(study: Study, *, experiment: str, responder: str, condition: str) -> Jo
     recognizer, bigram = gmm_hmm(study, experiment, responder), study.bigram(experiment)
     return Job(
         "gmm_hmm.tuning.tune",
-        **trainee.speech(),
-        unfinished=trainee.folder / "unfinished.npz",
-        trained=trainee.folder / "model.npz",
-        held_out=recognizer.training.held_out,
+        **_held_out(trainee),
+        trained=trainee.model,
         decoding=recognizer.decoding,
         first_guess=recognizer.first_guess,
         size=size,
@@ -77,6 +75,15 @@ def all_signals(study: Study, *, experiment: str, responder: str, cell: str) -> 
     return Job("joining.join_signals", parts=parts)
 
 
+def _held_out(trainee: Trainee) -> dict[str, Any]:
+    """Return speech with the share of its talkers to tune on, and a model that lacks them."""
+    if trainee.settings.has_network:
+        speech = {"archives": [trainee.model.with_name("held-out.ark")], "without": ""}
+        return speech | {"held_out": 1, "unfinished": trainee.model}
+    share, model = trainee.settings.training.held_out, trainee.folder / "unfinished.npz"
+    return trainee.speech() | {"held_out": share, "unfinished": model}
+
+
 def _blocks(study: Study, experiment: str, responder: str, signal: str, snr: str) -> list[Any]:
     """Return the archive with each model that answers it, and the one talker that it answers."""
     recognizer, role = gmm_hmm(study, experiment, responder), study.role(experiment, responder)
@@ -84,9 +91,9 @@ def _blocks(study: Study, experiment: str, responder: str, signal: str, snr: str
     for exposure in exposures(recognizer, role, snr, signal):
         model = role.folder / exposure.name / "model.npz"
         if role.experiment_type == "closed-set":
-            name = study.recognizer_name(experiment, responder)
-            file = "closed-sets.npz" if recognizer.learns_closed_sets(role) else "model.npz"
-            model = recognizer.model or study.layout.training(name, exposure.name) / file
+            model = trained_model(study, experiment, responder, exposure.name)
+        if recognizer.has_network:
+            archive = role.folder / f"heard/{exposure.name}/snr{snr}/{signal}.ark"
         blocks.append((archive, model, exposure.without))
     return blocks
 

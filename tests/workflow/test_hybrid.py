@@ -1,0 +1,78 @@
+"""Tiny hybrids in whole studies of synthetic speech."""
+
+import shutil
+
+import numpy as np
+import pytest
+from running import SMALL
+
+import misheard
+from misheard.acoustic.storage import load_model
+from misheard.audio.reading import write_wav
+from misheard.errors import InputError
+from misheard.settings.base import paths_in
+from misheard.study import read_study
+from misheard.wiring.hybrid import train_network
+
+HYBRID = {
+    "type": "hybrid",
+    "corpus": "train",
+    "condition": "multi",
+    "training_snrs": ["quiet", 10, 0],
+    "training": SMALL,
+    "network": {"width": 48, "blocks": 2, "epochs": 16, "learning_rate": 0.01},
+}
+
+
+@pytest.fixture
+def workspace(workspace):
+    workspace.config["recognizers"]["hybrid"] = dict(HYBRID)
+    workspace.config["experiments"]["null-grammar"]["recognizers"] += ["hybrid"]
+    return workspace
+
+
+@pytest.mark.slow
+def test_a_hybrid_hears_in_noise_and_its_file_serves_elsewhere(workspace):
+    workspace.run()
+    hybrid, triphone = (workspace.rates("null-grammar", name) for name in ("hybrid", "triphone"))
+    assert hybrid["quiet", "none", "original"] < 30
+    assert hybrid["0", "none", "original"] < triphone["0", "none", "original"] - 20
+    assert "hybrid" in set(workspace.table("null-grammar/search_errors.tsv")["responder"])
+    report = (workspace.results / "report.html").read_text(encoding="utf-8")
+    assert "a neural hybrid, trained on a mixture" in report
+    assert not list(workspace.results.rglob("checkpoint.npz"))
+
+    # The tuned file answers as it did, in Python and in another study.
+    path = shutil.copy(workspace.results / "null-grammar/hybrid/multi/model.npz", workspace.folder)
+    assert load_model(path).network.settings.epochs == 16
+    scored = workspace.table("null-grammar/scored.tsv").query("responder == 'hybrid'")
+    first = scored.query("snr == 'quiet'").iloc[0]
+    words = (workspace.results / "null-grammar/vocabularies/50.txt").read_text().splitlines()
+    audio = workspace.folder / "speech/m3" / f"{first['utterance']}.wav"
+    said = misheard.load_model(path).transcribe(audio, {line.split()[0] for line in words})
+    assert said == first["response"]
+
+    workspace.config["recognizers"]["hybrid"] = {"model": "model.npz"}
+    assert "is a model of `type: hybrid`" in workspace.refusal("--dry-run")
+    workspace.config["recognizers"]["hybrid"]["type"] = "hybrid"
+    assert "train_network" not in workspace.run("results/tiny/null-grammar/scores.tsv")
+    assert workspace.rates("null-grammar", "hybrid").equals(hybrid)
+
+
+def test_a_hybrid_may_not_learn_the_tests_noise_recording(workspace, monkeypatch):
+    monkeypatch.chdir(workspace.folder)
+    for seed, name in enumerate(("test.wav", "training.wav")):
+        noise = np.random.default_rng(seed).normal(0, 1000, 80_000)
+        write_wav(workspace.folder / name, noise.astype("int16"))
+    noise = {"type": "recording", "path": "test.wav"}
+    workspace.config["experiments"]["null-grammar"]["noise"] = noise
+
+    def read():
+        workspace.command()
+        return read_study(workspace.folder / "study.yaml")
+
+    with pytest.raises(InputError, match=r"by heart .*test\.wav"):
+        read()
+    workspace.config["recognizers"]["hybrid"]["training_recordings"] = {"test.wav": "training.wav"}
+    job = train_network(read(), recognizer="hybrid", condition="multi")
+    assert [path.name for path in paths_in(job.arguments["recipe"])] == ["training.wav"]
