@@ -150,7 +150,7 @@ def test_it_learns_likelihoods_that_find_the_planted_states(tmp_path):
     assert np.mean((heard @ layer[:-1] + layer[-1]).argmax(axis=1) == states[1:-1]) > 0.9
 
 
-def test_a_killed_training_goes_on_to_the_same_network(tmp_path, monkeypatch):
+def test_a_killed_training_goes_on_to_the_network_of_any_core_count(tmp_path, monkeypatch):
     speech, path = speech_of(tmp_path), tmp_path / "checkpoint.npz"
     _, whole = train(speech, TINY, Checkpoint(tmp_path / "other.npz", "a"), threads=2)
     asked, batches = [], speech.batches

@@ -10,8 +10,8 @@ use rule job as train_network with:
         model=TRAINING / "network/model.npz",
     log:
         LOGS / "train_network/{recognizer}/{condition}.log",
-    # Its matrices are too small to keep more threads busy.
-    threads: 8
+    # Four share a batch, and the others make speech.
+    threads: 6
     resources:
         mem_mb=growing(4000, per_input_gb=2000),
         runtime=growing(60, per_input_gb=2000),

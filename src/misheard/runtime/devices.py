@@ -1,11 +1,13 @@
 """Where networks run."""
 
+from functools import cache
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     import torch
 
 
+@cache
 def device() -> "torch.device":
     """Return the GPU if there is one. `CUDA_VISIBLE_DEVICES=""` hides it."""
     import torch

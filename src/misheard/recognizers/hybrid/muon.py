@@ -7,6 +7,9 @@ from collections.abc import Iterable
 
 import torch
 
+from misheard.runtime.devices import quick_precision
+from misheard.runtime.parallel import map_in_order
+
 _MOMENTUM = 0.95
 _QUINTIC = (3.4445, -4.7750, 2.0315)
 _ITERATIONS = 5
@@ -15,18 +18,24 @@ _ADAM_RMS = 0.2
 
 
 class Muon(torch.optim.Optimizer):
-    def __init__(self, matrices: Iterable[torch.Tensor], lr: float, weight_decay: float) -> None:
+    def __init__(
+        self, matrices: Iterable[torch.Tensor], lr: float, weight_decay: float, *, threads: int = 1
+    ) -> None:
         super().__init__(matrices, {"lr": lr, "weight_decay": weight_decay})
+        self._threads = threads
+
+    def step(self) -> None:
+        list(map_in_order(self._move, self.param_groups[0]["params"], threads=self._threads))
 
     @torch.no_grad()
-    def step(self) -> None:
+    def _move(self, matrix: torch.Tensor) -> None:
         (group,) = self.param_groups
-        for matrix in group["params"]:
-            momentum = self.state[matrix].setdefault("momentum", torch.zeros_like(matrix))
-            momentum.lerp_(matrix.grad, 1 - _MOMENTUM)
+        momentum = self.state[matrix].setdefault("momentum", torch.zeros_like(matrix))
+        momentum.lerp_(matrix.grad, 1 - _MOMENTUM)
+        with quick_precision():
             direction = orthogonalised(matrix.grad.lerp(momentum, _MOMENTUM))
-            matrix.mul_(1 - group["lr"] * group["weight_decay"])
-            matrix.sub_(direction, alpha=group["lr"] * _ADAM_RMS * max(matrix.shape) ** 0.5)
+        matrix.mul_(1 - group["lr"] * group["weight_decay"])
+        matrix.sub_(direction, alpha=group["lr"] * _ADAM_RMS * max(matrix.shape) ** 0.5)
 
 
 def orthogonalised(matrix: torch.Tensor) -> torch.Tensor:

@@ -2,6 +2,7 @@
 
 import logging
 import math
+from functools import reduce
 
 import numpy as np
 import torch
@@ -15,6 +16,7 @@ from misheard.recognizers.hybrid.muon import Muon
 from misheard.recognizers.hybrid.network import STRIDE, Encoder
 from misheard.recognizers.hybrid.speech import BATCH_FRAMES, Labelled, TrainingSpeech
 from misheard.runtime.devices import device, quick_precision
+from misheard.runtime.parallel import map_in_order
 from misheard.runtime.progress import progress
 from misheard.runtime.seeds import generator
 from misheard.settings.hybrid import Network
@@ -24,18 +26,21 @@ log = logging.getLogger(__name__)
 _WARM_UP_SHARE = 0.05
 _WEIGHT_DECAY = 0.01
 _WIDEST_MASK_BANDS = 8
+_CPU_PARTS = 4
+"""Into how many parts a batch is cut, whatever the number of threads that share them."""
 
 
 def train(
     speech: TrainingSpeech, settings: Network, checkpoint: Checkpoint, *, threads: int
 ) -> tuple[StoredNetwork, np.ndarray]:
     """Return the network, and its output layer (width + 1, states) as an acoustic model has it."""
-    torch.set_num_threads(threads)
+    # torch's own threads would make sums, and so the network, depend on their number.
+    torch.set_num_threads(1)
     epochs = settings.epochs_for(speech.frames / 360_000)
     _seed_torch(speech.seed, "start")
     encoder, output = Encoder(settings), nn.Linear(settings.width, len(speech.state_counts))
     network = nn.Sequential(encoder, output).to(device())
-    optimizers = _optimizers(network, encoder, settings.learning_rate)
+    optimizers = _optimizers(network, encoder, settings.learning_rate, threads)
     if done := checkpoint.restore(network, optimizers):
         log.info("Going on after epoch %d.", done)
     log.info("Training on %s with %d utterances.", device(), len(speech.rows))
@@ -48,7 +53,10 @@ def train(
         for number, batch in enumerate(progress(batches, label, count)):
             share = (epoch + min((number + 0.5) / count, 1)) / epochs
             rate = min(share / _WARM_UP_SHARE, (1 - share) / (1 - _WARM_UP_SHARE))
-            losses.append(_step(network, optimizers, batch, settings, rate))
+            losses.append(_find_gradients(network, _masked(batch, settings.masks), threads))
+            for optimizer in optimizers:
+                optimizer.param_groups[0]["lr"] = rate * settings.learning_rate
+                optimizer.step()
         checkpoint.save(epoch + 1, network, optimizers)
         log.info("%s: cross-entropy %.3f.", label, np.mean(losses))
 
@@ -60,38 +68,45 @@ def train(
     return StoredNetwork(settings.model_copy(update={"epochs": epochs}), arrays), layer
 
 
-def _optimizers(network: nn.Module, encoder: Encoder, rate: float) -> list[torch.optim.Optimizer]:
+def _optimizers(
+    network: nn.Module, encoder: Encoder, rate: float, threads: int
+) -> list[torch.optim.Optimizer]:
     """Muon is for hidden matrices, and AdamW takes the rest."""
     matrices = [one for one in encoder.parameters() if one.ndim == 2]
     others = [one for one in network.parameters() if one not in set(matrices)]
     return [
-        Muon(matrices, rate, _WEIGHT_DECAY),
+        Muon(matrices, rate, _WEIGHT_DECAY, threads=threads),
         torch.optim.AdamW(others, rate, (0.9, 0.98), weight_decay=_WEIGHT_DECAY),
     ]
 
 
-def _step(
-    network: nn.Module,
-    optimizers: list[torch.optim.Optimizer],
-    batch: Labelled,
-    settings: Network,
-    share_of_rate: float,
-) -> float:
-    spectra, states = batch.spectra, batch.states[:, ::STRIDE]
-    for _ in range(settings.masks):
+def _masked(batch: Labelled, masks: int) -> Labelled:
+    spectra = batch.spectra
+    for _ in range(masks):
         spectra = mask_along_axis_iid(spectra, _WIDEST_MASK_BANDS, 0.0, axis=2)
-    with quick_precision():
-        logits = network(spectra.to(device()))
-        loss = nn.functional.cross_entropy(logits.flatten(0, 1), states.flatten().to(device()))
-    loss.backward()
-    with quick_precision():
-        for optimizer in optimizers:
-            optimizer.param_groups[0]["lr"] = share_of_rate * settings.learning_rate
-            optimizer.step()
-            optimizer.zero_grad()
-    if not math.isfinite(value := loss.item()):
+    return batch._replace(spectra=spectra)
+
+
+def _find_gradients(network: nn.Module, batch: Labelled, threads: int) -> float:
+    """Give each parameter its gradient, and return the cross-entropy for a frame."""
+    parameters = list(network.parameters())
+    spectra, states = batch.spectra.to(device()), batch.states[:, ::STRIDE].to(device())
+
+    def of_part(part: tuple[torch.Tensor, torch.Tensor]) -> tuple[float, tuple[torch.Tensor, ...]]:
+        with quick_precision():
+            logits = network(part[0]).flatten(0, 1)
+            total = nn.functional.cross_entropy(logits, part[1].flatten(), reduction="sum")
+        loss = total / states.numel()
+        return loss.item(), torch.autograd.grad(loss, parameters)
+
+    count = _CPU_PARTS if device().type == "cpu" else 1
+    parts = zip(spectra.chunk(count), states.chunk(count), strict=True)
+    losses, gradients = zip(*map_in_order(of_part, parts, threads=threads), strict=True)
+    for parameter, *own in zip(parameters, *gradients, strict=True):
+        parameter.grad = reduce(torch.Tensor.add_, own)
+    if not math.isfinite(sum(losses)):
         raise InputError("The hybrid's training diverged. Lower its network's `learning_rate`.")
-    return value
+    return sum(losses)
 
 
 def _seed_torch(seed: int, purpose: str) -> None:
