@@ -27,7 +27,9 @@ def prediction(points: pd.DataFrame, results: Results) -> Figure:
         for first, style in zip(firsts, styles, strict=True):
             legend[_name(first)] = style
             _mark_threshold(panel, first, style["color"], on_left=first["srt_db"] == lowest_db)
-        panel.set(title=f"Signal: {signal}", xlabel="Signal-to-noise ratio (dB)")
+        is_masker = [step.step for step in results.settings.signals[signal]] == ["noise"]
+        panel.set_title(f"{'Noise' if is_masker else 'Signal'}: {signal}")
+        panel.set_xlabel("← more noise     Signal-to-noise ratio (dB)     less noise →")
     for panel in axes[::2]:
         panel.set_ylabel("Correct choices (%)")
     add_legend(figure, dict(reversed(legend.items())))
@@ -36,8 +38,8 @@ def prediction(points: pd.DataFrame, results: Results) -> Figure:
 
 def _name(row: Row) -> str:
     if row["responder"] == LISTENERS:
-        return "Listeners, measured"
-    return f"The recognizer “{row['responder']}”, as a prediction of them"
+        return "Listeners (measured)"
+    return f"Recognizer “{row['responder']}” (predicted)"
 
 
 def _mark_threshold(axes: Axes, fit: Row, colour: str, *, on_left: bool) -> None:
@@ -52,6 +54,5 @@ def _mark_threshold(axes: Axes, fit: Row, colour: str, *, on_left: bool) -> None
         ha="right" if on_left else "left",
         va="center",
         color=colour,
-        fontweight="bold",
         arrowprops={"arrowstyle": "-", "color": colour, "linewidth": 0.7, "shrinkB": 0},
     )

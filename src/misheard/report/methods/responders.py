@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from misheard.analysis.grouping.selection import pool_tracks
 from misheard.listening.track_plan import likeliest_guess
 from misheard.report.methods.stimuli import describe_corpus
 from misheard.report.results import Results, easiest_first
@@ -43,7 +44,7 @@ def _answers(results: Results, rows: pd.DataFrame) -> str:
         "listeners who are not told apart": LISTENERS in people,
         f"the recognizer{'s' * (len(machines) > 1)} {listed(machines)}": machines,
     }
-    snrs = easiest_first(rows.drop_duplicates("snr"))["snr"]
+    snrs = easiest_first(pool_tracks(rows).drop_duplicates("snr"))["snr"]
     text = f"{counted(len(rows), 'answer')} {at(*snrs)}"
     if len(signals := rows["signal"].unique()) < results.tables["scored"]["signal"].nunique():
         text += f" to the signal{'s' * (len(signals) > 1)} {listed(f'“{x}”' for x in signals)}"

@@ -6,7 +6,7 @@ from functools import partial
 import pandas as pd
 
 from misheard.analysis.confusions.phonetics import FEATURES, chart_order, features
-from misheard.report.blocks import Block, Cells, Missing, Picture, Section, Table
+from misheard.report.blocks import Block, Cells, Missing, Picture, Section, Table, Text
 from misheard.report.figures.curves import information
 from misheard.report.results import Results, Row, easiest_first, leading_series, records
 from misheard.report.sections.accuracy import GET_LISTENERS
@@ -110,6 +110,8 @@ def _classes(confusions: pd.DataFrame) -> list[Cells]:
 
 def _agreement(results: Results) -> Block:
     rows = results.main("agreement")
+    if rows.empty and results.recognizers and len(results.tables["track_points"]):
+        return Text("Agreement is measured at fixed SNRs, and not on adaptive tracks.")
     if rows.empty:
         return Missing(
             f"Agreement needs listeners and a recognizer on the same utterances. {GET_LISTENERS}"
