@@ -1,5 +1,6 @@
 """Tiny hybrids in whole studies of synthetic speech."""
 
+import re
 import shutil
 
 import numpy as np
@@ -76,3 +77,12 @@ def test_a_hybrid_may_not_learn_the_tests_noise_recording(workspace, monkeypatch
     workspace.config["recognizers"]["hybrid"]["training_recordings"] = {"test.wav": "training.wav"}
     job = train_network(read(), recognizer="hybrid", condition="multi")
     assert [path.name for path in paths_in(job.arguments["recipe"])] == ["training.wav"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("is_asked", [False, True])
+def test_slurm_is_asked_for_a_gpu_only_on_request(workspace, is_asked):
+    workspace.config |= {"slurm_gpu": True} if is_asked else {}
+    _, planned = workspace.attempt(workspace.command("--dry-run"))
+    asking = re.findall(r"rule (\w+):\n(?:    .*\n)*?    resources: .*gpu=1", planned)
+    assert set(asking) == ({"train_network", "hear", "hear_held_out"} if is_asked else set())
