@@ -110,7 +110,7 @@ def tuned(errors_of, unknown=Search._fields):
 
 def bowl(search, best):
     ratios = np.log([search.scale / best.scale, search.transition_scale / best.transition_scale])
-    return 500 + 300 * ratios @ ratios + (search.word_penalty - best.word_penalty) ** 2 / 5
+    return 500 + 400 * ratios @ ratios + (search.word_penalty - best.word_penalty) ** 2 / 3
 
 
 @pytest.mark.parametrize("best", [Search(4, 12, 2), Search(18, -20, 9), GUESS])

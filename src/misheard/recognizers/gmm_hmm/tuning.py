@@ -13,11 +13,12 @@ MAX_FRAMES = 60_000
 MAX_WIDENINGS = 4
 NEGLIGIBLE = 0.02
 """A wider search is taken only if it saves more than this share of the errors."""
-MAX_STEPS = 6
-"""How far a weight may move, each way."""
+PRIOR_STEPS = 2
+"""How far the best value of a weight lies from the first guess, as a standard deviation."""
+MAX_STEPS = 8
 STEPS: dict[str, Callable[[float, float], float]] = {
-    "scale": lambda value, steps: value * 1.25**steps,
-    "transition_scale": lambda value, steps: value * 1.6**steps,
+    "scale": lambda value, steps: value * 1.3**steps,
+    "transition_scale": lambda value, steps: value * 1.5**steps,
     "word_penalty": lambda value, steps: value + 8 * steps,
 }
 
@@ -82,7 +83,8 @@ class Tuner:
         low, high = -1, 1
         while True:
             steps = np.arange(low, high + 1)
-            plausibility = _plausibility(self._errors([moved(step) for step in steps.tolist()]))
+            errors = self._errors([moved(step) for step in steps.tolist()])
+            plausibility = _plausibility(np.array(errors), steps)
             is_open = (plausibility[[0, -1]] > 0.1) & (np.abs([low, high]) < MAX_STEPS)
             if not is_open.any():
                 return moved(float(np.average(steps, weights=plausibility)))
@@ -94,10 +96,12 @@ class Tuner:
         return [self.tried[one] for one in searches]
 
 
-def _plausibility(errors: Sequence[int]) -> np.ndarray:
-    """From 1 for the fewest errors, it falls by e for each standard error more.
+def _plausibility(errors: np.ndarray, steps: np.ndarray) -> np.ndarray:
+    """It is at most 1, and falls by e with each standard error of the count of errors.
 
-    Neighbouring values disagree on about a quarter as many words as they get wrong.
+    Neighbouring values disagree on about a quarter as many words as they get wrong. Where the
+    errors say little, the prior keeps a weight near its first guess.
     """
-    standard_error = math.sqrt(min(errors) / 4 + 1)
-    return np.exp((min(errors) - np.array(errors)) / standard_error)
+    standard_error = math.sqrt(errors.min() / 4 + 1)
+    log_odds = -errors / standard_error - (steps / PRIOR_STEPS) ** 2 / 2
+    return np.exp(log_odds - log_odds.max())
