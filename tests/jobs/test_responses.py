@@ -385,3 +385,17 @@ def test_a_recognizer_answers_every_utterance_at_any_snr():
     assert len(collect(trials_of(), f"{text}u2,a\n", **source)) == 2
     with pytest.raises(InputError, match="no response to 'u2'"):
         collect(trials_of(), text, adaptive=False, **source)
+
+
+def test_a_track_may_return_to_a_stimulus_but_not_be_pasted_twice():
+    header, rows = "utterance,snr,response\n", "u1,0,a\nu2,-3,a\nu1,0,a\nu2,-1.5,a\n"
+    assert len(collect(trials_of(), header + rows)) == 4
+    with pytest.raises(InputError, match="answered twice"):
+        collect(trials_of(), header + rows * 2)
+
+
+def test_a_column_says_which_answers_came_on_tracks():
+    text = "utterance,snr,adaptive,response\nu1,0,TRUE,a\nu2,0,no,a\n"
+    assert list(collect(trials_of(), text)["adaptive"]) == ["yes", ""]
+    with pytest.raises(InputError, match="line 2: `adaptive` is yes or no, not 'WAHR'"):
+        collect(trials_of(), text.replace("TRUE", "WAHR"))

@@ -13,7 +13,8 @@ _FEWEST_AT_A_LEVEL = 6
 """Answers at each SNR, if those are fixed levels."""
 _MOST_SLIPS = 0.1
 """If no larger share of a file's answers lies off the grid, those are more likely typing errors."""
-_YES = ["yes", "true", "1"]
+_MARKS = dict.fromkeys(["yes", "y", "true", "1", "1.0"], True)
+_MARKS |= dict.fromkeys(["no", "n", "false", "0", "0.0", ""], False)
 
 
 def heard_at_any_snr(trials: pd.DataFrame) -> set[str]:
@@ -32,8 +33,8 @@ def with_adaptive(table: pd.DataFrame, trials: pd.DataFrame, stated: bool | None
     noisy = table[table["snr"] != QUIET]
     if stated is not None:
         is_tracked = pd.Series(stated, noisy.index)
-    elif "adaptive" in table:
-        is_tracked = noisy["adaptive"].str.lower().isin(_YES)
+    elif "adaptive" in table and (table["adaptive"] != "").any():
+        is_tracked = _marked(noisy)
     else:
         is_tracked = _seem_tracked(noisy, trials)
     is_tracked &= noisy["kind"] == "listener"
@@ -41,7 +42,26 @@ def with_adaptive(table: pd.DataFrame, trials: pd.DataFrame, stated: bool | None
     if not is_tracked.any():
         return table.drop(columns="adaptive", errors="ignore")
     marks = pd.Series("yes", noisy.index[is_tracked])
-    return table.assign(adaptive=marks.reindex(table.index, fill_value=""))
+    table = table.assign(adaptive=marks.reindex(table.index, fill_value=""))
+    return table.assign(repetition=table.get("repetition", "") + _returns(table))
+
+
+def _marked(rows: pd.DataFrame) -> pd.Series:
+    marks = rows["adaptive"].str.lower().map(_MARKS)
+    for row in rows[marks.isna()].itertuples():
+        raise InputError(f"{row.place}: `adaptive` is yes or no, not {row.adaptive!r}.")
+    return marks.astype(bool)
+
+
+def _returns(table: pd.DataFrame) -> pd.Series:
+    """Number a track's returns to a stimulus, so that they do not pass for rows pasted twice.
+
+    If every row of a listener has a twin that is alike in all columns, they were.
+    """
+    has_twin = table.duplicated(table.columns.drop("place"), keep=False)
+    is_pasted = has_twin.groupby(table["responder"]).transform("all")
+    turns = "/" + table.groupby(["responder", *STIMULUS]).cumcount().astype(str)
+    return turns.where((table["adaptive"] == "yes") & ~is_pasted, "")
 
 
 def _seem_tracked(noisy: pd.DataFrame, trials: pd.DataFrame) -> pd.Series:
