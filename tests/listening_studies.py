@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 import soundfile
 
-from misheard.commands.people import open_test
 from misheard.jobs.responses import collect
 from misheard.language.lexicon import write_lexicon
 from misheard.language.pronunciation import pronounce
+from misheard.listening.opening import open_test
 from misheard.listening.server import create_app
 from misheard.listening.store import read_answers
 from misheard.settings import paradigms

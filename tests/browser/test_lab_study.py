@@ -51,7 +51,7 @@ experiments:
 RESULTS = Path("results/tiny")
 THRESHOLDS_DB = {"steady": -7, "dips": -15}
 KEYWORDS = {"the owls hunt at night": "owls hunt night", "a kite flies high": "kite flies high"}
-TYPED = {"the owls hunt at night": "Owls, hunt... NIGHT!", "a kite flies high": "er kite flys high"}
+TYPED = {"the owls hunt at night": "Owls, hunt... NIGHT!", "a kite flies high": "er kite flew high"}
 OUTSIDE_ID = "5f3c9a7e2b1d4c6e8a0f1b2c"
 TONE_IN_HEARD = """() => {
   const [left, right] = [0, 1].map((ear) => heard.buffer.getChannelData(ear));
@@ -157,5 +157,5 @@ def test_adaptive_digits_keywords_and_enrolment_reach_the_report(page, tmp_path,
         erase = ["erase", "tiny.yaml", "listener-01", "--experiment", experiment]
         assert CliRunner().invoke(app, erase, input="listener-01").exit_code == 0
     files = [path for path in Path().rglob("*") if path.is_file()]
-    traces = re.compile(f"listener-01|flys|{OUTSIDE_ID}".encode())
+    traces = re.compile(f"listener-01|kite flew|{OUTSIDE_ID}".encode())
     assert [path for path in files if traces.search(path.read_bytes())] == []

@@ -12,9 +12,9 @@ from listening_studies import consenting, query
 from tone_studies import analyse, answers, prepare
 
 from misheard.analysis import read_declared
-from misheard.commands.people import open_test
 from misheard.errors import InputError
 from misheard.jobs.report import read_report
+from misheard.listening.opening import open_test
 from misheard.report.blocks import Clips, Picture
 from misheard.report.figures.panels import look
 from misheard.report.page import render

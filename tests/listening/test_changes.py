@@ -24,8 +24,8 @@ from listening_studies import (
     with_phones,
 )
 
-from misheard.commands.people import open_test
 from misheard.errors import InputError
+from misheard.listening.opening import open_test
 from misheard.stimuli import rendering
 from misheard.tables import read_tsv
 

@@ -15,7 +15,7 @@ import pytest
 from listening_studies import DIGITS, checksum_of, prepare, query, word_items
 from serving import server
 
-from misheard.commands.people import open_test
+from misheard.listening.opening import open_test
 from misheard.listening.staircases import snrs_db
 
 LISTENERS, TRIALS = 100, 6
@@ -23,9 +23,10 @@ SERVE = """
 import json, sys
 from pathlib import Path
 from misheard.commands import people
+from misheard.listening.opening import open_test
 from misheard.study import Study
 study = Study.model_validate(json.loads(Path("study.json").read_text()))
-people._serve([people.open_test(study, "test")], study, "127.0.0.1", int(sys.argv[-1]))
+people._serve([open_test(study, "test")], study, "127.0.0.1", int(sys.argv[-1]))
 """
 
 

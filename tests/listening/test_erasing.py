@@ -23,7 +23,7 @@ from listening_studies import (
 from typer.testing import CliRunner
 
 from misheard.cli import app
-from misheard.commands.people import open_test
+from misheard.listening.opening import open_test
 from misheard.listening.recording import Recordings
 from misheard.settings.base import Language
 from misheard.settings.listening import Recording

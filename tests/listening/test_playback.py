@@ -6,8 +6,8 @@ import soundfile
 from listening_studies import checksum_of, consenting, prepare, query, start, stored_answers
 from scipy.signal import freqz
 
-from misheard.commands.people import open_test
 from misheard.errors import InputError
+from misheard.listening.opening import open_test
 from misheard.listening.playback import equalisation_filter
 from misheard.tables import read_tsv
 

@@ -19,8 +19,8 @@ from listening_studies import (
     stored_answers,
 )
 
-from misheard.commands.people import open_test
 from misheard.errors import InputError
+from misheard.listening.opening import open_test
 from misheard.listening.store import answers_stamp
 from misheard.tables import read_tsv
 

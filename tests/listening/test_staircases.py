@@ -14,7 +14,7 @@ from simulated_responders import CONDITION
 from misheard.analysis.accuracy.curves import curve_of
 from misheard.analysis.accuracy.logistic import THRESHOLD, snr_for
 from misheard.analysis.grouping.selection import pool_tracks
-from misheard.listening.staircases import settled_db, snrs_db
+from misheard.listening.staircases import settled, snrs_db
 from misheard.settings.adaptive import Adaptive
 from misheard.settings.paradigms import CLOSED_SET, SENTENCES
 
@@ -87,7 +87,7 @@ CASES = {
 @pytest.mark.parametrize("case", CASES.values(), ids=CASES)
 def test_a_track_settles_where_theory_says(case):
     rng = np.random.default_rng(1)
-    misses = [settled_db(case.run(one, rng)[0]) - one for one in np.linspace(-16, -4, 100)]
+    misses = [np.mean(settled(case.run(one, rng)[0])) - one for one in np.linspace(-16, -4, 100)]
     assert np.mean(misses) == pytest.approx(case.at(case.aim), abs=0.5)
 
 
@@ -97,7 +97,10 @@ def test_bias_and_spread_of_one_tracks_thresholds(name):
     case, rng, misses = CASES[name], np.random.default_rng(2), []
     for midpoint_db in np.linspace(-16, -4, 300):
         snrs, shares = case.run(midpoint_db, rng)
-        found = (settled_db(snrs) - case.at(case.aim), case.fitted_db(snrs, shares) - case.at(0.5))
+        found = (
+            np.mean(settled(snrs)) - case.at(case.aim),
+            case.fitted_db(snrs, shares) - case.at(0.5),
+        )
         misses.append(np.subtract(found, midpoint_db))
     biases, spreads = np.mean(misses, axis=0), np.std(misses, axis=0)
     print(f"\n{name}: mean SNR, fit: bias {biases.round(2)} dB, spread {spreads.round(2)} dB")

@@ -19,8 +19,8 @@ from listening_studies import (
     with_phones,
 )
 
-from misheard.commands.people import open_test
 from misheard.errors import InputError
+from misheard.listening.opening import open_test
 from misheard.stimuli.rendering import Renderer
 from misheard.study import read_study
 from misheard.tables import read_tsv

@@ -11,9 +11,6 @@ from misheard.errors import InputError
 
 if TYPE_CHECKING:
     from misheard.listening.activity import Activity
-    from misheard.listening.recording import Recordings
-    from misheard.listening.sitting import Listening
-    from misheard.listening.tracks import CountCorrect
     from misheard.study import Study
 
 LOOPBACK = "127.0.0.1"
@@ -40,6 +37,7 @@ def listen(
 ) -> None:
     """Serve a study's stimuli to listeners in the browser."""
     from misheard.commands.project import make
+    from misheard.listening.opening import open_test
     from misheard.study import read_study
 
     study = read_study(config, data_dir=data_dir)
@@ -57,10 +55,11 @@ def record(
     config: Config, data_dir: DataDir = None, host: Host = LOOPBACK, port: Port = 8001
 ) -> None:
     """Record a null-grammar corpus in the browser."""
+    from misheard.listening.opening import open_recordings
     from misheard.study import read_study
 
     study = read_study(config, data_dir=data_dir)
-    recordings = _open_recordings(study)
+    recordings = open_recordings(study)
     print(f"A study names this corpus as {{format: table, path: {recordings.corpus_table}}}.")
     _serve([recordings], study, host, port)
 
@@ -75,6 +74,7 @@ def erase(
     """Erase all that is kept of a listener or talker who withdraws."""
     from misheard.listening import erasing, store
     from misheard.listening.database import open_or_create
+    from misheard.listening.opening import open_recordings
     from misheard.study import read_study
 
     study = read_study(config)
@@ -89,90 +89,10 @@ def erase(
     print(f"This erases {pseudonym} of {path.parent} for good: {erasing.ERASED[role]}.")
     erasing.require_confirmation(pseudonym, typer.prompt(f"To confirm, type {pseudonym}"))
     if role == "talker":
-        erasing.erase_talker(_open_recordings(study), pseudonym)
+        erasing.erase_talker(open_recordings(study), pseudonym)
     else:
         erasing.erase_listener(open_or_create(path, store.FORMAT), pseudonym)
     print(f"{pseudonym} is erased. {erasing.AFTERWARDS}")
-
-
-def open_test(study: "Study", name: str, *, set_aside: bool = False) -> "Listening":
-    """Open an experiment's listening test, given that its trials and vocabularies are made."""
-    from misheard.language.lexicon import read_lexicon
-    from misheard.listening import store, version_1
-    from misheard.listening.database import open_or_create
-    from misheard.listening.frozen import freeze_alternatives
-    from misheard.listening.plan import Plan
-    from misheard.listening.playback import FrozenAudio
-    from misheard.listening.sitting import Listening
-    from misheard.listening.tasks import Choice, Transcription
-    from misheard.listening.track_plan import TrackPlan, likeliest_guess
-    from misheard.listening.tracks import Tracks
-    from misheard.scoring.presented import offered, with_alternatives
-    from misheard.settings.online import refuse_taken_names
-    from misheard.settings.paradigms import PARADIGMS
-    from misheard.stimuli.rendering import Renderer
-    from misheard.tables import read_tsv
-
-    experiment, layout, language = study.experiments[name], study.layout, study.language_settings
-    paradigm, reference = PARADIGMS[experiment.type], experiment.reference_signal
-    lexicons = {str(n): read_lexicon(layout.vocabulary(name, n)) for n in experiment.vocabularies}
-    trials = with_alternatives(read_tsv(layout.trials(name)), lexicons, paradigm)
-    settings = experiment.listening.as_run_in(paradigm, likeliest_guess(trials, paradigm))
-    try:
-        refuse_taken_names(settings.questionnaire, trials)
-        planner = TrackPlan if settings.adaptive else Plan
-        plan = planner(trials, settings, paradigm, reference_signal=reference, seed=study.seed)
-        task = (
-            Choice(trials, experiment.listening, language)
-            if paradigm.is_closed_set
-            else Transcription(lexicons, language, one_word=experiment.one_word)
-        )
-    except InputError as error:
-        raise InputError(f"experiment {name}: {error}") from None
-    path = store.store_path(layout, name)
-    database, renderer = open_or_create(path, store.FORMAT), Renderer(study.recipe(name))
-    audio = FrozenAudio(path.parent, renderer, settings.equalisation)
-    tracks = Tracks(database, trials, renderer, audio, _count_correct(study, name))
-    if settings.adaptive:
-        tracks.try_limits(settings.adaptive, trials)
-    parts = {"trials": trials, "plan": plan, "task": task, "audio": audio, "tracks": tracks}
-    test = Listening(name, database, settings, paradigm, **parts)
-    outdated = test.outdated()
-    if outdated and not set_aside:
-        raise InputError(
-            f"The stimuli or the alternatives of {name} have changed since {', '.join(outdated)} "
-            f"began. Their answers, the audio and the word lists are safe in {path.parent}. To go "
-            "on with them, undo the change to the config or the corpus. To go on without them, "
-            "add --set-aside."
-        )
-    test.audio.freeze(plan.stimuli)
-    for pseudonym in outdated:
-        test.set_aside(pseudonym, True)
-        print(f"Set aside {pseudonym} of {name}. Nothing was deleted.")
-    with test.database.writing() as connection:
-        version_1.fill_in(connection, trials)
-    for alternatives in offered(trials, lexicons, paradigm).values():
-        freeze_alternatives(path.parent, alternatives)
-    return test
-
-
-def _open_recordings(study: "Study") -> "Recordings":
-    from misheard.listening.recording import Recordings
-
-    folder = study.layout.collected / "recordings"
-    return Recordings(folder, study.recording, study.language_settings, study.seed)
-
-
-def _count_correct(study: "Study", name: str) -> "CountCorrect":
-    """Return what scores an answer on a track, by the code that scores it in the study."""
-    from misheard.scoring.answers import Scorer
-
-    experiment = study.experiments[name]
-    if experiment.type == "closed-set":
-        return lambda trial, response: (int(response == trial["target"]), 1)
-    forgives = not experiment.bigram
-    scorer = Scorer(study.language_settings, experiment.scoring, forgive_homophones=forgives)
-    return scorer.count_correct
 
 
 def _chosen_experiments(study: "Study", asked: list[str], config: Path) -> list[str]:

@@ -117,17 +117,19 @@ class Listening(Activity):
     def answer(self, pseudonym: str, reply: Reply) -> str | None:
         """Store an answer unless its trial has one, and return the feedback if any is due."""
         key = (pseudonym, reply.position)
-        with self.database.writing() as connection:
+        with self.database.reading() as connection:
             answered = "SELECT 1 FROM answers WHERE listener = ? AND position = ?"
             if connection.execute(answered, key).fetchone():
                 return None
             presentation = self._current(connection, *key)
             if not self._plays(connection, presentation)["heard"]:
                 raise Refusal("not_heard")
-            response, given = self.task.response(presentation, reply)
-            share_correct = self._tracks.share_correct(presentation, response)
+        # Scoring a long text takes a while, for which nobody else should wait.
+        response, given = self.task.response(presentation, reply)
+        share_correct = self._tracks.share_correct(presentation, response)
+        with self.database.writing() as connection:
             connection.execute(
-                "INSERT INTO answers VALUES (?, ?, ?, ?, ?, ?, ?)",
+                "INSERT INTO answers VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
                 (*key, response, given, reply.response_ms, now(), share_correct),
             )
         due = ("always", "practice") if presentation["block"] == 0 else ("always",)

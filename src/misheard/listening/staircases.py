@@ -6,7 +6,6 @@ slope estimates for psychophysics and speech intelligibility tests".
 """
 
 from collections.abc import Iterator, Sequence
-from statistics import fmean
 
 from misheard.settings.adaptive import UP_DOWN, Adaptive
 
@@ -22,9 +21,9 @@ def snrs_db(adaptive: Adaptive, shares_correct: Sequence[float]) -> list[float]:
     return snrs
 
 
-def settled_db(snrs: Sequence[float]) -> float:
-    """Return the mean SNR of a track once the first quarter has brought it near its target."""
-    return fmean(snrs[len(snrs) // 4 :])
+def settled(snrs: Sequence[float]) -> Sequence[float]:
+    """Return a track's SNRs after the first quarter, which brings it near its target."""
+    return snrs[len(snrs) // 4 :]
 
 
 def _pushes(adaptive: Adaptive, shares_correct: Sequence[float]) -> Iterator[float]:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import groupby
 from sqlite3 import Connection, Row
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,7 @@ from misheard.errors import InputError
 from misheard.listening.database import Database
 from misheard.listening.frozen import frozen_fingerprint
 from misheard.listening.playback import FrozenAudio
-from misheard.listening.staircases import settled_db, snrs_db
+from misheard.listening.staircases import settled, snrs_db
 from misheard.scoring.presented import look_up
 from misheard.settings.adaptive import Adaptive
 from misheard.settings.base import QUIET, snr_label
@@ -32,7 +33,7 @@ CountCorrect = Callable[[Mapping[str, str], str], tuple[int, int]]
 _MOST_LISTENERS_AHEAD = 200
 """Stimuli that were made ahead for those who have left must not fill the memory."""
 _ANSWERED = """
-SELECT listener, track, signal, vocabulary, snr, share_correct, settings
+SELECT listener, track, signal, vocabulary, share_correct, settings
 FROM presentations JOIN answers USING (listener, position) JOIN people ON pseudonym = listener
 WHERE track > 0 ORDER BY number, track, position
 """
@@ -154,10 +155,8 @@ def track_summaries(connection: Connection) -> list[dict[str, Any]]:
                 "trials": adaptive.trials,
                 "snrs_db": snrs[:-1],
                 "shares_correct": shares,
-                "mean_snr_db": settled_db(snrs) if len(shares) == adaptive.trials else None,
-                "met_limit": bool(
-                    {adaptive.lowest_db, adaptive.highest_db} & set(snrs[len(snrs) // 4 :])
-                ),
+                "mean_snr_db": fmean(settled(snrs)) if len(shares) == adaptive.trials else None,
+                "met_limit": bool({adaptive.lowest_db, adaptive.highest_db} & {*settled(snrs)}),
             }
         )
     return summaries
