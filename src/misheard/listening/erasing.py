@@ -72,7 +72,7 @@ def _stimuli(answers: Path) -> Iterator[Path]:
 
 def _made_from_answers(layout: Layout, experiment: str) -> list[Path]:
     tables = [layout.table(experiment, name) for name in TABLES if name != "trials"]
-    others = (f"{experiment}/lexicon.txt", "report.html", "findings.txt", "figures")
+    others = (f"{experiment}/lexicon.txt", "report.html", "findings.txt", "figures", "sounds")
     return tables + [layout.root / name for name in others]
 
 
