@@ -20,6 +20,9 @@ from misheard.settings.stimuli import Features
 from misheard.stimuli.recipe import TrainingSignals
 from misheard.stimuli.steps.step import Step
 
+ONE_WORD_SEARCH = {"scale": 1, "word_penalty": 0, "beam": 200, "max_active": 5000}
+"""Held-out sentences cannot tune it. All words cost the same, and one is quickly searched."""
+
 
 class GmmHmm(Recognizer):
     """The recognizer that misheard trains itself."""
@@ -151,9 +154,7 @@ class GmmHmm(Recognizer):
             features = features.with_defaults(mean_subtraction="none")
         decoding = (role.decoding or Decoding()).with_defaults(**dict(self.decoding))
         if role.design.one_word:
-            # All answers have the same cost under this grammar, so there is nothing to tune.
-            weights = {"scale": decoding.scale or 1, "word_penalty": decoding.word_penalty or 0}
-            decoding = decoding.model_copy(update=weights)
+            decoding = Decoding(**ONE_WORD_SEARCH | decoding.model_dump(exclude_none=True))
         return self.model_copy(
             update={"training": training, "features": features, "decoding": decoding}
         )

@@ -16,7 +16,13 @@ CLIPS_PER_SNR = 3
 TYPICAL_CLIP_S = 2.5
 LONGEST_CLIP_S = 10
 
-_OPEN_FORMATS = ("librispeech", "hillenbrand", "synthetic-sentences", "synthetic-logatomes")
+_OPEN_FORMATS = (
+    "librispeech",
+    "hillenbrand",
+    "english-confusions",
+    "synthetic-sentences",
+    "synthetic-logatomes",
+)
 _KEPT_BESIDE = (
     "This sound may be licensed, or be that of people who were recorded, so it is not inside the "
     "page. It plays from the folder `sounds` beside it, as do the worst utterances. If it may be "
