@@ -19,23 +19,26 @@ def align(
     reference: Sequence[str],
     response: Sequence[str],
     *,
-    forms: Forms = lambda token: (token,),
+    forms: Forms | None = None,
     response_forms: Forms | None = None,
 ) -> str:
     """Return the operations from first to last: Correct, Substitution, Deletion and Insertion.
 
-    Two tokens match if they have one of their `forms` in common. A response's tokens may have
-    others than the reference's.
+    Two tokens match if they are equal or, with `forms`, if they have one of those in common. A
+    response's tokens may have others than the reference's.
     """
-    # Sharing a form is not transitive (read, red, reed), so tokens cannot just be renamed.
     numbers: dict[object, int] = {}
-    found = [
-        [numbers.setdefault(form, len(numbers)) for form in own]
-        for own in (*map(forms, reference), *map(response_forms or forms, response))
-    ]
-    width = max(map(len, found), default=1)
-    padded = np.array([row + row[:1] * (width - len(row)) for row in found], np.int32)
-    padded = padded.reshape(-1, width)
+    if forms:
+        # Sharing a form is not transitive (read, red, reed), so tokens cannot just be renamed.
+        found = [
+            [numbers.setdefault(form, len(numbers)) for form in own]
+            for own in (*map(forms, reference), *map(response_forms or forms, response))
+        ]
+        width = max(map(len, found), default=1)
+        flat = [number for row in found for number in row + row[:1] * (width - len(row))]
+    else:
+        width, flat = 1, [numbers.setdefault(one, len(numbers)) for one in (*reference, *response)]
+    padded = np.array(flat, np.int32).reshape(-1, width)
     return _ALIGNER(padded[: len(reference)], padded[len(reference) :]).tobytes().decode()
 
 

@@ -1,6 +1,9 @@
 """Our own TSV files, which are safe to open in a spreadsheet."""
 
+import csv
+import io
 import re
+from functools import lru_cache
 from pathlib import Path
 
 import pandas as pd
@@ -25,8 +28,17 @@ def write_tsv(table: pd.DataFrame, path: Path) -> None:
 
 def format_tsv(table: pd.DataFrame) -> str:
     """Lay out a table as TSV. An apostrophe goes before text that a spreadsheet would run."""
-    cells = table.astype(object).where(table.notna(), "").map(_format).rename(columns=_format)
-    return cells.to_csv(sep="\t", index=False, lineterminator="\n")
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter="\t", lineterminator="\n")
+    writer.writerow(map(_format, table.columns))
+    writer.writerows(zip(*(_formatted(cells) for _, cells in table.items()), strict=True))
+    return text.getvalue()
+
+
+def _formatted(cells: pd.Series) -> list[str]:
+    """Format each value once, as most cells repeat another. 1, 1.0 and True are told apart."""
+    once = lru_cache(maxsize=None, typed=True)(_format)
+    return list(map(once, cells.astype(object).where(cells.notna(), "").tolist()))
 
 
 def _format(value: object) -> str:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from misheard.analysis.grouping.selection import BY, SHOWN_EACH, cells
@@ -52,9 +53,11 @@ def _parts(rows: pd.DataFrame, columns: dict[str, str]) -> Iterator[tuple[str, s
 
 def _error_rates(rows: pd.DataFrame, seed: int) -> dict[str, Any]:
     names = [*SENTENCE_COUNTS, *(name for name in KEYWORD_COUNTS if name in rows)]
-    word_errors = rows["substitutions"] + rows["deletions"] + rows["insertions"]
-    counts = rows[names].assign(errors=word_errors).to_numpy()
     column = names.index
+    counts = np.column_stack([rows[name].to_numpy() for name in names])
+    # The rows' own `errors` may be of keywords.
+    edits = [column(name) for name in ("substitutions", "deletions", "insertions")]
+    counts[:, column("errors")] = counts[:, edits].sum(axis=1)
     bootstrap = Bootstrap(rows, counts, seed=seed)
     wer = bootstrap.estimate(lambda sums: sums[column("errors")] / sums[column("words")])
     per = bootstrap.estimate(lambda sums: sums[column("phone_errors")] / sums[column("phones")])

@@ -61,7 +61,7 @@ class Bootstrap:
         self.sums = values.sum(axis=0)
         talker, talkers = _number(rows["speaker"].to_numpy())
         utterance, self.utterances = _number(rows["utterance"].to_numpy())
-        known = (rows["listener"] != "").to_numpy()
+        known = rows["listener"].to_numpy() != ""
         listener, listeners = _number(rows["listener"].to_numpy()[known])
 
         speech = talker if talkers > HANDFUL else utterance
@@ -72,7 +72,7 @@ class Bootstrap:
             self._listeners = [self._resample(by, values[known], seed) for by in (listener, pair)]
 
         scopes = [_scope(talkers, "talker")]
-        if (rows["kind"] == "listener").to_numpy()[~known].any():
+        if (rows["kind"].to_numpy()[~known] == "listener").any():
             scopes.append("these listeners only")
         elif listeners:
             scopes.append(_scope(listeners, "listener"))
@@ -97,8 +97,7 @@ class Bootstrap:
         count = len(sizes)
         if count == 1:
             return _Replicates(self.sums[:, None], 1)
-        sums = np.zeros((count, values.shape[1]))
-        np.add.at(sums, cluster, values)
+        sums = np.add.reduceat(values[np.argsort(cluster, kind="stable")], sizes.cumsum() - sizes)
         # Drawing one cluster fewer and scaling up (Rao and Wu) gives an unbiased variance.
         drawn = np.vstack([block @ sums for block in _draws(count, seed)]) * count / (count - 1)
         untouched = self.sums - sums.sum(axis=0)
