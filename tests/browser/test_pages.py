@@ -105,6 +105,29 @@ def test_sentences_with_suggestions_search_a_reload_and_an_outage(page, serve):
     assert list(answers["replays"]) == ["0", "2", "0"]
 
 
+def test_one_word_is_asked_for_and_two_are_refused(page, serve):
+    test = start("sentences", snrs=["quiet"], one_word=True, items=[{"text": "owls"}])
+    begin(page, f"{serve(test)}/listen#{invite(test)[0]}")
+    await_trial(page, "1 of 1")
+    page.keyboard.type("owls hunt\n")
+    expect(page.get_by_text("Type just one word.")).to_be_visible()
+    page.get_by_label("Type the word").fill("mice")
+    press(page, "Send")
+    expect(page.get_by_text("All your answers are saved.")).to_be_visible()
+    assert list(stored_answers(test.database.path)["response"]) == ["mice"]
+
+
+def test_an_alternative_that_nobody_recorded_can_be_chosen(page, serve):
+    token = {"text": "veal", "target": "veal", "ipa": "veal", "category": "other", "phones": ""}
+    token |= {"closed_set": "feel|veal", "listed_alternatives": "feel|veal"}
+    test = start("closed-set", snrs=["quiet"], items=[token])
+    begin(page, f"{serve(test)}/listen#{invite(test)[0]}")
+    await_trial(page, "1 of 1")
+    page.get_by_role("button", name="feel").click()
+    expect(page.get_by_text("All your answers are saved.")).to_be_visible()
+    assert list(stored_answers(test.database.path)["response"]) == ["feel"]
+
+
 def test_the_experimenter_invites_follows_and_exports(page, serve):
     test = start("closed-set", snrs=[0])
     page.goto(f"{serve(test)}/#{TOKEN}")

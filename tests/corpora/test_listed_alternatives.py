@@ -28,6 +28,12 @@ def test_a_list_is_read_however_it_is_typed(tmp_path, cell):
     assert manifest[["closed_set", "target"]].to_numpy().tolist() == [["bat|mat|pat", "bat"]]
 
 
+def test_the_digests_of_exported_stimuli_are_no_list(tmp_path):
+    cells = (f"{word}\ta{'0' * 15}" for word in ("bat", "pat"))
+    manifest = read(tmp_path, "text\talternatives", *cells, closed_set=True)
+    assert set(manifest["closed_set"]) == {"all"}
+
+
 def test_listeners_get_a_button_for_what_nobody_recorded(tmp_path):
     cells = ["pat\tbat\tmat", "veal\tfeel\t", "feel\tveal\t"]
     manifest = read(

@@ -5,6 +5,8 @@ import pandas as pd
 LISTED = "listed_alternatives"
 """The manifest's column with all of a token's alternatives, if it lists its own."""
 SEPARATOR = "|"
+DIGEST = "a[0-9a-f]{15}"
+"""How a word list or closed set is named in the `alternatives` of trials and answers."""
 _ITEM = ["closed_set", "target", "text", "ipa", "category", "phones"]
 
 

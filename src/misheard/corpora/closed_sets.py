@@ -5,14 +5,14 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from misheard.corpora.alternatives import LISTED, SEPARATOR, set_sizes
+from misheard.corpora.alternatives import DIGEST, LISTED, SEPARATOR, set_sizes
 from misheard.errors import InputError, some_of
 from misheard.language.normalise import normalise
 from misheard.language.pronunciation import pronounce
 from misheard.settings.base import Language
 
-_USUAL_LISTS = ("corpus_alternatives",)
-"""A table's column `alternatives`, which the reader renames since trials have one of that name."""
+_USUAL_LISTS = ("corpus_alternatives", f"corpus_{LISTED}")
+"""The reader of tables adds the prefix, since trials have columns of these names."""
 
 
 def complete(
@@ -20,7 +20,7 @@ def complete(
 ) -> pd.DataFrame:
     """Fill in what is left out: one set, whole texts as targets, and phones from the lexicon."""
     manifest = manifest.copy()
-    if columns := alternatives_from or [name for name in _USUAL_LISTS if name in manifest]:
+    if columns := alternatives_from or _usual_lists(manifest):
         manifest = _with_listed_alternatives(manifest, columns, language)
 
     def fill(column: str, default: pd.Series | str) -> None:
@@ -41,6 +41,12 @@ def complete(
             f"a closed set needs two or more targets, but each has one: {some_of(sizes.index)}"
         )
     return manifest
+
+
+def _usual_lists(manifest: pd.DataFrame) -> list[str]:
+    """In a table of exported stimuli, `alternatives` only holds the digests of the sets."""
+    present = manifest.filter(items=_USUAL_LISTS)
+    return [name for name in present if not present[name].str.fullmatch(DIGEST).all()]
 
 
 def _with_listed_alternatives(

@@ -6,7 +6,7 @@ from itertools import compress
 
 import pandas as pd
 
-from misheard.corpora.alternatives import offered_items
+from misheard.corpora.alternatives import DIGEST, offered_items
 from misheard.settings.base import QUIET
 from misheard.settings.conditions import STIMULUS, TRIAL
 from misheard.settings.paradigms import Paradigm
@@ -71,7 +71,7 @@ def had_other_alternatives(answers: pd.DataFrame, trials: pd.DataFrame) -> pd.Se
     """Say of each answer whether its word list or closed set has changed, or is gone."""
     now = look_up(answers, trials, _BUT_SNR, ["alternatives"])["alternatives"]
     # A user's own column of this name holds no digests.
-    is_stated = answers["alternatives"].str.fullmatch("a[0-9a-f]{15}")
+    is_stated = answers["alternatives"].str.fullmatch(DIGEST)
     return is_stated & (answers["alternatives"] != now)
 
 

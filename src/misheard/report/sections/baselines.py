@@ -112,3 +112,5 @@ def _headlines(results: Results) -> Iterator[Headline]:
     )
     yield Headline(Question.BY_HOW_MUCH, sentence if added else "", Weight.DECISIVE)
     yield Headline(Question.IN_WHICH_CONDITIONS, "", Weight.DECISIVE)
+    if results.is_selected:  # Its alternatives say which phones can be confused at all.
+        yield Headline(Question.WHAT_IS_CONFUSED, "", Weight.DECISIVE)

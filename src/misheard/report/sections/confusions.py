@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from misheard.analysis.confusions.matrices import CRITERION, MARKED_POINTS
+from misheard.corpora.alternatives import LISTED
 from misheard.report.blocks import (
     Block,
     Cells,
@@ -38,6 +39,10 @@ from misheard.settings.conditions import CELL, RESYNTHESIZED
 from misheard.settings.phrases import listed
 from misheard.settings.tables import PAIR
 
+_FROM_RHYMES = (
+    "These matrices hold the trials whose alternatives differ in just one phone. A phone can be "
+    "heard only as those that were offered in its place."
+)
 _FROM_ALIGNMENTS = (
     f"These matrices come from the phone alignments. The column {DELETED} is a deletion, and "
     f"{OTHER} is a vowel for a consonant or the reverse; insertions are left out. Answers are "
@@ -66,6 +71,7 @@ def section(results: Results) -> Section:
         advice = "No reference holds a phone. Check the corpus's `text`."
         return Section("Confusions", [Missing(advice)])
     blocks: list[Block] = [Text(_FROM_ALIGNMENTS)] if results.sentences else []
+    blocks += [Text(_FROM_RHYMES)] * (LISTED in results.tables["trials"])
     pairs = list(_pair_pictures(results))
     series = _series_pictures(results, after_pairs=not all(pair.folded for pair in pairs))
     blocks += sorted([*pairs, *series], key=lambda picture: picture.folded)
@@ -175,7 +181,9 @@ def _series_pictures(results: Results, *, after_pairs: bool) -> Iterator[Picture
     shown = results.main("confusions").query(f"signal != '{RESYNTHESIZED}' or kind == 'listener'")
     series = [easiest_first(rows) for _, rows in each_series(results.in_brief(shown))]
     if results.sentences:
-        series = [rows[rows["snr"].isin(rows["snr"].unique()[:3:2])] for rows in series[:1]]
+        # With selected tokens, no difference matrix shows the listeners.
+        first = series[:1] + series[1:][-1:] * results.is_biased
+        series = [rows[rows["snr"].isin(rows["snr"].unique()[:3:2])] for rows in first]
     if after_pairs:
         # Those have shown whoever has just one matrix.
         series = [rows for rows in series if rows["snr"].nunique() > 1]

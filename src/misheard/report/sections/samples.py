@@ -60,12 +60,14 @@ def section(results: Results, *, seconds: float) -> Section:
     longest_s = min(per_snr_s / count, LONGEST_CLIP_S)
     renderer, embedded = results.renderer(), may_embed(results)
     clips = []
-    for snr, rows in easiest_first(trials).groupby("snr", sort=False):
+    # Where each utterance has its own signal, every signal needs utterances of its own.
+    apart = ["snr", "signal"] if results.settings.signal_from else ["snr"]
+    for (snr, *own), rows in easiest_first(trials).groupby(apart, sort=False):
         for row in records(_samples(rows, count).astype(object).fillna("")):
             title = f"{row['utterance']}: “{textwrap.shorten(row['text'], 70, placeholder='…')}”"
             if row["duration_s"] > longest_s:
                 title += " (its beginning)"
-            for signal in by_snr[snr]:
+            for signal in own or by_snr[snr]:
                 samples = renderer.render(row, snr, signal).samples
                 kept = samples[: round(longest_s * SAMPLE_RATE_HZ)]
                 clips.append(Clip(snr_name(snr), signal, title, kept, embedded))

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from misheard.analysis.grouping.selection import pool_listeners
+from misheard.corpora.alternatives import LISTED
 from misheard.report.blocks import Block, Clip, Example, Examples, Section, Text
 from misheard.report.results import SERIES, Results, Row, easiest_first, leading_series, records
 from misheard.report.sections.samples import may_embed
@@ -74,7 +75,8 @@ def _example(results: Results, renderer: Renderer, answers: pd.DataFrame) -> Exa
     else:
         title, alignment = _token(worst, answers, trials)
     title = f"{worst['utterance']} {at(worst['snr'])}: {title}."
-    if worst["snr"] != QUIET and worst.get("response_source") and not worst.get("checksum"):
+    has_our_noise = worst["snr"] != QUIET and results.settings.noise.type != "premixed"
+    if has_our_noise and worst.get("response_source") and not worst.get("checksum"):
         title += " The noise is this study's, and may differ from what was heard."
     if len(samples) > LONGEST_CLIP_S * SAMPLE_RATE_HZ:
         title += " Only its beginning is played."
@@ -99,7 +101,7 @@ def _token(
     symbols = dict(zip(trials["target"], trials["ipa"], strict=True))
 
     def spelled(label: str) -> str:
-        return phone(symbols.get(label, label))
+        return label if label and LISTED in trials else phone(symbols.get(label, label))
 
     counts = answers["response"].value_counts().items()
     given = listed((f"{spelled(label)} × {count}" for label, count in counts), most=5)
