@@ -143,7 +143,7 @@ def test_a_crowd_does_not_hide_a_handful_of_listeners(mixed):
 
 def test_the_methods_say_who_heard_what(mixed, report):
     for fact in (
-        "The study's recognizer heard every utterance at every SNR.",
+        "The study's recognizer heard every utterance in every condition.",
         "in the browser gave 80 answers at 10 dB by 2 listeners.",
         "each sentence in just one condition",
         "at most 2 replays",

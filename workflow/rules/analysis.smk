@@ -64,8 +64,10 @@ use rule job as report with:
         report=ROOT / "report.html",
         findings=ROOT / "findings.txt",
         figures=directory(ROOT / "figures"),
+        sounds=directory(ROOT / "sounds"),
     log:
         LOGS / "report.log",
+    threads: min(MAX_THREADS, 8)
     resources:
         mem_mb=growing(2000, per_input_gb=20_000),
         runtime=growing(10, per_input_gb=100),

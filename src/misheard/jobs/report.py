@@ -27,14 +27,13 @@ def write_report(
     report: Path,
     findings: Path,
     figures: Path,
+    sounds: Path,
     study: Study,
     provenances: tuple[Path, ...] = (),
     vocabularies: tuple[Path, ...] = (),
-    sounds: Path | None = None,
     threads: int = 1,
 ) -> None:
     """Write the page, its main findings as plain text, and each figure as PNG, PDF and TSV."""
-    sounds = sounds or report.with_name("sounds")
     for folder in (figures, sounds):
         folder.mkdir(parents=True, exist_ok=True)
     contents = read_report(tables, manifests, study, provenances, vocabularies)

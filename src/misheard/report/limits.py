@@ -70,7 +70,7 @@ def _vocabulary(results: Results) -> Iterator[Caveat]:
         if 2 * smallest.shared > smallest.size:
             yield Caveat(
                 f"Of the {smallest.size:,} words in the smallest vocabulary, {smallest.shared:,} "
-                "are the test's own, so it was not chosen blind to what is said.",
+                "are words of the test itself.",
                 weight=Weight.USUAL,
             )
 

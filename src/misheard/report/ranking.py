@@ -65,14 +65,14 @@ def _ranked_thresholds(results: Results) -> list[Row]:
 
 
 def _by_threshold(results: Results, ranked: list[Row]) -> str:
-    pair = _between(results, "threshold_contrasts", *ranked[:2], also=["signal"])
+    pair = _between(results, "threshold_contrasts", ranked[0], ranked[1], also=["signal"])
     is_clear = pair.empty or _excludes_zero(records(pair)[0], threshold_contrasts.DIFFERENCE)
     subject = f"The SNR for 50% correct{_in_signal(results, ranked[0])} is lowest"
     return _ranking(subject, ranked, "srt_db", " dB", is_clear=is_clear)
 
 
 def _by_rate(results: Results, ranked: list[Row]) -> str:
-    pair = _between(results, "contrasts", *ranked[:2], also=["signal", "snr"])
+    pair = _between(results, "contrasts", ranked[0], ranked[1], also=["signal", "snr"])
     paradigm, first = results.paradigm, ranked[0]
     is_tied = first[paradigm.rate] == ranked[1][paradigm.rate]
     is_clear = not is_tied and (pair.empty or _excludes_zero(records(pair)[0], "difference"))

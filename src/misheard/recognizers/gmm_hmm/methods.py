@@ -29,7 +29,7 @@ _SEARCH = {
 
 
 def describe(recognizer: "GmmHmm", role: Role, describe_corpus: Callable[[str], str]) -> str:
-    text = f"a GMM-HMM that had been trained before ({recognizer.model})"
+    text = f"a GMM-HMM that had been trained before ({getattr(recognizer.model, 'name', '')})"
     if recognizer.corpus:
         text = (
             f"a GMM-HMM of {units(recognizer, role)}, {trained(recognizer, role, describe_corpus)}"
@@ -126,6 +126,7 @@ def _search(role: Role, decoding: Decoding, adaptation: Adaptation | None) -> st
         return f"{text}."
     adapted = "means and variances" if adaptation.variances else "means"
     return (
-        f"{text}, without and with unsupervised MLLR of the {adapted} for each talker, carried "
-        "from the easiest condition to the hardest and begun afresh for each vocabulary."
+        f"{text}, without and with unsupervised maximum likelihood linear regression (MLLR) of the "
+        f"{adapted} for each talker, carried from the easiest condition to the hardest"
+        + (" and begun afresh for each vocabulary." if role.design.vocabularies[1:] else ".")
     )

@@ -94,7 +94,10 @@ def _save(picture: Picture, stem: Path) -> Drawn:
 
 def _in_few_colours(image: Image.Image) -> Image.Image:
     """A palette halves the bytes of a copy that is only ever seen small."""
-    return image.quantize(method=Image.Quantize.FASTOCTREE)
+    image = image.quantize(method=Image.Quantize.FASTOCTREE)
+    # Averaging has left the background a shade off white.
+    image.putpalette([255 if level > 250 else level for level in image.getpalette() or []])
+    return image
 
 
 def _png(image: Image.Image) -> bytes:

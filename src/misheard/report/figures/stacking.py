@@ -5,6 +5,7 @@ Drawing a second figure would double the time, and each kind would need a second
 
 from collections.abc import Iterable, Iterator, Sequence
 
+import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 from matplotlib.text import Text
@@ -21,10 +22,11 @@ def stacked(figure: Figure, image: Image.Image) -> Image.Image:
     Each row of panels gets the labels that the figure has once for all.
     """
 
-    def cut(*artists: Artist) -> Image.Image:
-        boxes = [box for artist in artists if (box := artist.get_tightbbox())]
-        box = Bbox.intersection(Bbox.union(boxes).padded(3), figure.bbox) or figure.bbox
-        return image.crop((box.x0, image.height - box.y1, box.x1, image.height - box.y0))
+    def cut(*artists: Artist | None) -> Image.Image:
+        boxes = [box for artist in artists if artist and (box := artist.get_tightbbox())]
+        corners = Bbox.union(boxes).padded(3).get_points()
+        (left, bottom), (right, top) = np.clip(corners, 0, image.size)
+        return image.crop((left, image.height - top, right, image.height - bottom))
 
     def labels(turned: bool) -> list[Image.Image]:
         texts: list[Text] = [one for one in figure.texts if one.get_text()]

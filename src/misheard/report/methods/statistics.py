@@ -77,8 +77,11 @@ def sentences(experiments: Sequence[Results]) -> Iterator[str]:
         if len(results.tables["scores"]):
             resampling.setdefault(_resampling(results), []).append(f"“{results.name}”")
     for text, names in resampling.items():
-        start = "Intervals" if len(resampling) == 1 else f"In {listed(names)}, intervals"
-        yield f"{start} are 95% intervals from {REPLICATES:,} bootstrap replicates over {text}"
+        start = "The" if len(resampling) == 1 else f"In {listed(names)}, the"
+        yield (
+            f"{start} 95% intervals are t intervals, with a variance from {REPLICATES:,} bootstrap "
+            f"replicates over {text}"
+        )
     for table, rows, sentence in _ANALYSES:
         if any(len(one.tables[table].query(rows)) for one in experiments if table in one.tables):
             yield sentence

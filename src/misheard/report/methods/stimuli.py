@@ -134,7 +134,7 @@ def _design(results: Results) -> str:
         who = "recognizers" if len(results.recognizers) > 1 else "recognizer"
         draws = results.settings.trial_design().draws
         repeats = f", in {draws} draws of the noise" if draws > 1 else ""
-        return f"The study's {who} heard every utterance at every SNR{repeats}."
+        return f"The study's {who} heard every utterance in every condition{repeats}."
     return ""
 
 

@@ -85,7 +85,8 @@ def _headline(results: Results) -> Iterator[Headline]:
     people = [row for row in ranked if row["responder"] == LISTENERS]
     people = people or records(middle_condition(results, scores[scores["responder"] == LISTENERS]))
     machines = [row for row in ranked if row["responder"] != LISTENERS]
-    clauses, where = [], None
+    clauses: list[str] = []
+    where = None
     for row in [*people[:1], *machines[:1]]:
         cells = results.tables["confusions"].merge(pd.DataFrame([row])[CELL])
         wrong = cells.query("presented != answered and answered != '' and count > 1")

@@ -66,7 +66,8 @@ def _ranked(answers: pd.DataFrame) -> list[pd.DataFrame]:
 
 def _example(results: Results, renderer: Renderer, answers: pd.DataFrame) -> Example:
     """Show the worst of the answers to one utterance, with the stimulus that it was given to."""
-    worst = records(easiest_first(answers).nlargest(1, "errors"))[0]
+    commonest_first = answers.groupby("response")["response"].transform("size").argsort()[::-1]
+    worst = records(easiest_first(answers.iloc[commonest_first]).nlargest(1, "errors"))[0]
     trials = results.tables["trials"]
     trial = records(trials[trials["utterance"] == worst["utterance"]][:1].astype(object).fillna(""))
     samples = renderer.render(trial[0], worst["snr"], worst["signal"]).samples
