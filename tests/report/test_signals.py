@@ -9,7 +9,7 @@ from planted_studies import analyse, maskers, study
 
 from misheard.jobs.report import read_report
 from misheard.report.blocks import Picture
-from misheard.report.sections.threshold_contrasts import _finding
+from misheard.report.sections.threshold_contrasts import finding
 
 SNRS = ["quiet", "7", "0", "-7", "-14"]
 MIDPOINTS_DB = {"steady": -2, "dips": -7, "babble": 3, "twin": -2, "hum": -40, "clean": -np.inf}
@@ -103,8 +103,8 @@ def test_a_sentence_about_many_signals_names_the_extremes():
         | {f"srt_difference_db{end}": db + x for end, x in (("", 0), ("_low", -1), ("_high", 1))}
         for db in (3, -6, 9, 2, -2, 12)
     ]
-    assert re.findall(r"in s(\S+?)[,. ]", _finding(rows)) == ["12", "9", "-2", "-6"]
-    assert "Another 2 signals lie between these." in _finding(rows)
+    assert re.findall(r"in s(\S+?)[,. ]", finding(rows)) == ["12", "9", "-2", "-6"]
+    assert "Another 2 signals lie between these." in finding(rows)
 
 
 def test_the_table_of_accuracies_has_a_row_for_each_signal(many):

@@ -109,7 +109,7 @@ def _threshold_differences(rows: pd.DataFrame) -> str:
     rows = rows.dropna(subset=threshold_contrasts.DIFFERENCE)
     if len(rows) > threshold_contrasts.MOST_SIGNALS:
         rows = rows.sort_values(threshold_contrasts.DIFFERENCE).iloc[[-1, -2, 1, 0]]
-    return threshold_contrasts._finding(records(rows)) if len(rows) else ""
+    return threshold_contrasts.finding(records(rows)) if len(rows) else ""
 
 
 def _rate_margin(results: Results, ranked: list[Row]) -> str:

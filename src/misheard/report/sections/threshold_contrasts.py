@@ -69,7 +69,7 @@ def findings(results: Results) -> list[str]:
     named, others = (rows[rows["scope"] != ""] for rows in _leading(results))
     groups = [[row] for row in records(named)]
     groups += [records(rows) for _, rows in others.groupby(_BUT_SIGNAL, sort=False)]
-    return [_finding(rows) for rows in groups[:MOST_SENTENCES]]
+    return [finding(rows) for rows in groups[:MOST_SENTENCES]]
 
 
 def blocks(results: Results) -> list[Block]:
@@ -122,7 +122,7 @@ def _leading(results: Results) -> tuple[pd.DataFrame, pd.DataFrame]:
     return named, others.loc[[sides_of(row) not in shown for row in records(others)]]
 
 
-def _finding(rows: list[Row]) -> str:
+def finding(rows: list[Row]) -> str:
     """Word the differences between two responders, or of one, in each of some signals."""
     first = rows[0]
     one, other = who_in_any_signal(first), who_in_any_signal(first, "against_")
