@@ -16,6 +16,7 @@ from misheard.listening.opening import open_test
 from misheard.listening.server import create_app
 from misheard.listening.store import read_answers
 from misheard.settings import paradigms
+from misheard.settings.scoring import PLAIN_SCORING
 from misheard.stimuli.identity import identity
 from misheard.stimuli.rendering import Renderer, Stimulus
 from misheard.stimuli.trials import build_trials
@@ -117,6 +118,7 @@ def scored(study, brought=()):
         store="collected/tiny/listening/test/answers.sqlite",
         language=study.language_settings,
         forgive_homophones=True,
+        scoring=getattr(study.experiments["test"], "scoring", PLAIN_SCORING),
         recipe=study.recipe("test"),
         questions=list(study.experiments["test"].listening.questionnaire),
         **{name: layout.table("test", name) for name in outputs},

@@ -92,22 +92,26 @@ def recordings():
 def test_a_talker_is_erased_with_their_audio_and_all_that_was_made_of_it(recordings):
     corpus = read_tsv(recordings.corpus_table)
     write_tsv(corpus.assign(age=["sixty-one", "twenty"]), recordings.corpus_table)
-    study = prepare("sentences", items=corpus[["utterance", "text"]].to_dict("records"))
+    corrected = corpus[["utterance"]].assign(text=["kites fly high", "bread is warm"])
+    study = prepare("sentences", items=corrected.to_dict("records"))
     folder = recordings.corpus_table.parent.absolute()
     write_tsv(
         corpus.assign(audio=[folder / one for one in corpus["audio"]]),
         study.layout.manifest("tones"),
     )
     trials, test = read_tsv(study.layout.trials("test")), open_test(study, "test")
+    take_test(test, consenting(test), lambda trial: {"text": trial["reference"]})
     unrelated = Path("results/unrelated/corpora/speech/manifest.tsv")
     write_tsv(corpus.assign(audio="elsewhere.wav")[["audio"]], unrelated)
 
     assert erase(recordings, "talker-01").status_code == 200
-    assert holders("talker-01", "sixty-one", corpus["text"][0]) == []
+    assert holders("talker-01", "sixty-one", corpus["text"][0], "kites fly") == []
     assert stimuli(test) == set(trials.query("utterance == 'talker-02-001'")["checksum"])
     assert list(read_tsv(recordings.corpus_table)["speaker"]) == ["talker-02"]
     assert len(list(folder.rglob("*.wav"))) == 2
     assert holders("twenty") and unrelated.exists()
+    trials.query("utterance == 'talker-02-001'").pipe(write_tsv, study.layout.trials("test"))
+    assert list(stored_answers()["response"]) == ["bread is warm"]
 
 
 @pytest.mark.parametrize("name", ["talker-03", "..", "."])

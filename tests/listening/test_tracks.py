@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from listening_studies import (
+    SENTENCES,
     SYLLABLES,
     Client,
     checksum_of,
@@ -150,6 +151,18 @@ def test_a_sentence_track_follows_the_words_that_are_right_and_repeats_no_senten
     assert list(dealt(test)["snr"]) == ["0", "-5", "", ""]
     assert dealt(test)["utterance"].is_unique
     assert list(query(test, "SELECT * FROM answers")["share_correct"]) == [1, 1]
+
+
+def test_a_sentence_track_scores_keywords_as_the_study_does():
+    items = [{"text": text, "keywords": " ".join(text.split()[::2])} for text in SENTENCES]
+    listening, scoring = {"adaptive": {"trials": 4}}, {"accept": ["plural"]}
+    study = prepare("sentences", items=items, vocabularies=[], listening=listening, scoring=scoring)
+    test = open_test(study, "test")
+    take_test(test, consenting(test), lambda _: {"text": "er, owl kite high"})
+    table = scored(study).astype({"keywords": int, "keywords_correct": int})
+    shares = query(test, "SELECT share_correct FROM answers ORDER BY position")["share_correct"]
+    assert list(shares) == list(table["keywords_correct"] / table["keywords"])
+    assert sorted(shares) == [0, 0, 0.5, 1]
 
 
 def test_too_few_sentences_and_a_limit_that_cannot_be_played_are_refused_at_the_start():

@@ -86,12 +86,18 @@ class Database:
     @contextmanager
     def erasing(self, pseudonym: str) -> Iterator[sqlite3.Connection]:
         """Open a connection, and when the block ends delete a person and every trace of them."""
-        with self.writing() as connection:
+        with self.scrubbing() as connection:
             found = connection.execute("SELECT 1 FROM people WHERE pseudonym = ?", (pseudonym,))
             if not found.fetchone():
                 raise InputError(f"There is no {pseudonym} in {self.path}.")
             yield connection
             connection.execute("DELETE FROM people WHERE pseudonym = ?", (pseudonym,))
+
+    @contextmanager
+    def scrubbing(self) -> Iterator[sqlite3.Connection]:
+        """Open a connection for writing, and leave nothing of what it replaces in the file."""
+        with self.writing() as connection:
+            yield connection
         # Even a secure delete leaves the copies that moving rows between pages has made.
         with self._transaction("VACUUM"):
             pass

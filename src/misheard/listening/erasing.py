@@ -13,7 +13,7 @@ from misheard.files.layout import Layout
 from misheard.files.text import read_text
 from misheard.files.writing import whole_file
 from misheard.listening import store
-from misheard.listening.database import Database
+from misheard.listening.database import Database, open_or_create
 from misheard.listening.recording import Recordings
 from misheard.settings.tables import TABLES
 from misheard.tables import read_tsv
@@ -31,6 +31,16 @@ _MADE_FOR_THEM_ALONE = """
 SELECT checksum FROM presentations WHERE listener = :name AND track IS NOT NULL
 EXCEPT SELECT checksum FROM presentations WHERE listener != :name
 """
+_OF_UTTERANCE = (
+    "(listener, position) IN (SELECT listener, position FROM presentations WHERE utterance = ?)"
+)
+_BLANKING = (
+    f"UPDATE answers SET response = '', given = '' WHERE {_OF_UTTERANCE}",
+    f"UPDATE plays SET audio = '' WHERE {_OF_UTTERANCE}",
+    "UPDATE presentations SET utterance = '(erased)', trial = '', reference = '', checksum = '',"
+    " fingerprint = '' WHERE utterance = ?",
+)
+"""The rows stay, since a listener's count of trials and the course of a track rest on them."""
 
 
 def require_confirmation(pseudonym: str, typed: str) -> None:
@@ -54,13 +64,17 @@ def erase_talker(recordings: Recordings, pseudonym: str) -> None:
     recordings.set_aside(pseudonym, True)
     folder = recordings.database.path.parent
     with recordings.database.erasing(pseudonym) as connection:
-        query = "SELECT utterance, text FROM prompts WHERE speaker = ?"
-        theirs = {tuple(row) for row in connection.execute(query, (pseudonym,))}
+        prompts = connection.execute("SELECT speaker, utterance, text FROM prompts").fetchall()
+        theirs = {utterance for speaker, utterance, _ in prompts if speaker == pseudonym}
+        read = {(utterance, text) for _, utterance, text in prompts}
+        results = set(_results_using(folder))
         for answers in Path().glob(str(store.store_path(Layout("*"), "*"))):
-            others = _checksums_of_others(answers, theirs)
-            _delete(wav for wav in _stimuli(answers) if wav.stem not in others)
+            # The recordings of another study have the same ids, but other texts.
+            dealt = {(row["utterance"], row["reference"]) for row in store.read_dealt(answers)}
+            uses_them = store.experiment_of(answers)[0].root in results or dealt & read
+            _erase_from_test(answers, theirs if uses_them else set())
         # Their voice is in features, models, exported stimuli and the report's examples.
-        _delete(_results_using(folder))
+        _delete(results)
         _delete([folder / "audio" / pseudonym])
         for table in folder.glob("*.tsv"):
             _drop_lines(table, naming=pseudonym)
@@ -76,19 +90,20 @@ def _made_from_answers(layout: Layout, experiment: str) -> list[Path]:
     return tables + [layout.root / name for name in others]
 
 
-def _checksums_of_others(answers: Path, theirs: set[tuple[str, str]]) -> set[str]:
-    """Return the stimuli that are known not to be of `theirs`, pairs of an utterance and its text.
-
-    Any other is theirs, or else was dealt to nobody and is no longer among the trials.
-    """
-    with Database(answers, store.FORMAT).reading() as connection:
-        known = list(connection.execute("SELECT checksum, utterance, reference FROM presentations"))
+def _erase_from_test(answers: Path, utterances: set[str]) -> None:
+    """Delete the stimuli of some utterances, and blank all that listeners' rows say of them."""
+    dealt = store.read_dealt(answers)
+    known = {row["checksum"]: row["utterance"] for row in dealt}
     layout, experiment = store.experiment_of(answers)
     if layout.trials(experiment).exists():
-        known += list(
-            read_tsv(layout.trials(experiment))[["checksum", "utterance", "text"]].to_numpy()
-        )
-    return {checksum for checksum, *spoken in known if tuple(spoken) not in theirs}
+        known |= dict(read_tsv(layout.trials(experiment))[["checksum", "utterance"]].to_numpy())
+    # A stimulus that nobody was dealt and no trial names may be theirs, and is of no use.
+    others = {checksum for checksum, utterance in known.items() if utterance not in utterances}
+    _delete(wav for wav in _stimuli(answers) if wav.stem not in others)
+    if was_dealt := utterances.intersection(row["utterance"] for row in dealt):
+        with open_or_create(answers, store.FORMAT).scrubbing() as connection:
+            for statement in _BLANKING:
+                connection.executemany(statement, [(one,) for one in was_dealt])
 
 
 def _results_using(folder: Path) -> Iterator[Path]:

@@ -152,14 +152,17 @@ def read_presentations(path: Path, trials: "pd.DataFrame", paradigm: Paradigm) -
     return with_what_was_presented(table, path.parent, trials, paradigm)
 
 
+def read_dealt(path: Path) -> list[dict[str, str]]:
+    """List each `utterance` that was dealt to anyone, with its `reference` and each `checksum`."""
+    return _rows(path, "SELECT DISTINCT utterance, reference, checksum FROM presentations")
+
+
 def utterances_gone(path: Path, trials: "pd.DataFrame") -> list[str]:
     """List what was dealt to listeners and has left the corpus, as when a talker is set aside.
 
     If nothing is left, it is another corpus: the list is empty, and the answers are refused later.
     """
-    dealt = {
-        row["utterance"] for row in _rows(path, "SELECT DISTINCT utterance FROM presentations")
-    }
+    dealt = {row["utterance"] for row in read_dealt(path)}
     gone = dealt - set(trials["utterance"])
     return [] if gone == dealt else sorted(gone)
 

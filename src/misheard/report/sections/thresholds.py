@@ -210,9 +210,8 @@ def _threshold(row: Row) -> Cells:
 
 def _group(row: Row) -> Cells:
     group = f"{row['by']}: {row['level'] or '(blank)'}"
-    return {"Responder": "", "Group": group, "Listeners": figure(row, "listeners", 0)} | _threshold(
-        row
-    )
+    listeners = figure(row, "listeners", 0)
+    return {"Responder": who(row), "Group": group, "Listeners": listeners, **_threshold(row)}
 
 
 def _has_midpoint(row: Row) -> bool:
