@@ -29,6 +29,7 @@ def test_tracks_are_set_against_a_recognizer_at_fixed_snrs(tmp_path):
     contrast = pd.read_csv(tmp_path / "test/threshold_contrasts.tsv", sep="\t").iloc[0]
     assert contrast["srt_difference_db"] == pytest.approx(5, abs=1.2)
     assert "on adaptive tracks" in str(found.findings)
+    assert "is lowest for listeners" in found.opening[0]
     blocks = (block for section in found.sections for block in section.blocks)
     (curves,) = (one for one in blocks if isinstance(one, Picture) and one.name == "psychometric")
     assert len(curves.draw(curves.data).axes[0].get_xticks()) < 10
@@ -40,3 +41,4 @@ def test_sentences_on_tracks_need_no_recognizer(tmp_path):
     heard = on_tracks(heard.assign(responder="ann", kind="listener"))
     found = chapter(tmp_path, study("sentences", recognizers=[]), manifest, heard)
     assert "The speech reception threshold" in str(found.findings)
+    assert found.opening[0].startswith("The SNR for 50% correct is")

@@ -102,7 +102,7 @@ def test_a_crowd_is_credited_and_heard_no_noise_and_a_missing_file_is_not_descri
         text = methods_of(tmp_path, settings, manifest, scored, vocabularies=[vocabulary])
     assert "Stelmakh and Ustalov 2021, CC BY 4.0) came 120 answers in quiet by 20 listeners" in text
     assert "with no noise added" in text
-    assert "The vocabulary of 25 words held all 24 words of the test sentences" in text
+    assert "The vocabulary of 25 words held all 24 words of the test" in text
     assert "over talkers and listeners." in text
     assert absent(text, "late.csv", "browser", "closed set")
 

@@ -82,3 +82,11 @@ def test_recognizers_are_ranked_by_threshold_and_guessing_is_not_quoted(tmp_path
     assert "−7 dB" in conditions
     assert "−30 dB" not in conditions
     assert chapter.lead.name == "psychometric"
+
+
+def test_listeners_who_share_no_condition_with_a_recognizer_are_not_left_out(tmp_path):
+    manifest, scored = vowels(["ann"])
+    apart = scored.query("kind == 'listener' or snr != '0'")
+    text = " ".join(chapter_of(tmp_path, study("closed-set"), manifest, apart).opening)
+    assert "The accuracy of machine is" in text
+    assert "The accuracy of listeners is" in text

@@ -7,7 +7,7 @@ import pandas as pd
 from misheard.report.blocks import Headline, Question, Weight
 from misheard.report.results import RESPONDER, SERIES, Results, Row, easiest_first, records
 from misheard.report.sections import contrasts, threshold_contrasts
-from misheard.report.telling import compared, error_percent, telling
+from misheard.report.telling import compared, error_percent, of_listeners, telling
 from misheard.report.wording import (
     at,
     estimate,
@@ -19,18 +19,20 @@ from misheard.report.wording import (
     who_in_any_signal,
 )
 from misheard.settings.analysis import LISTENERS
+from misheard.settings.base import ADAPTIVE
 from misheard.settings.conditions import ORIGINAL
 from misheard.settings.phrases import listed
 from misheard.settings.trial_tables import with_limits
 from misheard.stimuli.recipe import BUILT_IN
 
 MOST_NAMED = 5
+_NO_THRESHOLD = "The adaptive tracks give no SNR for 50% correct yet."
 
 
 def headlines(results: Results) -> Iterator[Headline]:
     """Rank by thresholds if everyone has one, as those sum up all SNRs, and else by one SNR."""
     fits, rates = _ranked_thresholds(results), compared(results)
-    ranked = fits if len(fits) > 1 else rates
+    ranked = fits if len(fits) > 1 else rates or of_listeners(results)
     if not ranked:
         return
     best, margin = _across_snrs(results, ranked[0]), ""
@@ -38,14 +40,18 @@ def headlines(results: Results) -> Iterator[Headline]:
         best, margin = _by_threshold(results, fits), _threshold_margin(results, fits)
     elif len(rates) > 1:
         best, margin = _by_rate(results, rates), _rate_margin(results, rates)
-    # People come first wherever there is something to say of them.
+
+    # People come first wherever there is something to say of them, and above all if the ranking
+    # lacks them because they share no condition with the recognizers.
     subjects = sorted(ranked, key=lambda row: row["responder"] != LISTENERS)
-    conditions = [_across_signals(results, row) for row in subjects]
+    unranked = of_listeners(results) if subjects[0]["responder"] != LISTENERS else []
+    conditions = [_across_snrs(results, row) for row in unranked]
+    conditions += [_across_signals(results, row) for row in subjects]
     if len(ranked) > 1:
         conditions += [_across_snrs(results, row, but=row.get("snr")) for row in subjects]
     conditions += [_across_vocabularies(results, row) for row in rates]
 
-    yield Headline(Question.WHO_DOES_BEST, best)
+    yield Headline(Question.WHO_DOES_BEST, best or _NO_THRESHOLD)
     if margin:
         yield Headline(Question.BY_HOW_MUCH, margin)
     for text in filter(None, conditions):
@@ -55,8 +61,7 @@ def headlines(results: Results) -> Iterator[Headline]:
 
 
 def _ranked_thresholds(results: Results) -> list[Row]:
-    """Return the thresholds, lowest first, in the first signal in which everyone has one
-    with both its limits."""
+    """Return the thresholds, lowest first, in the first signal where all have a bounded one."""
     reached = results.main("psychometric").dropna(subset=with_limits("srt_db"))
     for _, rows in reached.groupby("signal", sort=False):
         if set(rows["responder"]) == set(results.responders):
@@ -134,15 +139,13 @@ def _across_snrs(results: Results, series: Row, but: str | None = None) -> str:
     shown = [row for row in records(telling(results, rows)) if row["snr"] != but]
     if not shown:
         return ""
-    rate = results.paradigm.rate
-    rates = (f"{number(row[rate])}% {at(row['snr'])}" for row in shown)
-    text = f"The {results.paradigm.rate_name} of {who(series)} is {listed(rates)}"
-    if "srt_db" not in series:
-        for fit in records(
-            _of(results.main("psychometric"), series, SERIES).dropna(subset="srt_db")
-        ):
-            text += f", with 50% correct at {estimate(fit, 'srt_db', ' dB')}"
-    return f"{text}."
+    fits = _of(results.main("psychometric"), series, SERIES).dropna(subset="srt_db")
+    thresholds = [] if "srt_db" in series else [estimate(x, "srt_db", " dB") for x in records(fits)]
+    if shown[0]["snr"] == ADAPTIVE:
+        return "".join(f"The SNR for 50% correct is {x} for {who(series)}." for x in thresholds)
+    rates = listed(f"{number(row[results.paradigm.rate])}% {at(row['snr'])}" for row in shown)
+    threshold = "".join(f", with 50% correct at {one}" for one in thresholds)
+    return f"The {results.paradigm.rate_name} of {who(series)} is {rates}{threshold}."
 
 
 def _across_signals(results: Results, series: Row) -> str:
@@ -152,8 +155,10 @@ def _across_signals(results: Results, series: Row) -> str:
     shifts = _of(threshold_contrasts.between_signals(results), series, RESPONDER)
     if text := _threshold_differences(shifts):
         return text
-    rows = _of(results.main("scores"), series, [*RESPONDER, "snr"] if "snr" in series else [])
-    if "snr" not in series or len(rows) < 2:
+    if series.get("snr", ADAPTIVE) == ADAPTIVE:
+        return ""
+    rows = _of(results.main("scores"), series, [*RESPONDER, "snr"])
+    if len(rows) < 2:
         return ""
     rate = results.paradigm.rate
     ranked = records(rows.iloc[error_percent(results, rows).argsort(kind="stable")])

@@ -33,12 +33,19 @@ def telling(results: Results, scores: pd.DataFrame) -> pd.DataFrame:
 def compared(results: Results) -> list[Row]:
     """Return the scores, best first, in the one condition that is best for comparing responders."""
     scores = results.main("scores").dropna(subset=results.paradigm.rate)
-    rows = middle_condition(results, scores[scores["snr"] != ADAPTIVE])
+    rows = _middle_condition(results, scores[scores["snr"] != ADAPTIVE])
     return records(rows.iloc[error_percent(results, rows).argsort(kind="stable")])
 
 
-def middle_condition(results: Results, scores: pd.DataFrame) -> pd.DataFrame:
-    """Keep the condition with listeners, the most responders and the first signal, in that order,
+def of_listeners(results: Results) -> list[Row]:
+    """Return the listeners' score where they are `compared`, or else in their own condition."""
+    scores = results.main("scores").dropna(subset=results.paradigm.rate)
+    own = records(_middle_condition(results, scores[scores["responder"] == LISTENERS]))
+    return ([row for row in compared(results) if row["responder"] == LISTENERS] or own)[:1]
+
+
+def _middle_condition(results: Results, scores: pd.DataFrame) -> pd.DataFrame:
+    """Keep the condition with listeners, the most recognizers and the first signal, in that order,
     whose mean error rate is nearest to half that of guessing.
 
     To choose the one in which responders differ most would overstate how much they do.
@@ -49,7 +56,7 @@ def middle_condition(results: Results, scores: pd.DataFrame) -> pd.DataFrame:
         names = set(rows["responder"])
         return (
             LISTENERS not in names or len(names) == 1,
-            -len(names),
+            -len(names - {LISTENERS}),
             results.signals.index(rows["signal"].iloc[0]),
             abs(error_percent(results, rows).mean() - half),
         )

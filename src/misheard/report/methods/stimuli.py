@@ -13,8 +13,9 @@ from misheard.settings.phrases import counted, listed, listed_snrs
 from misheard.stimuli.steps.noise import Noise
 
 _CORPORA = {
-    "librispeech": "LibriSpeech (Panayotov et al. 2015)",
+    "librispeech": "LibriSpeech (Panayotov et al. 2015, CC BY 4.0)",
     "hillenbrand": "the vowels of Hillenbrand, Getty, Clark and Wheeler (1995)",
+    "english-confusions": "the English Consistent Confusion Corpus (Marxer et al. 2016, CC BY 4.0)",
     "intellitest": "the French consonants of Intellitest (Gnansia et al. 2014; CC BY-NC 4.0)",
     "ollo": "the Oldenburg logatome corpus",
     "timit": "TIMIT",
@@ -35,6 +36,8 @@ def describe_corpus(setup: Setup, name: str, manifest: pd.DataFrame) -> str:
     corpus = setup.corpora[name]
     minutes = manifest["duration_s"].astype(float).sum() / 60
     length = f"{minutes / 60:.1f} h" if minutes >= 90 else f"{minutes:.1f} min"
+    if minutes < 1:
+        length = f"{60 * minutes:.0f} s"
     talkers = counted(manifest["speaker"].nunique(), "talker")
     source = _CORPORA.get(corpus.format, f"the corpus “{name}”")
     if part := getattr(corpus, "subset", "") or getattr(corpus, "set", ""):
@@ -156,7 +159,7 @@ def _vocabularies(results: Results) -> str:
     counts = [f"{one.shared:,}" for one in overlaps]
     is_constant = len(set(counts)) == 1
     shared = listed(counts[:1] if is_constant else counts)
-    whose = "the test sentences" if is_constant else "their own test sentences"
+    whose = "the test" if is_constant else "their own part of the test"
     if missing := max(one.missing for one in overlaps):
         return f"{subject} {shared} words of {whose}, and lacked up to {missing:,} others."
     text = f"{subject} all {shared} words of {whose}"

@@ -32,7 +32,7 @@ from misheard.report.sections.contrasts import (
 )
 from misheard.report.sections.matrix_layout import HOW_TO_READ, by_category, panel
 from misheard.report.tabulating import figure, listing
-from misheard.report.telling import compared, middle_condition
+from misheard.report.telling import compared, of_listeners
 from misheard.report.wording import at, confusion, number, phone, snr_name, versus, who, who_at
 from misheard.settings.analysis import LISTENERS
 from misheard.settings.conditions import CELL, RESYNTHESIZED
@@ -81,15 +81,12 @@ def section(results: Results) -> Section:
 
 def _headline(results: Results) -> Iterator[Headline]:
     """Say what people confuse most, and what the best recognizer does."""
-    ranked, scores = compared(results), results.main("scores")
-    people = [row for row in ranked if row["responder"] == LISTENERS]
-    people = people or records(middle_condition(results, scores[scores["responder"] == LISTENERS]))
-    machines = [row for row in ranked if row["responder"] != LISTENERS]
+    machines = [row for row in compared(results) if row["responder"] != LISTENERS]
     clauses: list[str] = []
     where = None
-    for row in [*people[:1], *machines[:1]]:
+    for row in [*of_listeners(results), *machines[:1]]:
         cells = results.tables["confusions"].merge(pd.DataFrame([row])[CELL])
-        wrong = cells.query("presented != answered and answered != '' and count > 1")
+        wrong = cells.query("presented != answered and answered != '' and count > 2")
         commonest = listed(
             f"{confusion(cell)} ({number(cell['percent'], 0)}% of {cell['presentations']:,})"
             for cell in records(wrong.nlargest(1 if clauses else 2, ["count", "percent"]))

@@ -47,9 +47,8 @@ def section(results: Results) -> Section:
             "equal_accuracy_information",
         ),
     ]
-    # On tracks, no other comparison of confusions exists.
-    weight = Weight.STRONG if len(results.tables["track_points"]) else Weight.FALLBACK
-    headlines = [Headline(Question.WHAT_IS_CONFUSED, text, weight) for text in findings(results)]
+    asked = Question.WHAT_IS_CONFUSED
+    headlines = [Headline(asked, text, Weight.FALLBACK) for text in findings(results)]
     return Section("At equal accuracy", blocks, headlines[:1])
 
 
