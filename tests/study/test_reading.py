@@ -1,4 +1,5 @@
 import pytest
+import yaml
 
 from misheard.errors import InputError
 from misheard.shipped import PROJECT
@@ -137,3 +138,12 @@ def test_anchors_and_merge_keys_work(tmp_path):
         "test: {format: table", "test: {<<: *table"
     )
     assert read(tmp_path, text) == read(tmp_path, CONFIG)
+
+
+@pytest.mark.parametrize("path", sorted(PROJECT.glob("config/*.yaml")), ids=lambda path: path.stem)
+def test_a_resolved_config_reads_as_the_same_study(path, tmp_path):
+    base = path.with_stem(path.stem.partition("-")[0])
+    study = read_study(*dict.fromkeys([base, path]))
+    resolved = tmp_path / "config.yaml"
+    resolved.write_text(yaml.safe_dump(study.model_dump(mode="json"), sort_keys=False))
+    assert read_study(resolved).model_dump() == study.model_dump()

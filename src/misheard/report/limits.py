@@ -9,6 +9,7 @@ from misheard.report.sections import accuracy, checks, prediction
 from misheard.report.wording import at
 from misheard.settings.analysis import LISTENERS
 from misheard.settings.base import ADAPTIVE
+from misheard.settings.paradigms import KEYWORDS
 from misheard.settings.phrases import counted, listed
 
 _GRAMMATICAL = ("librispeech", "timit", "wsj")
@@ -18,7 +19,7 @@ def caveats(results: Results) -> list[Caveat]:
     """Return them with the heaviest first."""
     sources = [_selection, prediction.caveats, _coverage, _scope, _responders, _guesses]
     if results.sentences:
-        sources = [_grammar, _vocabulary, *sources, _baselines, checks.caveats]
+        sources = [_grammar, _vocabulary, _keywords, *sources, _baselines, checks.caveats]
     found = (caveat for source in sources for caveat in source(results))
     return sorted(found, key=lambda caveat: -caveat.weight)
 
@@ -109,6 +110,14 @@ def _responders(results: Results) -> Iterator[Caveat]:
             yield Caveat(source.note)
     for recognizer, role in results.recognizers.values():
         yield from map(Caveat, recognizer.caveats(role))
+
+
+def _keywords(results: Results) -> Iterator[Caveat]:
+    if results.paradigm == KEYWORDS:
+        yield Caveat(
+            "Accuracies, thresholds and the error rates in contrasts are of keywords only.",
+            "WER, the confusions of phones and error propagation are of whole sentences.",
+        )
 
 
 def _baselines(results: Results) -> Iterator[Caveat]:

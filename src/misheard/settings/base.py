@@ -6,7 +6,7 @@ from functools import reduce
 from operator import or_
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     BaseModel,
@@ -14,6 +14,7 @@ from pydantic import (
     ConfigDict,
     Field,
     StringConstraints,
+    TypeAdapter,
     ValidationInfo,
 )
 
@@ -95,6 +96,8 @@ def _expand(value: Any, info: ValidationInfo) -> Any:
 
 
 Snr = Annotated[str, BeforeValidator(snr_label)]
+Off = Annotated[Literal[False], BeforeValidator(lambda on: TypeAdapter(bool).validate_python(on))]
+"""A switch that must stay off. A config's `false` arrives as text, like all its values."""
 Name = Annotated[str, StringConstraints(pattern=r"^\w[\w.-]*$")]
 """A name that is also a folder's."""
 Signal = Name

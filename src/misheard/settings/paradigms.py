@@ -48,7 +48,7 @@ SENTENCES = Paradigm(
 KEYWORDS = replace(
     SENTENCES,
     rate="keyword_accuracy",
-    rate_name="share of keywords correct",
+    rate_name="keyword accuracy",
     is_error_rate=False,
     highest_error_rate=1,
 )

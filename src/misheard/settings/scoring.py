@@ -11,9 +11,9 @@ from misheard.settings.phrases import listed
 
 Rule = Literal["plural", "tense", "compounds"]
 _ACCEPTED: dict[Rule, str] = {
-    "plural": "a singular for a plural or the reverse",
+    "plural": "singular and plural for each other",
     "tense": "another tense of the same verb",
-    "compounds": "a compound written as separate words or the reverse",
+    "compounds": "a compound written apart or as one word",
 }
 
 

@@ -13,7 +13,7 @@ from pydantic import (
 
 from misheard.settings.adaptive import as_block
 from misheard.settings.analysis import Analysis
-from misheard.settings.base import QUIET, Name, Settings, Signal, Snr, UserPath
+from misheard.settings.base import QUIET, Name, Off, Settings, Signal, Snr, UserPath
 from misheard.settings.conditions import ORIGINAL
 from misheard.settings.gmm_hmm import Decoding
 from misheard.settings.listening import ListeningTest
@@ -196,7 +196,7 @@ class ClosedSet(BaseExperiment):
 
     type: Literal["closed-set"]
     vocabularies: tuple[()] = ()
-    one_word: Literal[False] = False
+    one_word: Off = False
     draws: int = Field(default=1, ge=1, le=1000)
     """In how many draws of the noise a recognizer answers each trial. Listeners hear the first."""
 

@@ -11,7 +11,7 @@ from misheard.recognizers.gmm_hmm.exposure import Exposure, all_exposures
 from misheard.recognizers.gmm_hmm.recognizer import GmmHmm
 from misheard.recognizers.hybrid import methods
 from misheard.recognizers.protocol import Model, Role
-from misheard.settings.base import QUIET, Language, UserPath
+from misheard.settings.base import QUIET, Language, Off, UserPath
 from misheard.settings.gmm_hmm import Search
 from misheard.settings.hybrid import Network
 from misheard.stimuli.recipe import Chain, noise_of
@@ -33,7 +33,7 @@ class Hybrid(GmmHmm):
     """The network and its training."""
     training_recordings: dict[UserPath, UserPath] = Field(default_factory=dict)
     """For each noise recording of the test, another of that noise in which to train."""
-    leave_one_out: Literal[False] = False
+    leave_one_out: Off = False
     """A hybrid takes too long to train once for each talker."""
     adaptation: None = None
     """A hybrid is not adapted."""

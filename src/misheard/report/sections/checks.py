@@ -151,7 +151,7 @@ def _unknown_words(results: Results) -> list[Block]:
 
     summary = (
         f"Listeners typed {counted(rows['count'].sum(), 'word')} that no dictionary has, which "
-        "were scored as wrong. To accept some as misspellings, list them in `scoring.spellings`."
+        "were scored as wrong. To accept some as misspellings, list them as accepted spellings."
     )
     commonest = listing(rows[:UNKNOWN_WORDS_SHOWN], cells)
     return [
