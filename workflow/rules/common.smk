@@ -62,10 +62,9 @@ def threads_among(jobs, on_a_cluster=MAX_THREADS):
     """Threads for one of so many like jobs.
 
     On one machine they run side by side, since a job's threads seldom keep all their cores busy.
+    On a cluster, the job's own Snakemake asks again and must get the same answer.
     """
-    if not workflow.is_main_process:
-        return MAX_THREADS  # Which Snakemake lowers to what the job was given.
-    if workflow.local_exec and workflow.resource_settings.cores:
+    if workflow.is_main_process and workflow.local_exec and workflow.resource_settings.cores:
         return min(max(workflow.cores // max(jobs, 1), 1), MAX_THREADS)
     return on_a_cluster
 

@@ -12,7 +12,8 @@ COLUMN_ALIASES = dict.fromkeys(["keyword", "key words", "key_words", "key-words"
 
 def keywords_in(cell: str, sentence: Sequence[str], language_code: str) -> list[str]:
     """Normalise a typed list of keywords as their sentence was, its numbers included."""
-    said, found = set(sentence), []
+    said = set(sentence)
+    found: list[str] = []
     for stretch in transcript_readings(cell, language_code, sentence):
         by_character = [[part for word in one for part in characters(word)] for one in stretch]
         found += next(filter(said.issuperset, [*stretch, *by_character]), stretch[0])

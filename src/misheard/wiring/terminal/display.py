@@ -73,7 +73,7 @@ class Display(logging.Filter):
         elif any(phrase in text for phrase in _SAID_ALREADY):
             pass
         elif record.levelno > logging.INFO or text.startswith(_WORTH_SHOWING):
-            self._console.out(text)
+            self._say(text)
         return False
 
     def _begin(self) -> None:
@@ -92,8 +92,9 @@ class Display(logging.Filter):
     def _end(self) -> None:
         self._stages.close()
         dag, root = self._workflow.dag, self._layout.root
-        if any(job.rule.name == "report" for job in dag.jobs):
-            findings = (root / "findings.txt").read_text(encoding="utf-8")
+        path = root / "findings.txt"
+        if any(job.rule.name == "report" for job in dag.jobs) and path.exists():
+            findings = path.read_text(encoding="utf-8")
             self._console.print(
                 f"\n{findings.strip()}\n",
                 markup=False,
@@ -119,6 +120,7 @@ class Display(logging.Filter):
         """Give the cause from the job's log. A user's own rule gets Snakemake's account."""
         if not (job := self._jobs.get(details["jobid"])) or not job.params.get("job"):
             return True
+        self._stages.stop(job.rule.name, details["jobid"])
         error = f"Error: {cause_of_failure(Path(job.log[0]))}"
         if error not in self._said:
             self._say(error, "red")

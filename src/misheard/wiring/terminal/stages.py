@@ -72,10 +72,14 @@ class Stages:
         if stage := self._stages.get(stage_of(rule)):
             stage.running[job] = log
 
+    def stop(self, rule: str, job: int) -> None:
+        if stage := self._stages.get(stage_of(rule)):
+            stage.running.pop(job, None)
+
     def end(self, rule: str, job: int) -> None:
         if not (stage := self._stages.get(name := stage_of(rule))):
             return
-        stage.running.pop(job, None)
+        self.stop(rule, job)
         stage.done += 1
         if stage.done == stage.total:
             elapsed = timedelta(seconds=round(time.monotonic() - self._start_s))
