@@ -1,5 +1,7 @@
 """An experiment's tables by the names of their files. One job writes each group."""
 
+from dataclasses import replace
+
 from misheard.settings import trial_tables
 from misheard.settings.conditions import CELL
 from misheard.settings.trial_tables import Declaration, counts, numbers, text
@@ -109,6 +111,7 @@ CONFUSION_TABLES = {
         text("vocabulary"), counts("errors") | numbers("percent commonest_percent")
     ),
 }
+_DIFFERENCES = CONFUSION_TABLES["confusion_differences"]
 CONFUSION_TABLES |= {
     "equal_accuracy": Declaration(
         text(*PAIR),
@@ -116,7 +119,9 @@ CONFUSION_TABLES |= {
         | numbers("accuracy against_accuracy phone_correlation± confusion_correlation±")
         | text("scope"),
     ),
-    "equal_accuracy_confusions": CONFUSION_TABLES["confusion_differences"],
+    "equal_accuracy_confusions": replace(
+        _DIFFERENCES, following=_DIFFERENCES.following | counts("against_presentations")
+    ),
     "equal_accuracy_information": Declaration(
         text(*PAIR, "feature"),
         numbers("transmitted± against_transmitted± difference±") | text("scope"),

@@ -35,6 +35,9 @@ def equal_accuracy_tables(heard: Presentations, *, seed: int) -> dict[str, pd.Da
             matrix = difference_matrix(as_they_are(pair.of, pair.against), heard.phones, seed=seed)
             differences = information_differences(pair.of, pair.against, heard.phones, seed=seed)
             summaries.append(pair.labels | _likeness(pair, len(heard.phones), seed))
+            for prefix, side in {"": pair.of, "against_": pair.against}.items():
+                counts = side["target"].value_counts()
+                matrix[f"{prefix}presentations"] = matrix["presented"].map(counts)
             matrices.append(matrix.assign(**pair.labels))
             information += [pair.labels | row for row in differences]
     return {

@@ -87,9 +87,13 @@ def _pictures(results: Results) -> Iterator[Picture]:
     groups = [_of(results, "equal_accuracy_confusions", one) for one in records(_central(results))]
     for place, (_, category, cells) in enumerate(by_category(groups)):
         pair = records(cells)[0]
-        boxed = cells.assign(mark=np.where(cells["marked"] == "yes", "box", ""))
+        theirs = cells.assign(presentations=cells["against_presentations"])
+        boxed = cells.assign(
+            mark=np.where(cells["marked"] == "yes", "box", ""),
+            presentations=np.minimum(cells["presentations"], theirs["presentations"]),
+        )
         panels = [
-            panel(cells, who_at(pair, "against_"), "against_percent", sentences=False),
+            panel(theirs, who_at(pair, "against_"), "against_percent", sentences=False),
             panel(cells, who_at(pair), "percent", sentences=False),
             panel(boxed, "The second less the first, in points", "difference", sentences=False),
         ]
