@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -11,6 +13,7 @@ from misheard.recognizers.gmm_hmm.adaptation import adapt
 from misheard.recognizers.gmm_hmm.blocks import HeardTrials
 from misheard.recognizers.gmm_hmm.closed_set import alternatives, choose, refuse_untrained_sets
 from misheard.recognizers.gmm_hmm.fit import refuse_untrained_words, with_stand_ins
+from misheard.recognizers.gmm_hmm.held_out import lost_score
 from misheard.recognizers.gmm_hmm.sentences import SentenceRecognizer
 from misheard.recognizers.gmm_hmm.transcriber import Transcriber
 from misheard.recognizers.gmm_hmm.tuning import Tuner, tuning_set
@@ -105,7 +108,10 @@ GUESS = Search(scale=8, transition_scale=5, beam=120, min_active=400, max_active
 
 
 def tuned(errors_of, unknown=Search._fields):
-    return Tuner(lambda searches: [round(errors_of(one)) for one in searches], unknown).tune(GUESS)
+    tuner = Tuner(
+        lambda searches: [round(errors_of(one)) for one in searches], lambda *_: 0, unknown
+    )
+    return tuner.tune(GUESS)
 
 
 def bowl(search, best):
@@ -133,6 +139,15 @@ def test_the_beam_widens_for_as_long_as_that_saves_errors_unless_it_is_given():
 
     assert tuned(errors_of) == GUESS._replace(beam=270, min_active=900, max_active=2250)
     assert tuned(errors_of, {"max_active"}) == GUESS
+
+
+def test_the_beam_widens_until_it_loses_no_better_paths_even_if_the_errors_stay():
+    model, _, statics = planted(0.25)
+    lost = partial(lost_score, SentenceRecognizer(model, WORDS, None, Search()), statics, threads=2)
+    tuner = Tuner(lambda searches: [9] * len(searches), lost, {"beam"})
+    narrow, full = Search(beam=3), Search(beam=1e4)
+    assert lost(narrow, full) > 10 * lost(tuner.tune(narrow), full) >= 0
+    assert tuner.tune(full) == full
 
 
 def test_given_settings_keep_their_plain_meaning():

@@ -2,33 +2,40 @@
 
 import logging
 import math
-from collections.abc import Sequence
-from functools import partial
-from itertools import chain
+from functools import cache, partial
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from misheard.acoustic.storage import SENTENCES, StoredModel, load_model, save_model
 from misheard.errors import InputError
+from misheard.features.mfcc import mfcc
+from misheard.features.normalisation import subtract_means
 from misheard.language.arpa import read_arpa
 from misheard.language.lexicon import SPOKEN_NOISE, Lexicon, read_lexicon
 from misheard.language.pronunciation import Pronouncer, pronounce
 from misheard.language.vocabulary import build_vocabulary, read_word_list
 from misheard.recognizers.gmm_hmm.fit import with_stand_ins
+from misheard.recognizers.gmm_hmm.held_out import count_errors, lost_score
 from misheard.recognizers.gmm_hmm.model import sentence_search
 from misheard.recognizers.gmm_hmm.sentences import SentenceRecognizer
 from misheard.recognizers.gmm_hmm.tuning import Tuner, tuning_set
-from misheard.runtime.parallel import map_in_order
-from misheard.scoring.answers import score_answers
 from misheard.settings.base import Language
 from misheard.settings.gmm_hmm import Decoding, Search
+from misheard.settings.stimuli import Features
+from misheard.stimuli.recipe import Recipe
+from misheard.stimuli.rendering import Renderer
 from misheard.tables import write_tsv
 from misheard.training.corpus import Utterance
 from misheard.training.stored import StoredCorpus
 from misheard.training.talkers import held_out_talkers, tuning_talkers
 
 log = logging.getLogger(__name__)
+
+HARD_SNR = "20"
+"""Low enough to spread the scores. It is fixed, so that a new test SNR does not retune."""
+HARD_FRAMES = 15_000
 
 
 def tune(
@@ -42,44 +49,58 @@ def tune(
     held_out: float,
     decoding: Decoding,
     first_guess: Search,
-    size: int,
-    word_list: Path | None,
+    word_lists: dict[int, Path | None],
     bigram: Path | None,
-    vocabulary: Path | None,
+    noisy: Recipe | None,
     language: Language,
     threads: int,
 ) -> None:
     """Tune the `trained` model with its `unfinished` twin, which lacks the held-out talkers.
 
-    A bigram comes with the test's `vocabulary`. Otherwise one of that `size` is built for them.
+    `word_lists` has the smallest and the largest vocabulary. With a bigram they are the test's own.
+    Otherwise they are built for those talkers. The beam must also hold in what is `noisy`.
     """
     corpus, given = StoredCorpus(archives, without=without), decoding.given()
     chosen, rates = first_guess._replace(**given), {}
     unknown = set(Search._fields) - given.keys()
     if not bigram and "scale" in unknown:
         unknown.discard("word_penalty")
-    speech = _held_out_speech(corpus, held_out, math.inf if vocabulary else size)
+    smallest, largest = min(word_lists), max(word_lists)
+    speech = _held_out_speech(corpus, held_out, math.inf if bigram else smallest)
     if not speech and not decoding.has_weights:
         tuning_talkers(corpus.talkers, held_out)
         raise InputError(
-            f"No utterance of the held-out talkers fits a vocabulary of {size:,} words. Set "
+            f"No utterance of the held-out talkers fits a vocabulary of {smallest:,} words. Set "
             "`scale` and `word_penalty` under `decoding`."
         )
+    stored = load_model(trained)
     if speech and unknown:
         system = load_model(unfinished).systems[SENTENCES]
-        lexicon = (
-            read_lexicon(vocabulary)
-            if vocabulary
-            else _vocabulary(speech, size, word_list, language)
-        )
         grammar = read_arpa(bigram, language.code) if bigram else None
-        usable = with_stand_ins(lexicon, system.trained_phones)
-        recognizer = SentenceRecognizer(system, usable, grammar, chosen)
-        counter = partial(_count_errors, recognizer, speech, Pronouncer(language), threads)
-        tuner = Tuner(counter, unknown)
+
+        @cache
+        def recognizer(size: int) -> SentenceRecognizer:
+            listed = word_lists[size]
+            lexicon = (
+                read_lexicon(listed)
+                if grammar and listed
+                else _vocabulary(speech, size, listed, language)
+            )
+            usable = with_stand_ins(lexicon, system.trained_phones)
+            return SentenceRecognizer(system, usable, grammar, chosen)
+
+        pronouncer = Pronouncer(language)
+        hard = _hard_speech(speech, corpus.table, noisy, stored.features)
+        tuner = Tuner(
+            partial(
+                count_errors, recognizer(smallest), speech, pronouncer=pronouncer, threads=threads
+            ),
+            partial(lost_score, recognizer(largest), hard, threads=threads),
+            unknown,
+        )
         chosen, words = tuner.tune(chosen), sum(len(one.words) for one in speech)
         rates = {search: 100 * errors / words for search, errors in tuner.tried.items()}
-    _save(load_model(trained), chosen, rates, model, table)
+    _save(stored, chosen, rates, model, table)
 
 
 def adopt(*, named: Path, model: Path, table: Path, decoding: Decoding) -> None:
@@ -112,24 +133,21 @@ def _vocabulary(
     return pronounce(words, language)[0]
 
 
-def _count_errors(
-    recognizer: SentenceRecognizer,
-    speech: list[Utterance],
-    pronouncer: Pronouncer,
-    threads: int,
-    searches: Sequence[Search],
-) -> list[int]:
-    candidates = [recognizer.searching(search) for search in searches]
-
-    def answer(utterance: Utterance) -> list[tuple[int, str, str]]:
-        scores, text = recognizer.model.scores(utterance.statics), " ".join(utterance.words)
-        found = (" ".join(candidate.recognize(scores).words) for candidate in candidates)
-        return [(number, text, response) for number, response in enumerate(found)]
-
-    rows = chain.from_iterable(map_in_order(answer, speech, threads=threads))
-    answers = pd.DataFrame(rows, columns=["candidate", "text", "response"])
-    scored = score_answers(answers, pronouncer, forgive_homophones=not recognizer.bigram)
-    return scored.groupby("candidate")["errors"].sum().tolist()
+def _hard_speech(
+    speech: list[Utterance], table: pd.DataFrame, noisy: Recipe | None, features: Features
+) -> list[np.ndarray]:
+    """Return the features of the first few minutes, with any noise added."""
+    starts = np.cumsum([0, *(len(one.statics) for one in speech)])
+    first = speech[: np.searchsorted(starts, HARD_FRAMES)]
+    if not noisy:
+        return [one.statics for one in first]
+    renderer, statics = Renderer(noisy), []
+    for _, rows in table[table["utterance"].isin([one.name for one in first])].groupby("speaker"):
+        stimuli = (renderer.render(row, HARD_SNR) for row in rows.to_dict("records"))
+        own = [mfcc(stimulus.samples, features) for stimulus in stimuli]
+        subtract_means(own, [0] * len(own), over=features.mean_subtraction)
+        statics += own
+    return statics
 
 
 def _save(

@@ -13,6 +13,8 @@ MAX_FRAMES = 60_000
 MAX_WIDENINGS = 4
 NEGLIGIBLE = 0.02
 """A wider search is taken only if it saves more than this share of the errors."""
+MAX_LOST_PER_FRAME = 1.5e-3
+"""The score that pruning may lose, in units of the grammar's `scale`: a word's worth a minute."""
 PRIOR_STEPS = 2
 """How far the best value of a weight lies from the first guess, as a standard deviation."""
 MAX_STEPS = 8
@@ -24,6 +26,8 @@ STEPS: dict[str, Callable[[float, float], float]] = {
 
 CountErrors = Callable[[Sequence[Search]], Sequence[int]]
 """Several searches at a time, since they share the cost of scoring the speech."""
+LostScore = Callable[[Search, Search], float]
+"""How much better the paths are that the second search finds in hard speech, for each frame."""
 
 
 def tuning_set(by_talker: Sequence[Sequence[Utterance]], size: float) -> list[Utterance]:
@@ -40,18 +44,20 @@ def tuning_set(by_talker: Sequence[Sequence[Utterance]], size: float) -> list[Ut
 
 
 class Tuner:
-    def __init__(self, count_errors: CountErrors, unknown: Collection[str]) -> None:
+    def __init__(
+        self, count_errors: CountErrors, lost_score: LostScore, unknown: Collection[str]
+    ) -> None:
         """`unknown` names the fields of a `Search` that may change."""
-        self._count_errors, self._unknown = count_errors, unknown
+        self._count_errors, self._lost_score, self._unknown = count_errors, lost_score, unknown
         self.tried: dict[Search, int] = {}
 
     def tune(self, first_guess: Search) -> Search:
-        """Weights change what a beam loses, so it is widened both before and after them."""
+        """Widen the beam, choose the weights, and widen it for the hardest that it will meet."""
         search = self._widened(first_guess)
         for name in STEPS:
             if name in self._unknown:
                 search = self._with_best(name, search)
-        search = self._widened(search)
+        search = self._holding(search)
         self._errors([search])
         return search
 
@@ -61,6 +67,15 @@ class Tuner:
             wider = self._wider(search)
             errors, fewest = self._errors([search, self._wider(wider)])
             if errors - fewest <= NEGLIGIBLE * errors:
+                break
+            search = wider
+        return search
+
+    def _holding(self, search: Search) -> Search:
+        """Judge by scores, since in noise most words are wrong however wide the search."""
+        for _ in range(MAX_WIDENINGS):
+            wider, allowed = self._wider(search), MAX_LOST_PER_FRAME * search.scale
+            if wider == search or self._lost_score(search, self._wider(wider)) <= allowed:
                 break
             search = wider
         return search

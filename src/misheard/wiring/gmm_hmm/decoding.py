@@ -4,7 +4,9 @@ from typing import Any
 
 from misheard.errors import InputError
 from misheard.recognizers.gmm_hmm.exposure import exposures
-from misheard.settings.base import snr_db
+from misheard.settings.base import QUIET, snr_db
+from misheard.settings.conditions import ORIGINAL
+from misheard.stimuli.recipe import Recipe, noise_of
 from misheard.study.definition import Study
 from misheard.wiring.gmm_hmm.archives import Trainee, gmm_hmm, tested, trained_model
 from misheard.wiring.job import Job
@@ -12,18 +14,18 @@ from misheard.wiring.job import Job
 
 def tune(study: Study, *, experiment: str, responder: str, condition: str) -> Job:
     trainee = Trainee(study, study.recognizer_name(experiment, responder), condition)
-    size = min(study.role(experiment, responder).design.vocabularies)
+    sizes = study.role(experiment, responder).design.vocabularies
     recognizer, bigram = gmm_hmm(study, experiment, responder), study.bigram(experiment)
+    word_list = study.layout.vocabulary if bigram else study.word_list
     return Job(
         "gmm_hmm.tuning.tune",
         **_held_out(trainee),
         trained=trainee.model,
         decoding=recognizer.decoding,
         first_guess=recognizer.first_guess,
-        size=size,
-        word_list=study.word_list(experiment, size),
+        word_lists={size: word_list(experiment, size) for size in (min(sizes), max(sizes))},
         bigram=bigram,
-        vocabulary=bigram and study.layout.vocabulary(experiment, size),
+        noisy=_unheard_noise(trainee, experiment, responder),
         language=study.language_settings,
     )
 
@@ -82,6 +84,16 @@ def _held_out(trainee: Trainee) -> dict[str, Any]:
         return speech | {"held_out": 1, "unfinished": trainee.model}
     share, model = trainee.settings.training.held_out, trainee.folder / "unfinished.npz"
     return trainee.speech() | {"held_out": share, "unfinished": model}
+
+
+def _unheard_noise(trainee: Trainee, experiment: str, responder: str) -> Recipe | None:
+    """Return the experiment's first noise, if Gaussians that know only quiet will hear it."""
+    role = trainee.study.role(experiment, responder)
+    noise = next(filter(None, map(noise_of, role.signals.values())), None)
+    is_unheard = trainee.settings.condition == "quiet" and set(role.design.snrs) != {QUIET}
+    if not noise or not is_unheard or role.design.premixed or trainee.settings.has_network:
+        return None
+    return trainee.study.recipe_of(experiment, {ORIGINAL: (noise,)})
 
 
 def _blocks(study: Study, experiment: str, responder: str, signal: str, snr: str) -> list[Any]:
