@@ -46,3 +46,9 @@ def test_the_limits_on_states_and_frames_hold():
 def test_without_classes_the_data_suggest_the_nasals():
     questions = phone_questions(PHONES, [], planted_moments(), FLOOR)
     assert any(q[2] and q[3] and not q[[0, 1, 5]].any() for q in questions)
+
+
+def test_the_default_size_follows_the_different_triphones_however_much_a_split_would_gain():
+    questions = phone_questions(PHONES, [NASALS], planted_moments(), FLOOR)
+    assert grow(questions, min_gain=0, states=100).max() + 1 == 100
+    assert grow(questions, min_gain=0).max() + 1 == 3 * 6 + 5**3 // 9
