@@ -32,7 +32,7 @@ TOKEN = re.compile(rf"({'|'.join(CONSONANTS)})\da")
 
 def read(corpus: Intellitest) -> list[Entry]:
     sounds = (path for path in files_below(corpus.path) if path.suffix.lower() == ".wav")
-    entries = {}
+    entries: dict[str, Entry] = {}
     for path in sounds:
         if match := TOKEN.fullmatch(path.stem.lower()):
             name, item = match[0], match[1]

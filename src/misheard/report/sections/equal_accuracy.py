@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from misheard.analysis.confusions.matrices import CRITERION
-from misheard.report.blocks import Cells, Headline, Picture, Question, Section, Table, Weight
+from misheard.report.blocks import Block, Cells, Headline, Picture, Question, Section, Table, Weight
 from misheard.report.figures.matrices import matrices
 from misheard.report.results import SERIES, Results, Row, records
 from misheard.report.sections.matrix_layout import HOW_TO_READ, by_category, panel
@@ -37,7 +37,7 @@ def findings(results: Results) -> list[str]:
 
 def section(results: Results) -> Section:
     pairs, features = results.main("equal_accuracy"), results.main("equal_accuracy_information")
-    blocks = [
+    blocks: list[Block] = [
         Table("How alike the errors are", listing(pairs, _likeness), _LIKENESS, "equal_accuracy"),
         *_pictures(results),
         Table(
