@@ -26,16 +26,17 @@ BROKEN_NUMBERS = """() => [...document.querySelectorAll("td.number")]
 
 @pytest.fixture(scope="module")
 def address(tmp_path_factory):
-    """Beside a study's own tables are some of each width, with long names and long notes."""
+    """Beside a study's own tables are some of each width, with long names."""
     folder = tmp_path_factory.mktemp("layout")
     settings = planted_studies.study(
         "sentences", analysis={"published": "null-grammar", "embed_sound": False}
     )
     inputs = planted_studies.analyse(folder, settings, *planted_studies.sentences(["ann", "ben"]))
     report = read_report(**inputs, study=settings)
-    figures = {f"−{db} dB": Value("−100.0", "−100.0 to 100.0") for db in range(30)}
+    figures = {f"−{db} dB": Value("−100.0", "−100.0 to 100.0") for db in range(16)}
     rows = (
-        {"Responder": LONG_NAME, **dict(list(figures.items())[:count]), "Note": "so on " * 20}
+        {**dict.fromkeys(names, LONG_NAME), **dict(list(figures.items())[:count])}
+        for names in (["Responder"], ["Responder", "Against", "Verdict", "Note"])
         for count in range(1, len(figures))
     )
     report.chapters[0].sections.append(Section(LONG_NAME, [Table("Wide", [row]) for row in rows]))

@@ -1,6 +1,7 @@
 """From a report's blocks to one HTML file that needs nothing else."""
 
 from collections import Counter
+from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
 
@@ -25,8 +26,11 @@ from misheard.report.wording import ABSENT
 MAX_BYTES = 14_000_000
 MAX_ROWS = 400
 FOLD_ROWS = 24
-MOST_COLUMNS = {"phone": 3, "paper": 11}
+PHONE_COLUMNS = 3
+PAPER_CHARACTERS = 95
 """A wider table is shown there as a list of its rows, with each figure under its heading."""
+UNBROKEN_CHARACTERS = 12
+"""A longer text may be broken anywhere, in a column of about this width."""
 
 _TEMPLATES = Environment(
     loader=PackageLoader("misheard.report"),
@@ -35,7 +39,7 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.globals["absent"] = ABSENT
+_TEMPLATES.globals.update(absent=ABSENT, unbroken=UNBROKEN_CHARACTERS)
 
 
 def render(
@@ -111,11 +115,28 @@ def _laid_out(table: Table) -> dict[str, object]:
     pairs = [column if isinstance(column, tuple) else ("", column) for column in columns]
     groups = [(name, len(list(run))) for name, run in groupby(group for group, _ in pairs)]
     numeric = [any(isinstance(row.get(column), Value) for row in rows) for column in columns]
+    cells = [[row.get(column, "") for column in columns] for row in rows]
+    least = sum(map(_least_characters, zip([name for _, name in pairs], *cells, strict=True)))
+    too_wide = {"phone": len(columns) > PHONE_COLUMNS, "paper": least > PAPER_CHARACTERS}
     return {
         "groups": groups if any(name for name, _ in groups) else [],
         "headings": [(name, right) for (_, name), right in zip(pairs, numeric, strict=True)],
         "labels": [": ".join(filter(None, pair)) for pair in pairs],
-        "too_wide_for": [where for where, most in MOST_COLUMNS.items() if len(columns) > most],
-        "rows": [[row.get(column, "") for column in columns] for row in rows],
+        "too_wide_for": [where for where, is_wider in too_wide.items() if is_wider],
+        "rows": cells,
         "folded": table.folded or len(rows) > FOLD_ROWS,
     }
+
+
+def _least_characters(column: Sequence[str | Value]) -> float:
+    """Estimate how narrow a column can get, with its padding. Its heading comes first."""
+    heading, *cells = column
+    words = str(heading).split()
+    for cell in cells:
+        if isinstance(cell, Value):
+            words += f"{cell.text} {cell.detail}".split()
+        else:
+            words += (
+                cell.split() if len(cell) <= UNBROKEN_CHARACTERS else ["x" * UNBROKEN_CHARACTERS]
+            )
+    return max(map(len, words), default=0) + 1.3
