@@ -155,6 +155,8 @@ def _drawn_pairs(rows: pd.DataFrame, results: Results) -> list[Row]:
         return records(rows[PAIR].drop_duplicates())
     if not named:
         rows = rows.query(f"not ({ADAPTATION})")
+    if not named and results.sentences:
+        rows = rows.query(f"against_responder == responder or against_responder == '{LISTENERS}'")
     pairs = _one_of_each(rows, results)
     return pairs[:1] if results.sentences else pairs
 
