@@ -82,5 +82,7 @@ def test_sharded_training_on_slurm_scores_as_a_local_run(plain, workspace, tmp_p
     assert jobs.count("align") == 2
     assert len(submitted) == len(jobs)
     assert set(submitted) == {"COMPLETED 1", "COMPLETED 4", "COMPLETED 8"}
-    assert "on 8 threads" in (workspace.results / "logs/train/triphone/quiet.log").read_text()
+    # The node claims 8 cores, and a job uses no more than there really are.
+    log = (workspace.results / "logs/train/triphone/quiet.log").read_text()
+    assert f"on {min(8, len(os.sched_getaffinity(0)))} threads" in log
     assert_same(plain, workspace, "triphone/vocab50/snrquiet/score.tsv")

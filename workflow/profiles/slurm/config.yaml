@@ -2,7 +2,7 @@
 #     --default-resources slurm_account=ACCOUNT slurm_partition=PARTITION
 executor: slurm
 jobs: 100
-# Training asks for 16 threads, and other jobs for at most 4. On smaller nodes, set `max-threads`.
+# Training asks for 16 threads, and other jobs for at most 8. On smaller nodes, set `max-threads`.
 # Each rule's memory and runtime follow the size of its input, and double with each retry.
 retries: 2
 latency-wait: 60
