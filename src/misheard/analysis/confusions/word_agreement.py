@@ -125,7 +125,7 @@ def _measures(answers: pd.DataFrame, seed: int) -> Iterator[dict[str, Any]]:
     counts = np.array(list(answers["counts"]))
     for measure, own in zip(MEASURES, counts.swapaxes(0, 1), strict=True):
         bootstrap = Bootstrap(answers.assign(kind="listener"), own.reshape(-1, 4), seed=seed)
-        utterances = np.count_nonzero(own[:, 0, 1])
+        utterances = int(np.count_nonzero(own[:, 0, 1]))
         row = {"measure": measure, "utterances": utterances, "scope": bootstrap.scope}
         row |= compared(bootstrap, lambda sums: sums[0] / sums[1], (utterances, utterances))
         yield row if utterances >= FEWEST_UTTERANCES else without_limits(row) | {"note": TOO_FEW}

@@ -11,7 +11,7 @@ from misheard.recognizers.closed_sets import closed_sets
 from misheard.recognizers.gmm_hmm.blocks import Assignment, HeardTrials, read_block
 from misheard.recognizers.gmm_hmm.closed_set import alternatives, choose, refuse_untrained_sets
 from misheard.recognizers.gmm_hmm.lexicon_choice import LexiconChoice
-from misheard.recognizers.protocol import Alternatives
+from misheard.recognizers.protocol import Alternatives, Answer
 from misheard.scoring.closed_set import score_choices
 from misheard.scoring.totals import choice_totals
 from misheard.settings.base import Language
@@ -65,7 +65,7 @@ def _by_own_systems(
 def _through_lexicon(
     system: AcousticModel, sets: dict[str, Alternatives], block: HeardTrials
 ) -> pd.DataFrame:
-    found = {}
+    found: dict[int, Answer] = {}
     for name, rows in block.trials.groupby("closed_set").indices.items():
         choice = LexiconChoice(system, sets[name])
         found |= {row: choice(system.scores(block.statics[row])) for row in rows}

@@ -22,13 +22,12 @@ def dots(points: pd.DataFrame, results: Results, *, axis: str, chance: float = 0
         if chance:
             panel.axvline(chance, color=GREY, linestyle=":", linewidth=1)
         for row in records(rows):
-            style = look({**row, "signal": results.signals[0]}, results) | {"linestyle": ""}
+            style = look({**row, "signal": results.signals[0]}, results)
             y, high = labels.index(row["label"]), row["percent_high"]
             panel.hlines(y, row["percent_low"], high, color=style["color"], linewidth=1.2)
             panel.plot(row["percent"], y, clip_on=False, **style)
-            beside = (max(row["percent"], high), y)
-            offset = {"xytext": (6, 0), "textcoords": "offset points"}
-            panel.annotate(number(row["percent"]), beside, va="center", size="small", **offset)
+            label = f"  {number(row['percent'])}"
+            panel.text(max(row["percent"], high), y, label, va="center", size="small")
         panel.set(title=title, xlabel=axis, ylim=(len(labels) - 0.5, -0.5))
         panel.set_yticks(range(len(labels)), labels)
     axes[0].set_xlim(0, max(100, points["percent"].max()))

@@ -5,7 +5,7 @@ from functools import partial
 
 import pandas as pd
 
-from misheard.report.blocks import Cells, Headline, Picture, Question, Section, Table, Weight
+from misheard.report.blocks import Block, Cells, Headline, Picture, Question, Section, Table, Weight
 from misheard.report.figures.dots import dots
 from misheard.report.results import Results, Row, records
 from misheard.report.tabulating import figure, listing
@@ -44,11 +44,11 @@ def section(results: Results) -> Section:
     draw = partial(dots, results=results, axis="Errors (%)", chance=chance)
     caption = _CAPTION + (" The dotted line is guessing." if chance else "")
     title, rows = "Errors in the recorded noise, and baselines", _differences(results)
-    blocks = [
+    blocks: list[Block] = [
         Picture("baselines", title, caption, _points(results), draw, lead=Weight.DECISIVE),
         Table("What the recorded noise adds, in points", listing(rows, cells), source="contrasts"),
     ]
-    return Section("Baselines", [*blocks], headlines=list(_headlines(results)))
+    return Section("Baselines", blocks, headlines=list(_headlines(results)))
 
 
 def _labels(results: Results) -> dict[str, str]:

@@ -6,7 +6,7 @@ from functools import partial
 import pandas as pd
 
 from misheard.analysis.confusions.word_agreement import ALL_SIGNALS
-from misheard.report.blocks import Cells, Headline, Picture, Question, Section, Table, Weight
+from misheard.report.blocks import Block, Cells, Headline, Picture, Question, Section, Table, Weight
 from misheard.report.figures.dots import dots
 from misheard.report.results import Results, Row, easiest_first, records
 from misheard.report.tabulating import condition, figure, listing
@@ -60,11 +60,11 @@ def section(results: Results) -> Section:
     weight = Weight.DECISIVE if results.is_selected else Weight.FALLBACK
     caption = f"{_CAPTION} The words were heard {at(leading['snr'].iloc[0])}."
     rows = listing(results.tables["word_agreement"], cells)
-    blocks = [
+    blocks: list[Block] = [
         Picture("word-agreement", title, caption, _points(leading), draw, lead=weight),
         Table(f"{title}, in each condition", rows, _CAPTION, "word_agreement", folded=True),
     ]
-    return Section("The same words", [*blocks], headlines=list(_headlines(results, weight)))
+    return Section("The same words", blocks, headlines=list(_headlines(results, weight)))
 
 
 def _leading(results: Results) -> pd.DataFrame:
