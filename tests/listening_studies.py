@@ -3,6 +3,7 @@
 import io
 import sqlite3
 from contextlib import closing
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -13,9 +14,12 @@ from misheard.jobs.responses import collect
 from misheard.language.lexicon import write_lexicon
 from misheard.language.pronunciation import pronounce
 from misheard.listening.opening import open_test
+from misheard.listening.recording import Recordings
 from misheard.listening.server import create_app
 from misheard.listening.store import read_answers
 from misheard.settings import paradigms
+from misheard.settings.base import Language
+from misheard.settings.listening import Recording
 from misheard.settings.scoring import PLAIN_SCORING
 from misheard.stimuli.identity import identity
 from misheard.stimuli.rendering import Renderer, Stimulus
@@ -172,3 +176,24 @@ def take_test(test, listener, respond, stop_at=None):
         reply = respond(test.current(test.find(listener.token)["pseudonym"], position))
         assert listener.post("answer", position=position, **reply).status_code == 200
     return played
+
+
+def record(study="voices", sentences=1):
+    """Return a session in which two talkers have each read tones of their own, twice."""
+    settings = Recording(vocabularies=[50], snrs=["quiet"], sentences=sentences)
+    recordings = Recordings(Path("collected", study, "recordings"), settings, Language(), 1)
+    time = np.arange(16_000)
+    for number, talker in enumerate((consenting(recordings), consenting(recordings))):
+        for position, gain in product(range(1, sentences + 1), (1, 0.5)):
+            burst = gain * np.sin(time / (3 + 3 * number + position)) * (time < 8000) / 4
+            path = f"take?position={position}&sample_rate_hz=16000"
+            take = talker.post(path, burst.astype("<f4").tobytes()).json["take"]
+            talker.post("keep", position=position, take=take)
+    return recordings
+
+
+def of_recordings(recordings):
+    """Return the settings of a free-typing test of a session's corpus."""
+    corpus = read_tsv(recordings.corpus_table)[["utterance", "audio", "text", "speaker"]]
+    corpus["audio"] = [str(recordings.corpus_table.parent / one) for one in corpus["audio"]]
+    return {"items": corpus.to_dict("records"), "vocabularies": []}

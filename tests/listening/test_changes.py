@@ -9,18 +9,21 @@ import numpy as np
 import pandas as pd
 import pytest
 from listening_studies import (
-    SENTENCES,
     WORDS,
     Client,
     checksum_of,
     consenting,
     invite,
+    of_recordings,
     prepare,
     query,
+    record,
     scored,
+    sentence_items,
     start,
     stored_answers,
     syllable_items,
+    take_test,
     with_phones,
 )
 
@@ -134,30 +137,39 @@ def test_another_word_list_stops_the_analysis_and_the_old_one_is_kept():
 
 
 @pytest.mark.parametrize("version", [1, 3])
-def test_only_the_trials_of_a_talker_who_has_left_the_corpus_go(version, caplog):
-    everyone = [{"text": text, "speaker": "ab"[n // 2]} for n, text in enumerate(SENTENCES)]
-    test = answer_all(start("sentences", items=everyone), text="knife")
+def test_only_the_trials_of_a_talker_who_is_set_aside_go(version, caplog):
+    recordings = record(sentences=2)
+    test = answer_all(start("sentences", **of_recordings(recordings)), text="knife")
     (token,) = invite(test)
     test.consent("listener-02")
     if version == 1:
         as_version_1(test)
 
-    study = prepare("sentences", items=everyone[:2])
+    recordings.set_aside("talker-02", True)
+    study = prepare("sentences", **of_recordings(recordings))
     midway = Client(open_test(study, "test"), token)
-    while trial := midway.get("state").json["trial"]:
-        midway.hear(trial["position"])
-        state = midway.post("answer", position=trial["position"], text="owls").json
-    assert (state["done"], state["total"]) == (2, 2)
-    assert list(scored(study)["speaker"]) == ["a"] * 4
-    assert "answers to 'item2', 'item3' are left out" in caplog.text
-    assert Counter(scored(prepare("sentences", items=everyone))["speaker"]) == {"a": 4, "b": 2}
+    take_test(open_test(study, "test"), midway, lambda _: {"text": "owls"})
+    assert [midway.get("state").json[count] for count in ("done", "total")] == [2, 2]
+    assert list(scored(study)["speaker"]) == ["talker-01"] * 4
+    assert "'talker-02-001', 'talker-02-002' are withdrawn" in caplog.text
+
+    recordings.set_aside("talker-02", False)
+    recordings.withdraw("talker-01", 1)
+    speakers = scored(prepare("sentences", **of_recordings(recordings)))["speaker"]
+    assert Counter(speakers) == {"talker-01": 2, "talker-02": 2}
 
 
-def test_answers_to_another_corpus_are_refused():
-    answer_all(start("sentences"), text="knife")
-    renamed = [{"text": text, "utterance": text.split()[0]} for text in SENTENCES]
+@pytest.mark.parametrize("is_recorded", [True, False])
+def test_an_utterance_that_leaves_the_corpus_by_an_edit_stops_the_analysis_and_the_test(
+    is_recorded,
+):
+    settings = of_recordings(record()) if is_recorded else {"items": sentence_items()}
+    answer_all(start("sentences", **settings), text="knife")
+    study = prepare("sentences", **settings | {"items": settings["items"][:-1]})
     with pytest.raises(InputError, match="not a trial"):
-        scored(prepare("sentences", items=renamed))
+        scored(study)
+    with pytest.raises(InputError, match="since listener-01 began"):
+        open_test(study, "test")
 
 
 def test_an_upgraded_store_keeps_all_and_learns_the_fingerprints():

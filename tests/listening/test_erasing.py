@@ -6,15 +6,17 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-import numpy as np
+import pandas as pd
 import pytest
 from listening_studies import (
     TOKEN,
     Client,
     consenting,
     invite,
+    of_recordings,
     prepare,
     query,
+    record,
     scored,
     start,
     stored_answers,
@@ -24,9 +26,6 @@ from typer.testing import CliRunner
 
 from misheard.cli import app
 from misheard.listening.opening import open_test
-from misheard.listening.recording import Recordings
-from misheard.settings.base import Language
-from misheard.settings.listening import Recording
 from misheard.tables import read_tsv, write_tsv
 
 
@@ -79,26 +78,16 @@ def test_a_listener_is_erased_from_the_store_its_free_pages_the_audio_and_the_re
 
 @pytest.fixture
 def recordings():
-    settings = Recording(vocabularies=[50], snrs=["quiet"], sentences=1)
-    recordings = Recordings(Path("collected/voices/recordings"), settings, Language(), 1)
-    bursts = (np.sin(np.arange(16_000) / 5) * (np.arange(16_000) < 8000) / 4).astype("<f4")
-    for talker in (consenting(recordings), consenting(recordings)):
-        for gain in (1, 0.5):
-            take = talker.post("take?position=1&sample_rate_hz=16000", (gain * bursts).tobytes())
-        talker.post("keep", position=1, take=take.json["take"])
-    return recordings
+    return record()
 
 
 def test_a_talker_is_erased_with_their_audio_and_all_that_was_made_of_it(recordings):
-    corpus = read_tsv(recordings.corpus_table)
+    corpus, settings = read_tsv(recordings.corpus_table), of_recordings(recordings)
     write_tsv(corpus.assign(age=["sixty-one", "twenty"]), recordings.corpus_table)
-    corrected = corpus[["utterance"]].assign(text=["kites fly high", "bread is warm"])
-    study = prepare("sentences", items=corrected.to_dict("records"))
-    folder = recordings.corpus_table.parent.absolute()
-    write_tsv(
-        corpus.assign(audio=[folder / one for one in corpus["audio"]]),
-        study.layout.manifest("tones"),
-    )
+    for item, corrected in zip(settings["items"], ["kites fly high", "bread is warm"], strict=True):
+        item["text"] = corrected
+    study, folder = prepare("sentences", **settings), recordings.corpus_table.parent
+    write_tsv(pd.DataFrame(settings["items"]), study.layout.manifest("tones"))
     trials, test = read_tsv(study.layout.trials("test")), open_test(study, "test")
     take_test(test, consenting(test), lambda trial: {"text": trial["reference"]})
     unrelated = Path("results/unrelated/corpora/speech/manifest.tsv")
@@ -112,6 +101,23 @@ def test_a_talker_is_erased_with_their_audio_and_all_that_was_made_of_it(recordi
     assert holders("twenty") and unrelated.exists()
     trials.query("utterance == 'talker-02-001'").pipe(write_tsv, study.layout.trials("test"))
     assert list(stored_answers()["response"]) == ["bread is warm"]
+
+
+def test_the_talker_of_that_name_in_another_session_is_left_alone(recordings):
+    pilot = record("pilot")
+    assert read_tsv(pilot.corpus_table).equals(read_tsv(recordings.corpus_table))
+    test = start("sentences", **of_recordings(recordings))
+    take_test(test, consenting(test), lambda _: {"text": "owls"})
+    before = (stimuli(test), stored_answers().to_dict())
+    assert erase(pilot, "talker-01").status_code == 200
+    assert (stimuli(test), stored_answers().to_dict()) == before
+
+    shutil.rmtree("results")
+    assert "Run snakemake on the study tiny" in erase(pilot, "talker-02").json["error"]
+    assert list(read_tsv(pilot.corpus_table)["speaker"]) == ["talker-02"]
+    shutil.rmtree("collected/pilot")
+    assert erase(recordings, "talker-01").status_code == 200
+    assert holders("talker-01") == []
 
 
 @pytest.mark.parametrize("name", ["talker-03", "..", "."])

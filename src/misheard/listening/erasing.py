@@ -14,7 +14,8 @@ from misheard.files.text import read_text
 from misheard.files.writing import whole_file
 from misheard.listening import store
 from misheard.listening.database import Database, open_or_create
-from misheard.listening.recording import Recordings
+from misheard.listening.recording import STORE_NAME, Recordings
+from misheard.listening.voices import read_prompts, recordings_holding
 from misheard.settings.tables import TABLES
 from misheard.tables import read_tsv
 
@@ -37,8 +38,8 @@ _OF_UTTERANCE = (
 _BLANKING = (
     f"UPDATE answers SET response = '', given = '' WHERE {_OF_UTTERANCE}",
     f"UPDATE plays SET audio = '' WHERE {_OF_UTTERANCE}",
-    "UPDATE presentations SET utterance = '(erased)', trial = '', reference = '', checksum = '',"
-    " fingerprint = '' WHERE utterance = ?",
+    f"UPDATE presentations SET utterance = '{store.ERASED}', trial = '', reference = '',"
+    " checksum = '', fingerprint = '' WHERE utterance = ?",
 )
 """The rows stay, since a listener's count of trials and the course of a track rest on them."""
 
@@ -56,25 +57,22 @@ def erase_listener(database: Database, pseudonym: str) -> None:
         _delete(wav for wav in _stimuli(database.path) if wav.stem in theirs)
         _delete(_made_from_answers(layout, experiment))
         logs = layout.root.glob("logs/**/*.log")
-        _delete(log for log in logs if pseudonym.encode() in log.read_bytes())
+        _delete(log for log in logs if _names(log.read_text(errors="replace"), pseudonym))
 
 
 def erase_talker(recordings: Recordings, pseudonym: str) -> None:
     """Delete a talker's rows and takes, and what any study in this folder has made of them."""
+    session = recordings.database.path.resolve()
+    theirs = {row["utterance"] for row in read_prompts(session) if row["speaker"] == pseudonym}
+    stores = Path().glob(str(store.store_path(Layout("*"), "*")))
+    tests = [answers for answers in stores if _may_hold(answers, theirs, session)]
     recordings.set_aside(pseudonym, True)
-    folder = recordings.database.path.parent
-    with recordings.database.erasing(pseudonym) as connection:
-        prompts = connection.execute("SELECT speaker, utterance, text FROM prompts").fetchall()
-        theirs = {utterance for speaker, utterance, _ in prompts if speaker == pseudonym}
-        read = {(utterance, text) for _, utterance, text in prompts}
-        results = set(_results_using(folder))
-        for answers in Path().glob(str(store.store_path(Layout("*"), "*"))):
-            # The recordings of another study have the same ids, but other texts.
-            dealt = {(row["utterance"], row["reference"]) for row in store.read_dealt(answers)}
-            uses_them = store.experiment_of(answers)[0].root in results or dealt & read
-            _erase_from_test(answers, theirs if uses_them else set())
+    folder = session.parent
+    with recordings.database.erasing(pseudonym):
+        for answers in tests:
+            _erase_from_test(answers, theirs)
         # Their voice is in features, models, exported stimuli and the report's examples.
-        _delete(results)
+        _delete(set(_results_using(session)))
         _delete([folder / "audio" / pseudonym])
         for table in folder.glob("*.tsv"):
             _drop_lines(table, naming=pseudonym)
@@ -88,6 +86,32 @@ def _made_from_answers(layout: Layout, experiment: str) -> list[Path]:
     tables = [layout.table(experiment, name) for name in TABLES if name != "trials"]
     others = (f"{experiment}/lexicon.txt", "report.html", "findings.txt", "figures", "sounds")
     return tables + [layout.root / name for name in others]
+
+
+def _may_hold(answers: Path, utterances: set[str], session: Path) -> bool:
+    """Say whether a listening test may have stimuli of some utterances of a recording session.
+
+    Every session has a `talker-01`, who under the same seed even reads the same sentences. Only
+    the test's trials tell them apart, by where their audio lies.
+    """
+    layout, experiment = store.experiment_of(answers)
+    trials = layout.trials(experiment)
+    if trials.exists() and (sessions := recordings_holding(read_tsv(trials)["audio"])):
+        return session in sessions
+    dealt = {(row["utterance"], row["reference"]) for row in store.read_dealt(answers)}
+    if utterances.isdisjoint(utterance for utterance, _ in dealt):
+        return not trials.exists()
+    sessions = {
+        one.resolve()
+        for one in Path().glob(str(Layout("*").collected / "recordings" / STORE_NAME))
+        if any((row["utterance"], row["text"]) in dealt for row in read_prompts(one))
+    }
+    if len(sessions) != 1 and not trials.exists():
+        raise InputError(
+            f"Nothing was erased, as it is unclear whose recordings were played in "
+            f"{answers.parent}. Run snakemake on the study {layout.root.name}, and erase again."
+        )
+    return sessions == {session}
 
 
 def _erase_from_test(answers: Path, utterances: set[str]) -> None:
@@ -106,22 +130,24 @@ def _erase_from_test(answers: Path, utterances: set[str]) -> None:
                 connection.executemany(statement, [(one,) for one in was_dealt])
 
 
-def _results_using(folder: Path) -> Iterator[Path]:
-    """Yield the results of each study with a corpus whose audio lies in a folder."""
-    recorded = folder.resolve()
+def _results_using(session: Path) -> Iterator[Path]:
+    """Yield the results of each study that has takes of a recording session in a corpus."""
     for manifest in Path().glob(str(Layout("*").manifest("*"))):
-        folders = {Path(audio).parent for audio in read_tsv(manifest)["audio"]}
-        if any(one.resolve().is_relative_to(recorded) for one in folders):
+        if session in recordings_holding(read_tsv(manifest)["audio"]):
             yield manifest.parents[2]
 
 
 def _drop_lines(table: Path, *, naming: str) -> None:
     """The table may have been edited, so nothing is assumed of its columns."""
     lines = read_text(table).splitlines(keepends=True)
-    kept = [line for line in lines if not re.search(rf"\b{naming}\b", line)]
+    kept = [line for line in lines if not _names(line, naming)]
     if kept != lines:
         with whole_file(table) as partial:
             partial.write_text("".join(kept), encoding="utf-8")
+
+
+def _names(text: str, pseudonym: str) -> bool:
+    return bool(re.search(rf"\b{pseudonym}\b", text))
 
 
 def _delete(paths: Iterable[Path]) -> None:

@@ -26,6 +26,7 @@ from misheard.tables import write_tsv
 
 LONGEST_TAKE_S = 30
 HIGHEST_RATE_HZ = 192_000
+STORE_NAME = "takes.sqlite"
 
 _SCHEMA = """
 CREATE TABLE prompts (              -- a talker's whole session, fixed when they consent
@@ -80,7 +81,7 @@ class Recordings(Activity):
     page = "record"
 
     def __init__(self, folder: Path, settings: Recording, language: Language, seed: int) -> None:
-        super().__init__("recordings", open_or_create(folder / "takes.sqlite", FORMAT), settings)
+        super().__init__("recordings", open_or_create(folder / STORE_NAME, FORMAT), settings)
         self.corpus_table = folder / "corpus.tsv"
         self._folder = folder
         self._recording = settings

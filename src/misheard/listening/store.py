@@ -17,6 +17,9 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
+ERASED = "(erased)"
+"""Stands for each utterance of a talker who was erased."""
+
 _SCHEMA = """
 CREATE TABLE rotations (            -- a listener's place in the balanced design
     listener TEXT PRIMARY KEY REFERENCES people (pseudonym) ON DELETE CASCADE,
@@ -125,8 +128,8 @@ def experiment_of(store: Path) -> tuple[Layout, str]:
 
 def read_answers(path: Path, trials: "pd.DataFrame", paradigm: Paradigm) -> "pd.DataFrame":
     """Return a responses table, without practice trials and listeners who were set aside."""
-    if gone := utterances_gone(path, trials):
-        log.warning("%s: answers to %s are left out, as no trial has those.", path, some_of(gone))
+    if gone := [one for one in utterances_gone(path, trials) if one != ERASED]:
+        log.warning("%s: %s are withdrawn, so answers to them are left out.", path, some_of(gone))
     table = read_presentations(path, trials, paradigm)
     table = table[table["is_scored"] == "1"].reset_index(drop=True)
     return table[_ANSWER + _OF_TRACKS if table["adaptive"].any() else _ANSWER]
@@ -158,13 +161,14 @@ def read_dealt(path: Path) -> list[dict[str, str]]:
 
 
 def utterances_gone(path: Path, trials: "pd.DataFrame") -> list[str]:
-    """List what was dealt to listeners and has left the corpus, as when a talker is set aside.
+    """List what was dealt to listeners, and has left the study with its talker's recordings.
 
-    If nothing is left, it is another corpus: the list is empty, and the answers are refused later.
+    An utterance that is missing for any other reason is not listed, so its answers are refused.
     """
-    dealt = {row["utterance"] for row in read_dealt(path)}
-    gone = dealt - set(trials["utterance"])
-    return [] if gone == dealt else sorted(gone)
+    from misheard.listening.voices import withdrawn_utterances
+
+    missing = {row["utterance"] for row in read_dealt(path)} - set(trials["utterance"])
+    return sorted(missing and missing & {ERASED, *withdrawn_utterances(trials["audio"])})
 
 
 def answers_stamp(path: Path) -> str:
