@@ -2,12 +2,14 @@
 
 import re
 import sqlite3
+from datetime import timedelta
 
 import pytest
 from browsing import await_trial, begin, press
 from listening_studies import DIGITS, invite, query, start, stored_answers, word_items
 from playwright.sync_api import expect
 
+from misheard.listening import sitting
 from misheard.settings.texts import ENGLISH
 
 pytestmark = pytest.mark.usefixtures("any_screen")
@@ -56,6 +58,20 @@ def test_someone_who_comes_back_hears_the_open_trial_before_answering(page, list
     await_trial(page, "2 of 5")
     (answer,) = stored_answers(test.database.path).to_dict("records")
     assert (answer["replays"], answer["response_ms"]) == ("2", "")
+
+
+@pytest.mark.slow
+def test_someone_who_keeps_reloading_answers_what_they_have_just_heard(page, listen, monkeypatch):
+    monkeypatch.setattr(sitting, "FREE_EXTRA_PLAYS", 0)
+    monkeypatch.setattr(sitting, "FORGOTTEN_AFTER", timedelta(hours=1))
+    test = listen("closed-set")
+    page.reload()
+    press(page, "Continue")
+    expect(page.get_by_role("alert")).to_contain_text("a moment ago")
+    await_trial(page, "1 of 5")
+    page.keyboard.press("1")
+    await_trial(page, "2 of 5")
+    assert list(stored_answers(test.database.path)["replays"]) == ["0"]
 
 
 @pytest.mark.slow

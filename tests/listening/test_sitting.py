@@ -109,7 +109,7 @@ def test_the_replay_limit_holds_and_only_a_trial_that_was_heard_is_answered():
     assert listener.post("answer", position=2, choice=0).json["reason"] == "not_heard"
     listener.post("heard", position=2)
     assert listener.post("play", position=2).status_code == 422
-    assert listener.post("play", position=2, resumed=True).status_code == 200
+    assert listener.post("play", position=2, resumed=True).json["reason"] == "heard_just_now"
     assert listener.post("answer", position=2, choice=0).json["done"] == 2
 
 
@@ -249,3 +249,25 @@ def test_typed_text_stays_text_in_the_export():
     ]
     assert workbook["practice"].max_row == 2
     assert test.overview()["people"][0]["token"] not in str(list(workbook["listeners"].values))
+
+
+def test_reloading_is_no_way_round_the_replay_limit_but_whoever_was_away_hears_again():
+    test = start("closed-set")
+    listener, reasons = consenting(test), []
+    for position in (1, 2, 3):
+        listener.post("answer", position=max(position - 1, 1), choice=0)
+        listener.hear(position)
+        reasons.append(
+            (listener.post("play", position=position, resumed=True).json or {}).get("reason")
+        )
+    assert reasons == [None, None, "heard_just_now"]
+    assert test.overview()["people"][0]["extra_plays"] == 2
+    with test.database.writing() as connection:
+        connection.execute("UPDATE plays SET finished_at = '2000' || substr(finished_at, 5)")
+    assert listener.post("play", position=3, resumed=True).status_code == 200
+
+
+def test_a_text_that_would_stop_the_analysis_is_not_stored():
+    listener = consenting(start("sentences", vocabularies=[]))
+    listener.hear(1)
+    assert listener.post("answer", position=1, text="99 " * 6000).json["reason"] == "too_long"

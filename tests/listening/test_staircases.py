@@ -65,6 +65,19 @@ class Case:
             shares.append(rng.binomial(self.words, share) / self.words)
         return snrs_db(self.rule, shares), shares
 
+    def information(self, snrs, midpoint_db):
+        """Return Fisher's information (2, 2) of some trials on the midpoint and the spread."""
+        place = (np.array(snrs) - midpoint_db) / self.spread_db
+        share = self.chance + (CEILING - self.chance) * expit(place)
+        slope = (CEILING - self.chance) * expit(place) * expit(-place) / self.spread_db
+        gradient = slope * np.array([np.ones_like(place), place])
+        return self.words * gradient / (share * (1 - share)) @ gradient.T
+
+    def least_spread_db(self, information):
+        """Return the Cramér-Rao bound on the standard deviation of an unbiased 50% point."""
+        gradient = np.array([1, self.at(0.5) / self.spread_db])
+        return np.sqrt(gradient @ np.linalg.solve(information, gradient))
+
     def fitted_db(self, snrs, shares):
         answers = {"snr": [f"{one:g}" for one in snrs[:-1]], "tokens": self.words}
         answers |= {"errors": np.rint(self.words * (1 - np.array(shares))), "chance": self.chance}
@@ -94,7 +107,7 @@ def test_a_track_settles_where_theory_says(case):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", CASES)
 def test_bias_and_spread_of_one_tracks_thresholds(name):
-    case, rng, misses = CASES[name], np.random.default_rng(2), []
+    case, rng, misses, information = CASES[name], np.random.default_rng(2), [], []
     for midpoint_db in np.linspace(-16, -4, 300):
         snrs, shares = case.run(midpoint_db, rng)
         found = (
@@ -102,8 +115,11 @@ def test_bias_and_spread_of_one_tracks_thresholds(name):
             case.fitted_db(snrs, shares) - case.at(0.5),
         )
         misses.append(np.subtract(found, midpoint_db))
+        information.append(case.information(snrs[:-1], midpoint_db))
+    least_db = case.least_spread_db(np.mean(information, axis=0))
     biases, spreads = np.mean(misses, axis=0), np.std(misses, axis=0)
     print(f"\n{name}: mean SNR, fit: bias {biases.round(2)} dB, spread {spreads.round(2)} dB")
+    print(f"least spread of a fit {least_db:.2f} dB")
     assert (abs(biases) < 0.5).all()
-    # The fit has to reach out to 50% from where the rule leads.
-    assert (spreads < case.spread_db + np.array([0, case.at(case.aim) - case.at(0.5)]) / 2).all()
+    assert (spreads < case.spread_db).all()
+    assert spreads[1] < 1.25 * least_db

@@ -16,10 +16,13 @@ from listening_studies import (
     query,
     scored,
     start,
+    stored_answers,
     take_test,
     with_phones,
 )
+from typer.testing import CliRunner
 
+from misheard.cli import app
 from misheard.errors import InputError
 from misheard.listening.opening import open_test
 from misheard.stimuli.rendering import Renderer
@@ -74,6 +77,15 @@ def test_each_signal_has_a_track_that_finds_its_threshold_and_reaches_the_tables
     assert len(set(rounds[:, 0])) == 2
     means = test.sheets()["tracks"].set_index("signal")["mean_snr_db"]
     assert means.to_dict() == pytest.approx({"steady": -46 / 7, "dips": -92 / 7})
+
+
+def test_a_track_is_scored_once_it_is_half_done():
+    study = adaptive(practice=2, interleaved=False)
+    test = open_test(study, "test")
+    listener = consenting(test)
+    for done, scored_answers in ((2 + 3, 0), (2 + 8 + 3, 8), (2 + 8 + 4, 12)):
+        take_test(test, listener, hears_above_threshold, stop_at=done)
+        assert len(stored_answers()) == scored_answers
 
 
 def test_what_is_played_is_the_studys_stimulus_and_is_stored_with_its_checksum():
@@ -134,7 +146,7 @@ def test_a_track_goes_on_under_its_own_rule_after_a_restart():
 
 def test_other_noise_stops_the_test_and_the_analysis_even_if_no_answer_is_on_the_grid():
     test = open_test(adaptive(start_db=0.5), "test")
-    take_test(test, consenting(test), hears_above_threshold, stop_at=3)
+    take_test(test, consenting(test), hears_above_threshold, stop_at=8)
     changed = adaptive(start_db=0.5, seed=2)
     with pytest.raises(InputError, match="since listener-01 began"):
         open_test(changed, "test")
@@ -198,7 +210,19 @@ def test_a_config_whose_tracks_cannot_work_is_refused(settings, message):
         configured(settings)
 
 
-def test_small_sets_get_two_down():
+def test_check_notices_too_few_sentences_for_the_tracks():
+    prepare("sentences")
+    rows = [f"item{number}.wav\ts\t{text}" for number, text in enumerate(SENTENCES)]
+    Path("tones.tsv").write_text("\n".join(["audio\tspeaker\ttext", *rows]))
+    for trials, exit_code in ((4, 0), (5, 1)):
+        configured(f"vocabularies: [], listening: {{adaptive: {{trials: {trials}}}}}")
+        run = CliRunner().invoke(app, ["check", "tiny.yaml"])
+        assert run.exit_code == exit_code, run.output
+    assert "tracks of 5 sentences" in run.output
+
+
+def test_small_sets_get_two_down_and_longer_tracks():
     test = start("closed-set", listening={"adaptive": {}})
     consenting(test)
     assert '"down":2' in query(test, "SELECT settings FROM people")["settings"][0]
+    assert len(dealt(test)) == 60

@@ -65,6 +65,8 @@ def test_keywords_that_nobody_could_get_are_refused(keywords, message):
         ("plural", "a new walk hi", "as news walked his", 4),
         ("tense", "walks ran is", "walked run was", 0),
         ("tense", "be see dog walk", "bed seed dogs walking", 4),
+        ("plural,tense", "dogs walked runs", "dog walks run", 0),
+        ("plural,tense", "left lived did", "leaf life doe", 3),
         ("compounds", "a raincoat for ice cream", "a rain coat for icecream", 0),
         ("compounds", "go into the in to", "go into the in to", 0),
         ("compounds", "no where", "now here", 2),

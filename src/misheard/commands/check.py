@@ -11,6 +11,7 @@ def check(
     data_dir: Annotated[Path | None, typer.Option(help="Where the corpora are.")] = None,
 ) -> None:
     """List every problem with a study at once, and say what it will run."""
+    from misheard.listening.opening import lay_out
     from misheard.study import read_study
     from misheard.study.audit import Audit
     from misheard.study.presence import noting
@@ -20,6 +21,10 @@ def check(
     for experiment in study.experiments:
         with noting(audit.problems):
             refuse_lost_responses(study, experiment)
+    for name, trials in audit.trials.items():
+        if "listening" in study.experiments[name].model_fields_set:
+            with noting(audit.problems):
+                lay_out(study, name, trials, {})
     for heading, lines in (
         ("The study", audit.plan),
         ("Notes", audit.notes),

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from misheard.errors import InputError
-from misheard.language.lexicon import read_lexicon
+from misheard.language.lexicon import Lexicon, read_lexicon
 from misheard.listening import store, version_1
 from misheard.listening.database import open_or_create
 from misheard.listening.frozen import freeze_alternatives
@@ -16,6 +16,7 @@ from misheard.listening.track_plan import TrackPlan, likeliest_guess
 from misheard.listening.tracks import CountCorrect, Tracks
 from misheard.scoring.answers import Scorer
 from misheard.scoring.presented import offered, with_alternatives
+from misheard.settings.listening import ListeningTest
 from misheard.settings.online import refuse_taken_names
 from misheard.settings.paradigms import PARADIGMS
 from misheard.stimuli.rendering import Renderer
@@ -25,22 +26,11 @@ from misheard.tables import read_tsv
 
 def open_test(study: Study, name: str, *, set_aside: bool = False) -> Listening:
     """Open an experiment's listening test, given that its trials and vocabularies are made."""
-    experiment, layout, language = study.experiments[name], study.layout, study.language_settings
-    paradigm, reference = PARADIGMS[experiment.type], experiment.reference_signal
+    experiment, layout = study.experiments[name], study.layout
+    paradigm = PARADIGMS[experiment.type]
     lexicons = {str(n): read_lexicon(layout.vocabulary(name, n)) for n in experiment.vocabularies}
     trials = with_alternatives(read_tsv(layout.trials(name)), lexicons, paradigm)
-    settings = experiment.listening.as_run_in(paradigm, likeliest_guess(trials, paradigm))
-    try:
-        refuse_taken_names(settings.questionnaire, trials)
-        planner = TrackPlan if settings.adaptive else Plan
-        plan = planner(trials, settings, paradigm, reference_signal=reference, seed=study.seed)
-        task = (
-            Choice(trials, settings, language)
-            if paradigm.is_closed_set
-            else Transcription(lexicons, language, one_word=experiment.one_word)
-        )
-    except InputError as error:
-        raise InputError(f"experiment {name}: {error}") from None
+    settings, plan, task = lay_out(study, name, trials, lexicons)
     path = store.store_path(layout, name)
     database, renderer = open_or_create(path, store.FORMAT), Renderer(study.recipe(name))
     audio = FrozenAudio(path.parent, renderer, settings.equalisation)
@@ -62,6 +52,24 @@ def open_test(study: Study, name: str, *, set_aside: bool = False) -> Listening:
     for alternatives in offered(trials, lexicons, paradigm).values():
         freeze_alternatives(path.parent, alternatives)
     return test
+
+
+def lay_out(
+    study: Study, name: str, trials: pd.DataFrame, lexicons: dict[str, Lexicon]
+) -> tuple[ListeningTest, Plan, Choice | Transcription]:
+    """Return a test's settings with their defaults, its plan and its task. Nothing is stored."""
+    experiment, language = study.experiments[name], study.language_settings
+    paradigm, reference = PARADIGMS[experiment.type], experiment.reference_signal
+    settings = experiment.listening.as_run_in(paradigm, likeliest_guess(trials, paradigm))
+    try:
+        refuse_taken_names(settings.questionnaire, trials)
+        planner = TrackPlan if settings.adaptive else Plan
+        plan = planner(trials, settings, paradigm, reference_signal=reference, seed=study.seed)
+        if paradigm.is_closed_set:
+            return settings, plan, Choice(trials, settings, language)
+        return settings, plan, Transcription(lexicons, language, one_word=experiment.one_word)
+    except InputError as error:
+        raise InputError(f"experiment {name}: {error}") from None
 
 
 def _bring_up_to_date(

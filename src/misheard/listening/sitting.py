@@ -2,6 +2,7 @@
 
 import json
 import math
+from datetime import UTC, datetime, timedelta
 from sqlite3 import Connection, Row
 from typing import Any
 
@@ -31,6 +32,11 @@ from misheard.scoring.presented import (
 from misheard.settings.conditions import TRIAL
 from misheard.settings.listening import ListeningTest
 from misheard.settings.paradigms import Paradigm
+
+FREE_EXTRA_PLAYS = 2
+"""So often a listener gets a play beyond the limit on replays, however soon they ask for it."""
+FORGOTTEN_AFTER = timedelta(seconds=25)
+"""A little less than the time after which the page takes its listener to have left."""
 
 _DEALT = ["position", "block", "track", "trial", *TRIAL, *PRESENTED]
 _THEIR_TEST = """(
@@ -90,7 +96,7 @@ class Listening(Activity):
     def play(self, pseudonym: str, position: int, *, resumed: bool = False) -> bytes:
         """Count a play of the current trial, and return its WAV file.
 
-        A trial that is `resumed` after an interruption is played whatever the limit on replays.
+        A trial that is `resumed` after an interruption is played beyond the limit on replays.
         """
         with self.database.reading() as connection:
             presentation = self._current(connection, pseudonym, position)
@@ -99,8 +105,10 @@ class Listening(Activity):
         name, wav = self.audio.as_played(self._tracks.make_due(presentation))
         with self.database.writing() as connection:
             plays = self._plays(connection, self._current(connection, pseudonym, position))
-            if not (plays["may_play"] or resumed):
-                raise Refusal("no_replay")
+            if not plays["may_play"]:
+                if not resumed:
+                    raise Refusal("no_replay")
+                self._refuse_habitual_reload(connection, pseudonym)
             connection.execute(
                 "INSERT INTO plays VALUES (?, ?, ?, ?, NULL)", (pseudonym, position, name, now())
             )
@@ -170,6 +178,7 @@ class Listening(Activity):
                 name = person["pseudonym"]
                 person |= placed.get(name, {}) | joined.get(name, {})
                 person["failed_headphones"] = headphones.next_trial(connection, name) == "failed"
+                person["extra_plays"] = self._extra_plays(connection, name)
         return overview | {
             "tracks": tracks,
             "enrolment": self.enrolment and self.enrolment.overview(),
@@ -232,6 +241,20 @@ class Listening(Activity):
             "heard": finished > 0,
             "may_play": finished < self._plays_allowed,
         }
+
+    def _refuse_habitual_reload(self, connection: Connection, pseudonym: str) -> None:
+        """Someone who keeps reloading a trial that they have just heard has not been away."""
+        last = "SELECT max(finished_at) FROM plays WHERE listener = ?"
+        (heard_at,) = connection.execute(last, (pseudonym,)).fetchone()
+        is_fresh = datetime.now(UTC) - datetime.fromisoformat(heard_at) < FORGOTTEN_AFTER
+        if is_fresh and self._extra_plays(connection, pseudonym) >= FREE_EXTRA_PLAYS:
+            raise Refusal("heard_just_now")
+
+    def _extra_plays(self, connection: Connection, pseudonym: str) -> int:
+        """Count a listener's plays beyond the limit on replays, those that were cut off too."""
+        counts = "SELECT count(*) FROM plays WHERE listener = ? GROUP BY position"
+        rows = connection.execute(counts, (pseudonym,))
+        return int(sum(max(plays - self._plays_allowed, 0) for (plays,) in rows))
 
     def _sheets(self, connection: Connection) -> dict[str, pd.DataFrame]:
         return listening_sheets(connection)

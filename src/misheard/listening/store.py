@@ -105,7 +105,10 @@ _PRESENTATIONS = f"""
 SELECT presentations.*, listener AS responder, 'listener' AS kind, '{UNADAPTED}' AS adaptation,
     response, response_ms, count(started_at) - 1 AS replays, set_aside, settings,
     iif(track >= 0, 'yes', '') AS adaptive, iif(track, position, '') AS repetition,
-    block > 0 AND answered_at IS NOT NULL AND NOT set_aside AS is_scored
+    block > 0 AND answered_at IS NOT NULL AND NOT set_aside AND (
+        -- Until it is half done, a track says more of where it began than of its listener.
+        track IS NULL OR avg(answered_at IS NOT NULL) OVER (PARTITION BY listener, track) >= 0.5
+    ) AS is_scored
 FROM presentations
 LEFT JOIN answers USING (listener, position)
 LEFT JOIN plays USING (listener, position)
@@ -127,7 +130,7 @@ def experiment_of(store: Path) -> tuple[Layout, str]:
 
 
 def read_answers(path: Path, trials: "pd.DataFrame", paradigm: Paradigm) -> "pd.DataFrame":
-    """Return a responses table, without practice trials and listeners who were set aside."""
+    """Return a responses table, without practice, barely begun tracks and those set aside."""
     if gone := [one for one in utterances_gone(path, trials) if one != ERASED]:
         log.warning("%s: %s are withdrawn, so answers to them are left out.", path, some_of(gone))
     table = read_presentations(path, trials, paradigm)

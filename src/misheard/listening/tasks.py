@@ -13,6 +13,7 @@ from misheard.language.pronunciation import Pronouncer
 from misheard.listening.buttons import Button, buttons_by_set
 from misheard.listening.refusals import Refusal
 from misheard.listening.suggestions import Vocabulary
+from misheard.scoring.normalising import has_too_many_words
 from misheard.scoring.readings import usual
 from misheard.settings.base import Language
 from misheard.settings.listening import ListeningTest
@@ -68,6 +69,8 @@ class Transcription:
             return "", ""
         if self._one_word and len(reply.text.split()) > 1:
             raise Refusal("one_word_only")
+        if has_too_many_words(reply.text, self._language.code):
+            raise Refusal("too_long")
         if not presentation["vocabulary"] and reply.text.strip():
             # Scoring reads it as it reads any free text, in which "1900" has several readings.
             return " ".join(reply.text.split()), reply.text

@@ -41,11 +41,12 @@ class Leniency:
         self._longest_run = max([longest_compound, *map(len, runs)])
 
     def accepted_for(self, word: str) -> set[str]:
-        """Return the words for which a word of a response is right. The rules add up."""
-        found = {word, *(run[0] for run in self._targets.get((word,), ()) if len(run) == 1)}
-        for other_forms in self._inflections:
-            found = found.union(*map(other_forms, found))
-        return found
+        """Return the words for which a word of a response is right.
+
+        One rule is not applied to another's forms, or `leaf` would pass for `left` by `leaves`.
+        """
+        spelt = {word, *(run[0] for run in self._targets.get((word,), ()) if len(run) == 1)}
+        return spelt.union(*(forms(one) for forms in self._inflections for one in spelt))
 
     def divided_like(self, response: Sequence[str], reference: Sequence[str]) -> list[str]:
         """Put the reference's words for what is accepted in more words or fewer, as `a lot`."""

@@ -22,14 +22,18 @@ def normalised_responses(table: pd.DataFrame, language_code: str) -> pd.Series:
 
 
 def refuse_long_texts(table: pd.DataFrame, column: str, language_code: str) -> None:
-    """Count Chinese and Japanese by the character, as they may be scored."""
     for place, text in zip(table["place"], table[column], strict=True):
-        # No sign is read as five words, so most texts are too short to need counting.
-        if 5 * len(text) > MAX_WORDS and (
-            len(WORD.findall(text)) > 2 * MAX_WORDS
-            or sum(len(characters(word)) for word in normalise(text, language_code)) > MAX_WORDS
-        ):
+        if has_too_many_words(text, language_code):
             raise InputError(f"{place}: the {column} is past the limit of {MAX_WORDS:,} words.")
+
+
+def has_too_many_words(text: str, language_code: str) -> bool:
+    """Count Chinese and Japanese by the character, as they may be scored."""
+    # No sign is read as five words, so most texts are too short to need counting.
+    return 5 * len(text) > MAX_WORDS and (
+        len(WORD.findall(text)) > 2 * MAX_WORDS
+        or sum(len(characters(word)) for word in normalise(text, language_code)) > MAX_WORDS
+    )
 
 
 def read_together(

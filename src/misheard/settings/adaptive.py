@@ -25,7 +25,8 @@ class Adaptive(Settings):
     """By default `up-down` for a closed set, and `brand-kollmeier` for sentences. Under `up-down`,
     a sentence or a string of digits is right only if all its words are."""
     trials: Annotated[int, Field(ge=2, le=1000)] | None = None
-    """The length of a track: by default 40 for a closed set, and 20 for sentences."""
+    """The length of a track: by default 40 for a closed set, 60 if a set has fewer than four
+    alternatives, and 20 for sentences."""
     interleaved: bool = True
     """Whether the tracks take turns at random. Otherwise each is a block."""
     start_db: SnrDb = 0
@@ -48,10 +49,12 @@ class Adaptive(Settings):
 
     def as_run_in(self, paradigm: Paradigm, chance: float = 0) -> Self:
         """Fill in the defaults for a type of experiment, and for the likeliest right guess."""
+        # With few alternatives, lucky guesses lead one-down astray, and each answer says less.
+        is_easy_to_guess = chance > 1 / 4
         usual = {
             "rule": UP_DOWN if paradigm.is_closed_set else BRAND_KOLLMEIER,
-            "trials": 40 if paradigm.is_closed_set else 20,
-            "down": 2 if chance > 1 / 4 else 1,
+            "trials": 60 if is_easy_to_guess else 40 if paradigm.is_closed_set else 20,
+            "down": 2 if is_easy_to_guess else 1,
         }
         return self.model_copy(update={k: v for k, v in usual.items() if getattr(self, k) is None})
 

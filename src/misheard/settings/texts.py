@@ -78,9 +78,11 @@ _LISTENING = {
     "not_in_list": "“{word}” is not in the word list.",
     "did_you_mean": "Did you mean:",
     "nothing_typed": "Type what you heard, or choose “I heard nothing”.",
+    "too_long": "This text is too long. Type only what you heard.",
     "nothing_chosen": "Choose one of the alternatives.",
     "not_heard": "Listen before you answer.",
     "no_replay": "This trial cannot be played again.",
+    "heard_just_now": "You heard this one a moment ago, so please answer it now.",
     "moved_on": "This test has moved on in another window.",
 }
 _RECORDING = {

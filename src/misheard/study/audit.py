@@ -36,6 +36,7 @@ class Audit:
         self.plan: list[str] = []
         self.manifests: dict[str, pd.DataFrame] = {}
         self.lexicons: dict[str, Lexicon] = {}
+        self.trials: dict[str, pd.DataFrame] = {}
         for name in study.used_corpora():
             self._corpus(name)
         surveys = {
@@ -99,7 +100,7 @@ class Audit:
                 if experiment.type == "closed-set":
                     require_closed_sets(tested, "test")
                 self._recognizers(name, tested)
-                trials = self._trials(name, tested)
+                trials = self.trials[name] = self._trials(name, tested)
                 count = f"{len(trials):,} trials"
                 self._responses(name, trials)
                 questions = experiment.listening.questionnaire

@@ -57,6 +57,7 @@ function remarks(person) {
     isDoubled && warn(`doubles place ${place} with ${doubles.join(" and ")}`),
     !isDoubled && place && element("span", {}, `place ${place}`),
     browsers > 1 && warn(`used ${browsers} browsers`),
+    person.extra_plays && warn(`plays beyond the limit: ${person.extra_plays}`),
     failed_headphones && warn("failed the headphone check"),
     ...TAKE_FLAGS.map((flag) => person[flag] && warn(`${person[flag]} ${flag}`)),
   ].filter(Boolean);

@@ -7,7 +7,7 @@ import { transcriptionForm } from "./transcription.js";
 
 const BEFORE_TRIAL_MS = 500;
 const AWAY_MS = 30_000; // Whoever does nothing for so long is taken to have left.
-const CORRECTABLE = ["not_in_list", "nothing_typed", "one_word_only"];
+const CORRECTABLE = ["not_in_list", "nothing_typed", "one_word_only", "too_long"];
 
 let outagesAtLastPress = 0;
 let unplayed = null; // A sound that arrived when the listener may not have been there
@@ -130,5 +130,11 @@ async function present(trial, finish, fail, signal) {
   form.focus();
   await wait(BEFORE_TRIAL_MS);
   if (signal.aborted || mayBeAway()) return interrupt();
-  await play({ resumed: trial.played });
+  try {
+    await play({ resumed: trial.played });
+  } catch (error) {
+    if (error.reason !== "heard_just_now") throw error;
+    notify(error.message);
+    enter("answering");
+  }
 }

@@ -81,8 +81,11 @@ def _browser_test(results: Results, rows: pd.DataFrame) -> Iterator[str]:
     ]
     yield f"A listening test in the browser gave {_answers(results, rows)}."
     yield f"It was set to play a listener {heard}, with {listed(rules)}."
+    if isinstance(replays, int) and (again := (rows["replays"].astype(float) > replays).sum()):
+        yield f"After an interruption, {counted(again, 'trial')} had more plays than that."
     if test.adaptive:
         yield test.adaptive.describe()
+        yield "Tracks that were given up in their first half are left out."
     if test.online:
         yield "Listeners could enrol online, and then used their own equipment and volume."
     if test.headphone_check:
