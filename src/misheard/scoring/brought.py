@@ -122,11 +122,12 @@ def _read_own(
         table["snr"] = table["snr"].mask(table["snr"] == own, OWN)
     for column, other in (("snr", "signal"), ("signal", "snr")):
         table[column] = _condition(table, trials, column, other)
-    table = with_adaptive(table, trials, source.adaptive)
+    if paradigm.is_closed_set:
+        table = table.assign(vocabulary="", response=_choices(table, trials, language_code))
+    table = with_adaptive(table, trials, paradigm, source.adaptive)
     understood = [*RESPONSES.types, "place", "repetition", "alternatives", f"{THEIRS}trial"]
     table = table.filter(items=understood).assign(**theirs)
     if paradigm.is_closed_set:
-        table = table.assign(vocabulary="", response=_choices(table, trials, language_code))
         if "alternatives" not in table and not source.all_alternatives:
             _refuse_unoffered_targets(table, trials)
         return table
