@@ -217,6 +217,7 @@ def test_send_always_says_what_it_is_doing(page, listen):
     assert list(stored_answers(test.database.path)["response"]) == ["owls hunt", "bread"]
 
 
+@pytest.mark.slow
 def test_free_typing_has_no_list_and_refuses_nothing(page, listen):
     requests = []
     page.on("request", lambda request: requests.append(request.url.rpartition("/")[2]))

@@ -16,6 +16,7 @@ from misheard.settings.listening import Recording
 from misheard.tables import read_tsv
 
 
+@pytest.mark.slow
 def test_a_closed_set_by_mouse_touch_and_keyboard_with_a_reload(page, serve):
     consent = "<b>Plain</b> & simple"
     test = start("closed-set", snrs=[0], listening={"practice": 1, "consent": consent})
@@ -105,6 +106,7 @@ def test_sentences_with_suggestions_search_a_reload_and_an_outage(page, serve):
     assert list(answers["replays"]) == ["0", "2", "0"]
 
 
+@pytest.mark.slow
 def test_one_word_is_asked_for_and_two_are_refused(page, serve):
     test = start("sentences", snrs=["quiet"], one_word=True, items=[{"text": "owls"}])
     begin(page, f"{serve(test)}/listen#{invite(test)[0]}")
@@ -117,6 +119,7 @@ def test_one_word_is_asked_for_and_two_are_refused(page, serve):
     assert list(stored_answers(test.database.path)["response"]) == ["mice"]
 
 
+@pytest.mark.slow
 def test_an_alternative_that_nobody_recorded_can_be_chosen(page, serve):
     token = {"text": "veal", "target": "veal", "ipa": "veal", "category": "other", "phones": ""}
     token |= {"closed_set": "feel|veal", "listed_alternatives": "feel|veal"}

@@ -54,6 +54,7 @@ def test_a_talker_skips_goes_back_cancels_and_withdraws(page, recordings):
     expect(page.locator("#number")).to_have_text("1 of 2")
 
 
+@pytest.mark.slow
 def test_a_refusal_leaves_the_page_alive(page, recordings):
     page.evaluate(
         """() => {

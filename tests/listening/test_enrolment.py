@@ -203,6 +203,7 @@ def test_the_questionnaire_comes_before_the_trials_and_reaches_the_scores():
         {"age": "30"},
         {"native": "perhaps", "age": "30"},
         {"native": "no", "age": "nan"},
+        {"native": "no", "age": "1,000"},
     ):
         assert "Please answer" in listener.post("questionnaire", answers=wrong).json["error"]
     assert list(scored(study).filter(QUESTIONS)) == list(QUESTIONS)

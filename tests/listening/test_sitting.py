@@ -124,6 +124,7 @@ def test_feedback_can_be_kept_to_practice():
     assert solutions == [(SYLLABLES["a"] | SYLLABLES["p"])[target], None]
 
 
+@pytest.mark.slow
 def test_twenty_listeners_at_once_who_send_everything_twice():
     test = start("sentences")
 

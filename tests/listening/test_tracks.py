@@ -25,6 +25,7 @@ from typer.testing import CliRunner
 from misheard.cli import app
 from misheard.errors import InputError
 from misheard.listening.opening import open_test
+from misheard.scoring import leniency
 from misheard.stimuli.rendering import Renderer
 from misheard.study import read_study
 from misheard.tables import read_tsv
@@ -175,6 +176,13 @@ def test_a_sentence_track_scores_keywords_as_the_study_does():
     shares = query(test, "SELECT share_correct FROM answers ORDER BY position")["share_correct"]
     assert list(shares) == list(table["keywords_correct"] / table["keywords"])
     assert sorted(shares) == [0, 0, 0.5, 1]
+
+
+def test_no_listener_waits_for_the_dictionary_of_a_scoring_rule(monkeypatch):
+    asked = []
+    monkeypatch.setitem(leniency._INFLECTIONS, "plural", lambda word: asked.append(word) or set())
+    start("sentences", listening={"adaptive": {"trials": 4}}, scoring={"accept": ["plural"]})
+    assert asked
 
 
 def test_too_few_sentences_and_a_limit_that_cannot_be_played_are_refused_at_the_start():

@@ -1,6 +1,7 @@
 """What comes between consent and the first trial: the headphone check, then the questionnaire."""
 
 import math
+import re
 from collections.abc import Mapping
 from sqlite3 import Connection
 from typing import Any
@@ -82,6 +83,8 @@ def _checked(question: Question, given: str) -> str:
 
 
 def _number(typed: str) -> str:
+    if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", typed):  # Is 1,500 more than a thousand?
+        return ""
     try:
         number = float(typed.replace(",", "."))
     except ValueError:

@@ -64,7 +64,7 @@ class Tracks:
                     self._render(row, snr_label(getattr(adaptive, key)))
                 except InputError as error:
                     raise InputError(f"listening.adaptive.{key}: {error}") from None
-            self._count_correct(row, "")
+            self._count_correct(row, row["text"])  # Scoring loads its dictionaries on first use.
 
     def make_due(self, presentation: Row) -> str:
         """Return the checksum of the current trial's stimulus, which is made if it is absent."""
