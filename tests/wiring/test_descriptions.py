@@ -74,7 +74,7 @@ def append(path, text):
     [
         ("lexicon.txt", set(JOBS)),
         ("words.txt", {"vocabulary"}),
-        ("s/bigram.arpa", {"adapt"}),
+        ("s/bigram.arpa", {"vocabulary", "adapt"}),
     ],
 )
 def test_a_users_file_is_watched_even_under_results(changed_by, file, jobs):

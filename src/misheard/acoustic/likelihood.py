@@ -69,7 +69,8 @@ def densities(mixtures: Mixtures) -> Densities:
     at_centre = (np.log(2 * np.pi * mixtures.variances) + precisions * means**2).sum(axis=1) / -2
     constants = (np.log(mixtures.weights) + at_centre).astype(np.float32)
     coefficients = _rounded(np.stack([precisions * means, precisions / -2], -1, dtype=np.float32))
-    return Densities(mixtures.first, constants, *coefficients, *np.float32([centre, spread]))
+    standard = np.array([centre, spread], np.float32)
+    return Densities(mixtures.first, constants, *coefficients, *standard)
 
 
 def gaussian_scores(gaussians: Densities, frames: np.ndarray) -> GaussianScores:

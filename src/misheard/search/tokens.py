@@ -29,7 +29,7 @@ def token_weights(log_weights: np.ndarray) -> np.ndarray:
 
 
 @inlined_kernel
-def from_units(score: int) -> int:
+def from_units(score: float | np.float32) -> int:
     return np.int64(score) << 32  # type: ignore[return-value]
 
 

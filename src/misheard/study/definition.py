@@ -111,8 +111,8 @@ class Study(Settings):
         design = self.experiments[experiment].trial_design()
         if not any(one == signal and snr in ("", at) for at, one in design.conditions):
             raise InputError(f"{experiment} has no signal {signal}{snr and f' at the SNR {snr}'}.")
-        own_sizes = {"vocabularies": tuple(sizes)} if sizes else {}
-        only: dict[str, object] = ({"snrs": (snr,)} if snr else {}) | own_sizes
+        own_sizes: dict[str, object] = {"vocabularies": tuple(sizes)} if sizes else {}
+        only = {"snrs": (snr,), **own_sizes} if snr else own_sizes
         if design.assigns_snrs:
             only = own_sizes if design.free_typing else {}
         return design.of_signal(signal).model_copy(update=only)

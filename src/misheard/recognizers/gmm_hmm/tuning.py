@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Collection, Sequence
 from itertools import chain, zip_longest
+from typing import Any
 
 import numpy as np
 
@@ -93,7 +94,8 @@ class Tuner:
         """
 
         def moved(steps: float) -> Search:
-            return search._replace(**{name: round(STEPS[name](getattr(search, name), steps), 1)})
+            weight: Any = round(STEPS[name](getattr(search, name), steps), 1)
+            return search._replace(**{name: weight})
 
         low, high = -1, 1
         while True:
