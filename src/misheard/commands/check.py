@@ -11,7 +11,6 @@ def check(
     data_dir: Annotated[Path | None, typer.Option(help="Where the corpora are.")] = None,
 ) -> None:
     """List every problem with a study at once, and say what it will run."""
-    from misheard.listening.opening import lay_out
     from misheard.study import read_study
     from misheard.study.audit import Audit
     from misheard.study.presence import noting
@@ -23,6 +22,8 @@ def check(
             refuse_lost_responses(study, experiment)
     for name, trials in audit.trials.items():
         if "listening" in study.experiments[name].model_fields_set:
+            from misheard.listening.opening import lay_out  # Slow, and few studies need it.
+
             with noting(audit.problems):
                 lay_out(study, name, trials, {})
     for heading, lines in (
