@@ -29,14 +29,18 @@ LEXICON = {
 }
 
 
-def study(kind: str, machine: dict | None = None, **experiment: object) -> Study:
+def study(
+    kind: str, machine: dict | None = None, *, selected: bool = False, **experiment: object
+) -> Study:
     """Configure one experiment, `test`, with the recognizer `machine`."""
     sizes = {"vocabularies": [len(LEXICON)]} if kind == "sentences" else {}
     settings = {"type": kind, "corpus": "speech", "snrs": list(SNRS), "recognizers": ["machine"]}
     config = {
         "study": "planted",
         "seed": 4711,
-        "corpora": {"speech": {"format": "librispeech", "subset": "test-clean"}},
+        "corpora": {
+            "speech": {"format": "librispeech", "subset": "test-clean", "selected": selected}
+        },
         "recognizers": {"machine": machine or {"corpus": "speech"}},
         "experiments": {"test": settings | sizes | experiment},
     }
@@ -128,6 +132,7 @@ def analyse(
         for name in (*DIAGNOSTIC_TABLES, "generated_words", "unknown_words")
     }
     trials = manifest.merge(pd.DataFrame({"snr": experiment.snrs}), how="cross")
+    trials["signal"] = experiment.reference_signal
     for name, table in (given | {"scored": scored, "trials": trials}).items():
         write_tsv(table, here / f"{name}.tsv")
 
@@ -136,6 +141,7 @@ def analyse(
         reference_signal=experiment.reference_signal,
         analysis=experiment.analysis,
         seed=settings.seed,
+        selected=settings.corpora["speech"].selected,
     )
     common = paths("scored", "trials") | {"basis": basis}
     analysis.write_scores(**common | paths(*SCORE_TABLES), awaiting_recognizers=False)

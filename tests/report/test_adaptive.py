@@ -18,9 +18,12 @@ def on_tracks(scored):
     return pd.concat([scored[~heard], scored[heard].assign(snr=moved, adaptive="yes")])
 
 
+def report(folder, settings, manifest, scored):
+    return read_report(**analyse(folder, settings, manifest, scored), study=settings)
+
+
 def chapter(folder, settings, manifest, scored):
-    (found,) = read_report(**analyse(folder, settings, manifest, scored), study=settings).chapters
-    return found
+    return report(folder, settings, manifest, scored).chapters[0]
 
 
 def test_tracks_are_set_against_a_recognizer_at_fixed_snrs(tmp_path):
@@ -28,7 +31,8 @@ def test_tracks_are_set_against_a_recognizer_at_fixed_snrs(tmp_path):
     found = chapter(tmp_path, study("closed-set", snrs=SNRS), manifest, on_tracks(scored))
     contrast = pd.read_csv(tmp_path / "test/threshold_contrasts.tsv", sep="\t").iloc[0]
     assert contrast["srt_difference_db"] == pytest.approx(5, abs=1.2)
-    assert "on adaptive tracks" in str(found.findings)
+    assert "listeners" not in str(found.findings["Accuracy"])
+    assert "set by the tracks' rule" in str(found.sections)
     assert "is lowest for listeners" in found.opening[0]
     blocks = (block for section in found.sections for block in section.blocks)
     (curves,) = (one for one in blocks if isinstance(one, Picture) and one.name == "psychometric")
@@ -42,3 +46,27 @@ def test_sentences_on_tracks_need_no_recognizer(tmp_path):
     found = chapter(tmp_path, study("sentences", recognizers=[]), manifest, heard)
     assert "The speech reception threshold" in str(found.findings)
     assert found.opening[0].startswith("The SNR for 50% correct is")
+
+
+def test_one_listener_who_never_errs_has_no_threshold_and_is_not_left_out(tmp_path):
+    curves = {("machine", "original"): -1, ("ann", "original"): -6}
+    manifest, scored = maskers(curves, SNRS)
+    heard = scored["kind"] == "listener"
+    scored = scored.assign(
+        response=scored["response"].mask(heard, scored["target"]), errors=scored["errors"] * ~heard
+    )
+    found = report(tmp_path, study("closed-set", snrs=SNRS), manifest, on_tracks(scored))
+    opening = " ".join(found.chapters[0].opening)
+    assert "tracks of listeners give no SNR for 50% correct: accuracy stays above 50%." in opening
+    assert "shown alone" not in str(found.chapters[0].caveats)
+    assert "random effect" not in " ".join(found.methods)
+
+
+def test_a_prediction_opens_with_who_needs_more_and_says_it_once(tmp_path):
+    manifest, scored = maskers({("machine", "original"): -1, ("ann", "original"): -6}, SNRS)
+    predictor = {"corpus": "speech", "predicts_listeners": True}
+    settings = study("closed-set", predictor, snrs=SNRS, draws=3)
+    found = chapter(tmp_path, settings, manifest, on_tracks(scored))
+    assert "compared with listeners, machine needs" in found.opening[1]
+    assert "Psychometric functions" not in found.findings
+    assert "3 draws of the noise" in found.summary

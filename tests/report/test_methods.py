@@ -111,3 +111,17 @@ def test_before_any_answers_nothing_is_said_of_scoring_or_statistics(tmp_path):
     manifest, scored = sentences([])
     text = methods_of(tmp_path, study("sentences", recognizers=[]), manifest, scored[:0])
     assert absent(text, "bootstrap", "sclite", "listener", "recognizer", "vocabular")
+
+
+def test_draws_are_described_at_a_single_snr_too(tmp_path):
+    manifest, scored = vowels([])
+    settings = study("closed-set", snrs=["0"], draws=4)
+    text = methods_of(tmp_path, settings, manifest, scored.query("snr == '0'"))
+    assert "answered by machine in 4 draws of the noise" in text
+
+
+def test_utterances_with_a_signal_of_their_own_were_not_heard_in_every_condition(tmp_path):
+    settings = study("closed-set", signal_from="masker")
+    text = methods_of(tmp_path, settings, *vowels([]))
+    assert "in one signal, which its “masker” named" in text
+    assert absent(text, "every condition")

@@ -1,12 +1,14 @@
 """The figure and the few sentences that open an experiment."""
 
 import re
+from unittest import mock
 
 import pytest
 from planted_studies import analyse, maskers, study, vowels
 
 from misheard.jobs.report import read_report
 from misheard.report.blocks import Examples, Headline, Picture, Question, Weight, heaviest
+from misheard.tables import read_tsv
 
 
 def chapter_of(folder, settings, manifest, scored):
@@ -90,3 +92,31 @@ def test_listeners_who_share_no_condition_with_a_recognizer_are_not_left_out(tmp
     text = " ".join(chapter_of(tmp_path, study("closed-set"), manifest, apart).opening)
     assert "The accuracy of machine is" in text
     assert "The accuracy of listeners is" in text
+
+
+def test_selected_tokens_give_no_gap_in_any_form(tmp_path):
+    snrs = ["7", "0", "-7"]
+    curves = {("machine", "original"): 1, ("ann", "original"): -4, ("ben", "original"): -4}
+    settings = study("closed-set", selected=True, snrs=snrs)
+    chapter = chapter_of(tmp_path, settings, *maskers(curves, snrs))
+    for name in ("contrasts", "gaps", "psychometric", "equal_accuracy", "confusion_differences"):
+        assert read_tsv(tmp_path / f"test/{name}.tsv").empty
+    assert "both get a phone wrong" in chapter.opening[0]
+    assert not re.search("transmitted|50%|accuracy of", str([chapter.opening, chapter.findings]))
+    assert {x.name for x in chapter.blocks if isinstance(x, Picture)} == {"confusions"}
+
+
+def test_baselines_open_with_the_recognizer_that_errs_least(tmp_path):
+    signals = {"original": ["noise"], "elsewhere": ["remix"]}
+    curves = {(who, x): db for who, db in {"machine": 2, "ann": -4}.items() for x in signals}
+    manifest, scored = maskers(curves, ["0"])
+    premixed = {"noise": {"type": "premixed"}, "snrs": ["own"], "signals": signals}
+    settings = study("closed-set", **premixed)
+    inputs = analyse(tmp_path, settings, manifest, scored.assign(kind="recognizer", snr="own"))
+    with (  # The planted recordings have no masker that could be remixed and played.
+        mock.patch("misheard.report.contents.samples"),
+        mock.patch("misheard.report.contents.worst"),
+    ):
+        best, added, *_ = read_report(**inputs, study=settings).chapters[0].opening
+    assert re.search(r"for which ann errs .* the least, against [\d.]+% for machine", best)
+    assert added.count(" points ") == 2

@@ -54,7 +54,7 @@ def test_the_findings_lead_with_the_planted_differences(many):
 
 def test_the_findings_stay_short(many):
     assert len(many.opening) <= 5
-    assert max(map(len, many.findings.values())) <= 8
+    assert len(list(chain(*many.findings.values()))) <= 16
 
 
 def test_one_figure_has_every_curve_and_tells_them_apart_without_colour(many):

@@ -41,21 +41,21 @@ def write_confusions(
     rows, analysis, seed = read_observations(scored, trials, basis), basis.analysis, basis.seed
     heard = _presentations(rows, read_declared(trials), basis, language)
     differences = difference_table(heard, analysis.contrasts, seed=seed)
-    words = heard if basis.one_word else heard._replace(rows=heard.rows[:0])
+    nothing = heard._replace(rows=heard.rows[:0])
+    words = heard if basis.one_word else nothing
     lexicons = {path.stem: read_lexicon(path) for path in vocabularies}
-    is_comparable = basis.paradigm.is_closed_set and not basis.selected
-    comparable = heard if is_comparable else heard._replace(rows=heard.rows[:0])
+    unbiased = nothing if basis.selected else heard
     write_tables(
         outputs,
         basis,
         confusions=confusion_table(heard, seed=seed),
         confusion_differences=without_selection_bias(differences, rows, basis),
-        attribution=attribution_table(heard, analysis.attributions, seed=seed),
+        attribution=attribution_table(unbiased, analysis.attributions, seed=seed),
         information=information_table(heard, seed=seed),
         agreement=agreement_table(heard, analysis.contrasts, seed=seed),
         word_agreement=word_agreement_table(words, seed=seed),
         expressible_errors=expressible_table(words.rows, lexicons),
-        **equal_accuracy_tables(comparable, seed=seed),
+        **equal_accuracy_tables(unbiased if basis.paradigm.is_closed_set else nothing, seed=seed),
     )
 
 

@@ -101,6 +101,8 @@ def _summary(results: Results) -> str:
     talkers = counted(trials["speaker"].nunique(), "talker")
     title = "Single words" if results.settings.one_word else results.paradigm.title
     sentences = [f"{title}: {utterances} from {talkers}."]
+    if results.recognizers and (draws := results.settings.trial_design().draws) > 1:
+        sentences.append(f"A recognizer's counts are of {draws} draws of the noise for each.")
     if len(scores):
         sentences.append("Ranges in brackets are 95% intervals.")
     if (scores["adaptation"] == ADAPTED).any():

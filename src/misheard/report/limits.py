@@ -88,9 +88,14 @@ def _coverage(results: Results) -> Iterator[Caveat]:
 
 
 def _scope(results: Results) -> Iterator[Caveat]:
-    for person in ("talker", "listener"):
+    counts = {
+        "talker": results.tables["scored"]["speaker"].nunique(),
+        "listener": len(results.people),
+    }
+    for person, count in counts.items():
         if caveat := accuracy.handful_caveat(results, person):
-            yield Caveat(caveat, f"Each {person} is also shown alone.", Weight.USUAL)
+            more = f"Each {person} is also shown alone." if count > 1 else ""
+            yield Caveat(caveat, more, Weight.USUAL)
     if results.unnamed:
         yield Caveat(
             f"{'Some' if results.people else 'The'} listeners are not told apart, so their "

@@ -26,7 +26,6 @@ from misheard.settings.trial_tables import with_limits
 from misheard.stimuli.recipe import BUILT_IN
 
 MOST_NAMED = 5
-_NO_THRESHOLD = "The adaptive tracks give no SNR for 50% correct yet."
 
 
 def headlines(results: Results) -> Iterator[Headline]:
@@ -51,7 +50,7 @@ def headlines(results: Results) -> Iterator[Headline]:
         conditions += [_across_snrs(results, row, but=row.get("snr")) for row in subjects]
     conditions += [_across_vocabularies(results, row) for row in rates]
 
-    yield Headline(Question.WHO_DOES_BEST, best or _NO_THRESHOLD)
+    yield Headline(Question.WHO_DOES_BEST, best)
     if margin:
         yield Headline(Question.BY_HOW_MUCH, margin)
     for text in filter(None, conditions):
@@ -139,13 +138,23 @@ def _across_snrs(results: Results, series: Row, but: str | None = None) -> str:
     shown = [row for row in records(telling(results, rows)) if row["snr"] != but]
     if not shown:
         return ""
-    fits = _of(results.main("psychometric"), series, SERIES).dropna(subset="srt_db")
-    thresholds = [] if "srt_db" in series else [estimate(x, "srt_db", " dB") for x in records(fits)]
+    is_ranked_by_threshold = "srt_db" in series
+    fits = (
+        [] if is_ranked_by_threshold else records(_of(results.main("psychometric"), series, SERIES))
+    )
     if shown[0]["snr"] == ADAPTIVE:
-        return "".join(f"The SNR for 50% correct is {x} for {who(series)}." for x in thresholds)
+        return "".join(map(_on_tracks, fits))
+    thresholds = [estimate(fit, "srt_db", " dB") for fit in fits if pd.notna(fit["srt_db"])]
     rates = listed(f"{number(row[results.paradigm.rate])}% {at(row['snr'])}" for row in shown)
     threshold = "".join(f", with 50% correct at {one}" for one in thresholds)
     return f"The {results.paradigm.rate_name} of {who(series)} is {rates}{threshold}."
+
+
+def _on_tracks(fit: Row) -> str:
+    if pd.isna(fit["srt_db"]):
+        reason = fit["note"].removeprefix("threshold not reached: ")
+        return f"The adaptive tracks of {who(fit)} give no SNR for 50% correct: {reason}."
+    return f"The SNR for 50% correct is {estimate(fit, 'srt_db', ' dB')} for {who(fit)}."
 
 
 def _across_signals(results: Results, series: Row) -> str:

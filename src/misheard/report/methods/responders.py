@@ -81,7 +81,8 @@ def _browser_test(results: Results, rows: pd.DataFrame) -> Iterator[str]:
     ]
     yield f"A listening test in the browser gave {_answers(results, rows)}."
     yield f"It was set to play a listener {heard}, with {listed(rules)}."
-    if isinstance(replays, int) and (again := (rows["replays"].astype(float) > replays).sum()):
+    replayed = rows.get("replays", pd.Series()).astype(float)
+    if isinstance(replays, int) and (again := (replayed > replays).sum()):
         yield f"After an interruption, {counted(again, 'trial')} had more plays than that."
     if test.adaptive:
         yield test.adaptive.describe()

@@ -27,13 +27,14 @@ _ANALYSES = [
         "psychometric",
         "srt_db.notna()",
         "Thresholds are the SNRs at which logistic functions reach 50% correct. Each ran from "
-        "chance to a free ceiling, and was fitted to the single answers by maximum likelihood.",
+        "chance to a ceiling, and was fitted to the single answers by maximum likelihood.",
     ),
+    ("track_points", "responses > 0", "On adaptive tracks, slope and ceiling had weak priors."),
     (
-        "track_points",
-        "responses > 0",
-        "On adaptive tracks, the listeners' midpoints were a normal random effect, with weak "
-        "priors on its size, the slope and the ceiling, and the group's curve is the mean one's.",
+        "psychometric",
+        "listener_sd_db.notna()",
+        "There the listeners' midpoints were a normal random effect, with a weak prior on its "
+        "size, and the group's curve is the average listener's.",
     ),
     (
         "equal_accuracy",
@@ -82,6 +83,8 @@ def sentences(experiments: Sequence[Results]) -> Iterator[str]:
             f"{start} 95% intervals are t intervals, with a variance from {REPLICATES:,} bootstrap "
             f"replicates over {text}"
         )
+    if resampling:
+        yield "The interval of a rate was widened to contain Wilson's."
     for table, rows, sentence in _ANALYSES:
         if any(len(one.tables[table].query(rows)) for one in experiments if table in one.tables):
             yield sentence

@@ -29,7 +29,7 @@ def sentences(results: Results) -> Iterator[str]:
     yield from (_speech(results), _conditions(results))
     if _knows_its_stimuli(results):
         yield from (_signals(results), _band(results))
-    yield from (_design(results), _alternatives(results))
+    yield from (_design(results), _draws(results), _alternatives(results))
 
 
 def describe_corpus(setup: Setup, name: str, manifest: pd.DataFrame) -> str:
@@ -130,15 +130,25 @@ def _kilohertz(frequencies_hz: Iterable[float]) -> str:
 
 
 def _design(results: Results) -> str:
+    if column := results.settings.signal_from:
+        return f"Each utterance was presented in one signal, which its “{column}” named."
     if results.settings.design == "assigned":
         return "Each utterance was assigned to one condition."
     snrs = results.tables["trials"].groupby("utterance")["snr"].nunique()
     if results.recognizers and snrs.min() > 1:
         who = "recognizers" if len(results.recognizers) > 1 else "recognizer"
-        draws = results.settings.trial_design().draws
-        repeats = f", in {draws} draws of the noise" if draws > 1 else ""
-        return f"The study's {who} heard every utterance in every condition{repeats}."
+        return f"The study's {who} heard every utterance in every condition."
     return ""
+
+
+def _draws(results: Results) -> str:
+    count = results.settings.trial_design().draws
+    if count == 1 or not results.recognizers:
+        return ""
+    return (
+        f"Each trial was answered by {listed(results.recognizers)} in {count} draws of the noise, "
+        "which were counted as presentations and resampled with their utterance."
+    )
 
 
 def _alternatives(results: Results) -> str:

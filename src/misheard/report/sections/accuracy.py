@@ -5,6 +5,7 @@ from functools import partial
 import pandas as pd
 
 from misheard.analysis import published
+from misheard.analysis.grouping.selection import at_fixed_snrs
 from misheard.analysis.statistics.bootstrap import HANDFUL
 from misheard.report.blocks import (
     Block,
@@ -39,6 +40,7 @@ from misheard.report.wording import (
     who_at,
 )
 from misheard.settings.analysis import ADAPTATION_NAME
+from misheard.settings.base import ADAPTIVE
 from misheard.settings.conditions import ADAPTED, ORIGINAL, UNADAPTED
 from misheard.settings.phrases import counted, listed
 from misheard.study.experiments import Sentences
@@ -55,6 +57,10 @@ _SELECTED = (
     "The tokens were selected by listeners' errors, so the listeners' rates say how they were "
     "selected. They are no measure of hearing, and no yardstick for a recognizer."
 )
+_TRACKED = (
+    "On adaptive tracks, accuracy is set by the tracks' rule. It does not say who hears better, or "
+    "which signal is easier: the thresholds do."
+)
 _ADAPTATION = {UNADAPTED: f"Before {ADAPTATION_NAME}", ADAPTED: f"After {ADAPTATION_NAME}"}
 
 
@@ -64,7 +70,7 @@ def findings(results: Results) -> list[str]:
     rate, measure = results.paradigm.rate, f"The {results.paradigm.rate_name}"
     largest = results.main("scores", largest=True).query("vocabulary != ''")
     found = []
-    scores = results.main("scores")
+    scores = at_fixed_snrs(results.main("scores"))
     if len(each_series(scores)) > 6:
         scores = results.in_brief(scores)
     for first, rows in leading_series(scores, 8):
@@ -81,6 +87,8 @@ def findings(results: Results) -> list[str]:
 
 def section(results: Results) -> Section:
     blocks = _sentences(results) if results.sentences else _closed_set(results)
+    if (results.tables["scores"]["snr"] == ADAPTIVE).any():
+        blocks.append(Text(_TRACKED, "caveat"))
     if results.listeners.empty:
         blocks.append(Missing(f"No listener has answered yet. {GET_LISTENERS}"))
     rows = listing(results.everyone("scores"), partial(_all_columns, results))
@@ -221,13 +229,16 @@ def _people(results: Results) -> list[Block]:
         ("listener", "listener", listeners, f"Each listener's {measure} (%)"),
         ("speaker", "talker", talkers, f"{measure.capitalize()} (%) on each talker"),
     ):
+        own = parts[parts["by"] == column]
+        if own["level"].nunique() < 2:
+            continue  # One person's figures are the totals over again.
         rows = across_snrs(
-            parts[parts["by"] == column].assign(person=person.capitalize()),
+            own.assign(person=person.capitalize()),
             lambda row: {"Responder": who(row), row["person"]: row["level"] or "(no name)"},
             partial(figure, column=results.paradigm.rate),
         )
         caveat = handful_caveat(results, person)
-        if rows and caveat:
+        if caveat:
             blocks.append(Text(caveat, "caveat"))
         blocks.append(Table(title, rows, source="breakdown", folded=not caveat))
     return blocks

@@ -9,7 +9,7 @@ from misheard.report.blocks import Block, Cells, Headline, Picture, Question, Se
 from misheard.report.figures.dots import dots
 from misheard.report.results import Results, Row, records
 from misheard.report.tabulating import figure, listing
-from misheard.report.wording import estimate
+from misheard.report.wording import estimate, number
 from misheard.settings.phrases import listed
 
 _AS_RECORDED = "in the recorded noise"
@@ -101,15 +101,19 @@ def _rates(results: Results, rows: pd.DataFrame) -> str:
 
 
 def _headlines(results: Results) -> Iterator[Headline]:
-    yield Headline(Question.WHO_DOES_BEST, findings(results)[0], Weight.DECISIVE)
-    rows = _differences(results)
-    added = [
-        f"{estimate(row, 'added')} for {row['responder']}"
+    """Lead with the recognizer that errs least in the recorded noise, and name the others."""
+    points, rows = _points(results), _differences(results)
+    best, *others = records(points[points["label"] == _AS_RECORDED].sort_values("percent"))
+    lead = _rates(results, points[points["responder"] == best["responder"]])
+    if others:
+        rest = listed(f"{number(row['percent'])}% for {row['responder']}" for row in others)
+        lead = f"{lead.removesuffix('.')}; {_AS_RECORDED} that is the least, against {rest}."
+    yield Headline(Question.WHO_DOES_BEST, lead, Weight.DECISIVE)
+    added = listed(
+        f"{estimate(row, 'added', ' points')} for {row['responder']}"
         for row in records(rows[rows["label"] == _BASELINES["remix"]])
-    ]
-    sentence = (
-        f"Errors in this very noise less those in another stretch, in points: {listed(added)}."
     )
+    sentence = f"Compared with another stretch, this very noise changes that share by {added}."
     yield Headline(Question.BY_HOW_MUCH, sentence if added else "", Weight.DECISIVE)
     yield Headline(Question.IN_WHICH_CONDITIONS, "", Weight.DECISIVE)
     if results.is_selected:  # Its alternatives say which phones can be confused at all.

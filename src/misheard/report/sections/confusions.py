@@ -62,8 +62,10 @@ def findings(results: Results) -> list[str]:
         "responder != against_responder"
         f" or signal != against_signal and signal != '{RESYNTHESIZED}'"
     )
-    pairs = _one_of_each(rows, results)[: 1 if results.sentences else 2]
-    return [*(_finding(_cells_of(rows, pair)) for pair in pairs), *attribution.findings(results)]
+    matrices = [_cells_of(rows, pair) for pair in _one_of_each(rows, results)[:2]]
+    further = [cells for cells in matrices[1:] if (cells["marked"] == "yes").any()]
+    shown = matrices[:1] + ([] if results.sentences else further)
+    return [*map(_finding, shown), *attribution.findings(results)]
 
 
 def section(results: Results) -> Section:

@@ -31,7 +31,7 @@ _INFORMATION = (
 
 
 def findings(results: Results) -> list[str]:
-    pairs = records(_central(results))[:_OPEN_PICTURES]
+    pairs = records(results.in_brief(_central(results)))[:_OPEN_PICTURES]
     return [text for pair in pairs for text in _findings(results, pair)]
 
 
@@ -78,9 +78,8 @@ def _findings(results: Results, pair: Row) -> Iterator[str]:
         f"({number(row['transmitted'], 0)}% against {number(row['against_transmitted'], 0)}%)"
         for row in records(features.query("difference_low > 0 or difference_high < 0"))
     ]
-    if len(features):
-        amount = listed(clear) or "no clearly different share of any feature"
-        yield f"Compared with them, {who(pair)} transmits {amount}."
+    if clear:
+        yield f"Compared with them, {who(pair)} transmits {listed(clear)}."
 
 
 def _pictures(results: Results) -> Iterator[Picture]:

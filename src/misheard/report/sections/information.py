@@ -6,7 +6,18 @@ from functools import partial
 import pandas as pd
 
 from misheard.analysis.confusions.phonetics import FEATURES, chart_order, features
-from misheard.report.blocks import Block, Cells, Missing, Picture, Section, Table, Text
+from misheard.report.blocks import (
+    Block,
+    Cells,
+    Headline,
+    Missing,
+    Picture,
+    Question,
+    Section,
+    Table,
+    Text,
+    Weight,
+)
 from misheard.report.figures.curves import information
 from misheard.report.results import Results, Row, easiest_first, leading_series, records
 from misheard.report.sections.accuracy import GET_LISTENERS
@@ -36,14 +47,21 @@ _GET_IPA = (
 
 
 def findings(results: Results) -> list[str]:
-    """In sentences the lexicon shapes what is transmitted, so that makes no headline there."""
+    """In sentences the lexicon shapes what is transmitted, and in selected tokens the selection
+    does, so that makes no headline there."""
     errors = results.main("agreement").query("measure == 'same_error' and difference_low.notna()")
     agreements = [_agreement_finding(row) for row in easiest_of_each(results.in_brief(errors))]
-    return agreements[:1] if results.sentences else [*_ranges(results), *agreements[:2]]
+    if results.sentences or results.is_biased:
+        return agreements[:1]
+    return [*_ranges(results), *agreements[:2]]
 
 
 def section(results: Results) -> Section:
-    return Section("Features and agreement", [*_information(results), _agreement(results)])
+    # Selected tokens cannot rank responders by accuracy, so they open with agreement.
+    opening = findings(results) if results.is_biased else []
+    headlines = [Headline(Question.WHO_DOES_BEST, text, Weight.FALLBACK) for text in opening]
+    blocks = [*_information(results), _agreement(results)]
+    return Section("Features and agreement", blocks, headlines)
 
 
 def _ranges(results: Results) -> Iterator[str]:
@@ -71,6 +89,8 @@ def _agreement_finding(row: Row) -> str:
 
 def _information(results: Results) -> list[Block]:
     rows = results.main("information")
+    if results.is_biased:  # Beside the listeners', a recognizer's share would be an accuracy gap.
+        return []
     if rows["transmitted"].isna().all():
         return [Missing(_GET_IPA)]
     caption = _INFORMATION

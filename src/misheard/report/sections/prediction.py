@@ -19,7 +19,7 @@ from misheard.report.blocks import (
 )
 from misheard.report.figures.prediction import prediction
 from misheard.report.results import AGAINST_SERIES, SERIES, Results, Row, records
-from misheard.report.sections import masking_release, thresholds
+from misheard.report.sections import masking_release, threshold_contrasts, thresholds
 from misheard.report.sections.accuracy import GET_LISTENERS
 from misheard.report.tabulating import figure, listing
 from misheard.report.wording import estimate, signal_name
@@ -32,7 +32,7 @@ _THRESHOLDS = (
     "The SNR for 50% correct, with 95% intervals. A positive error means that the prediction asks "
     "for more SNR than the listeners needed."
 )
-_ERROR = "srt_difference_db"
+_ERROR = threshold_contrasts.DIFFERENCE
 
 
 def caveats(results: Results) -> Iterator[Caveat]:
@@ -99,9 +99,9 @@ def _cells(row: Row) -> Cells:
 def _headlines(results: Results, name: str) -> Iterator[Headline]:
     fits, compared = _fits(results).dropna(subset="srt_db"), _compared(results)
     predicted, measured = (
-        _in_each_signal(fits[fits["responder"] == who], "srt_db") for who in (name, LISTENERS)
+        _in_each_signal(fits[fits["responder"] == who]) for who in (name, LISTENERS)
     )
-    errors = _in_each_signal(compared[compared["responder"] == name], _ERROR)
+    errors = records(compared[compared["responder"] == name].dropna(subset=_ERROR))
     releases = results.main("masking_release")
     sentences = {
         Question.WHO_DOES_BEST: predicted
@@ -110,19 +110,13 @@ def _headlines(results: Results, name: str) -> Iterator[Headline]:
             if measured
             else f"For 50% correct, {name} predicts that listeners need an SNR of {predicted}."
         ),
-        Question.BY_HOW_MUCH: errors
-        and f"The threshold that {name} predicts, less the measured one, is {errors}.",
+        Question.BY_HOW_MUCH: threshold_contrasts.finding(errors) if errors else "",
     }
     for row in records(releases[releases["responder"] == name])[:1]:
         sentences[Question.IN_WHICH_CONDITIONS] = masking_release.finding(row, "predicts")
     yield from (Headline(asked, text, Weight.DECISIVE) for asked, text in sentences.items() if text)
 
 
-def _in_each_signal(rows: pd.DataFrame, column: str) -> str:
-    return listed(
-        (
-            f"{estimate(row, column, ' dB')} in {signal_name(row['signal'])}"
-            for row in records(rows.dropna(subset=column))
-        ),
-        most=4,
-    )
+def _in_each_signal(fits: pd.DataFrame) -> str:
+    each = (f"{estimate(x, 'srt_db', ' dB')} in {signal_name(x['signal'])}" for x in records(fits))
+    return listed(each, most=4)

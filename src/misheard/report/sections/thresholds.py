@@ -22,6 +22,7 @@ from misheard.report.wording import (
     who,
     who_in_any_signal,
 )
+from misheard.settings.analysis import LISTENERS
 from misheard.settings.base import ADAPTIVE, QUIET, snr_label
 from misheard.settings.phrases import listed
 from misheard.settings.trial_tables import with_limits
@@ -31,7 +32,7 @@ _NOT_REACHED = "not reached"
 
 _CURVES = (
     "Points are measured, with 95% intervals. Curves are logistic functions from chance to a "
-    "fitted ceiling, drawn over the measured SNRs only. The dotted line is 50%."
+    "ceiling, drawn over the measured SNRs only. The dotted line is 50%."
 )
 _TRACKS = (
     "For adaptive tracks the curve is the average listener's, and a point gathers answers that "
@@ -61,6 +62,9 @@ _GET_GAPS = (
 
 def findings(results: Results) -> list[str]:
     fits = results.main("psychometric").dropna(subset="lowest_snr_db")
+    others = set(results.responders) - {LISTENERS, *results.predictors}
+    if results.predictors and not others and fits["srt_db"].notna().all():
+        return []  # The prediction's own section has just given them.
     found = [*threshold_contrasts.findings(results), *_thresholds_findings(fits)]
     return [*found, *list(_gap_findings(results))[: 2 if results.many_signals else 4]]
 
