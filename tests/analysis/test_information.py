@@ -62,3 +62,16 @@ def test_labels_that_are_not_ipa_are_named_and_left_out():
     trials = tokens([("p", "b", "ZH")])
     voicing = measure(trials, answer(trials, "machine", np.random.default_rng(3))).loc["voicing"]
     assert (voicing["presentations"], voicing["note"]) == (20, "not IPA, so left out: ZH")
+
+
+@pytest.mark.parametrize(("telling", "lowest"), [(4, None), (10, 75)])
+def test_pairs_of_which_one_word_is_spoken_do_not_make_a_share_surer(telling, lowest):
+    trials = tokens([("p", "b")] * 21, talkers=1, repeats=5)
+    is_telling = trials["closed_set"] == trials["closed_set"].iloc[0]
+    both = trials[is_telling].groupby("target").head(telling // 2)
+    trials = pd.concat([both, trials[~is_telling & (trials["target"] == "p")]])
+    voicing = measure(trials, answer(trials, "machine", np.random.default_rng(4))).loc["voicing"]
+    if lowest is None:
+        assert pd.isna(voicing["transmitted"])
+    else:
+        assert voicing["transmitted_low"] < lowest

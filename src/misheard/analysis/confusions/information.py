@@ -19,7 +19,11 @@ from misheard.analysis.confusions.presentations import (
 )
 from misheard.analysis.grouping.selection import cells
 from misheard.analysis.statistics.bootstrap import Bootstrap
-from misheard.analysis.statistics.intervals import difference_interval, rate_interval
+from misheard.analysis.statistics.intervals import (
+    FEWEST_UTTERANCES,
+    difference_interval,
+    rate_interval,
+)
 from misheard.settings.trial_tables import with_limits
 from misheard.tables.declared import as_table
 
@@ -83,6 +87,9 @@ class _Channel:
         self._heard = self._closed_set * shape[2] + heard
         used = counts.any(axis=1)
         self.rows, self.counts, self.presentations = rows[used], counts[used], len(row)
+        values_in_set = pd.Series(trials[1]).groupby(trials[0]).transform("nunique").to_numpy()
+        self.utterances = rows["utterance"].iloc[row[values_in_set > 1]].nunique()
+        """Those that bear on the share: their set presents more than one value of the feature."""
         self.entropy = float(self.available(counts.sum(axis=0)))
         self.by_chance = sum(
             chance_information(*(np.bincount(side) for side in trials[1:, trials[0] == one]))
@@ -93,9 +100,10 @@ class _Channel:
     def lack(self) -> str:
         """Why no share can be measured, if none can."""
         if np.isclose(self.entropy, 0):
-            return "all alternatives share this feature, so it need not be heard"
+            return "all alternatives share this feature, or only one of them is ever spoken"
         is_chance = np.isclose(self.entropy, self.by_chance)
-        return "too few trials to tell information from chance" if is_chance else ""
+        too_few = is_chance or self.utterances < FEWEST_UTTERANCES
+        return "too few trials to tell information from chance" if too_few else ""
 
     def available(self, sums: np.ndarray) -> np.ndarray:
         """H(presented | closed set), in nats over all trials."""
@@ -141,7 +149,7 @@ def _transmitted(channel: _Channel, seed: int) -> dict[str, Any]:
     bootstrap = Bootstrap(channel.rows, channel.counts, seed=seed)
     share = bootstrap.estimate(channel.share)
     share = replace(share, value=np.clip(share.value, 0, 1))
-    limits = rate_interval(share, utterances=bootstrap.utterances, bound=1)
+    limits = rate_interval(share, utterances=channel.utterances, bound=1)
     return result | limits.columns("transmitted", scale=100) | {"scope": bootstrap.scope}
 
 

@@ -70,7 +70,7 @@ def _ranges(results: Results) -> Iterator[str]:
     for _, series in leading_series(rows, 3):
         easiest = series[series["snr"] == easiest_first(series)["snr"].iloc[0]]
         ranked = records(easiest.sort_values("transmitted"))
-        if ranked[0]["transmitted"] < ranked[-1]["transmitted"]:
+        if round(ranked[0]["transmitted"]) < round(ranked[-1]["transmitted"]):
             least, most = (
                 f"{estimate(row, 'transmitted', '%', 0)} for {row['feature']}"
                 for row in (ranked[0], ranked[-1])
