@@ -19,6 +19,7 @@ from misheard.settings.stimuli import Features
 from misheard.stimuli.recipe import Recipe
 from misheard.stimuli.rendering import Renderer
 from misheard.stimuli.steps.noise import Noise
+from misheard.stimuli.steps.room import Room
 
 TONES_HZ = np.array([300, 900, 2000, 4500])
 TINY = Network(width=16, blocks=1, epochs=4, learning_rate=0.02, mean_subtraction=False)
@@ -122,6 +123,20 @@ def test_each_epoch_has_fresh_noise_and_never_the_tests(tmp_path, rendered):
     for row in speech.rows:
         Renderer(RECIPE).render(row, "10")
     assert len(set(rendered)) == 4 * len(speech.rows)
+
+
+def test_an_utterance_takes_any_masker_but_keeps_its_room(tmp_path, monkeypatch):
+    write_wav(hall := tmp_path / "hall.wav", np.array([9000, 0, 3000, 1000], np.int16))
+    signals = {
+        "original": (Room(path=hall), Noise()),
+        "shaped": (Room(path=hall), Noise(type="speech-shaped")),
+        "dry": (Noise(),),
+    }
+    heard, render = set(), Renderer.render
+    monkeypatch.setattr(Renderer, "render", lambda *given: heard.add(given[-1]) or render(*given))
+    speech = TrainingSpeech(planted(tmp_path), 4, Recipe(signals=signals), ("10",), seed=1)
+    list(speech.batches(0, TINY, threads=1))
+    assert heard == {"original", "shaped"}
 
 
 def test_only_a_pool_of_speech_is_made_at_a_time(tmp_path, monkeypatch, rendered):

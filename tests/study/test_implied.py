@@ -1,6 +1,8 @@
+import numpy as np
 import pytest
 import yaml
 
+from misheard.audio.reading import write_wav
 from misheard.errors import InputError
 from misheard.study import read_study
 
@@ -81,3 +83,33 @@ def test_a_recognizer_of_sentences_also_chooses_and_takes_single_words_by_talker
         assert usual.training.context == "triphone"
         assert usual.tests_with_talker_means(role) == (name != "typed")
         assert not literal.tests_with_talker_means(role)
+
+
+@pytest.mark.parametrize("kind", ["gmm-hmm", "hybrid"])
+@pytest.mark.parametrize(("text", "is_by_talker"), [("one", False), ("one two three", True)])
+def test_words_keep_their_own_means_if_they_did_in_training(tmp_path, kind, text, is_by_talker):
+    write_wav(tmp_path / "c/talker/a.wav", np.ones(1600, np.int16))
+    (tmp_path / "c/talker/a.txt").write_text(text)
+    config = {
+        "study": "s",
+        "corpora": {"c": {"format": "folder", "path": str(tmp_path / "c")}},
+        "recognizers": {"r": {"type": kind, "corpus": "c"}},
+        "experiments": {
+            "e": {"type": "sentences", "corpus": "c", "one_word": True, "recognizers": ["r"]}
+        },
+    }
+    (tmp_path / "s.yaml").write_text(yaml.safe_dump(config))
+    ((recognizer, role),) = read_study(tmp_path / "s.yaml").recognizers_in("e")
+    assert recognizer.tests_with_talker_means(role) == is_by_talker
+
+
+def test_a_hybrid_of_closed_sets_is_tested_with_the_means_that_it_learnt(tmp_path):
+    hybrid = {"type": "hybrid", "network": {"mean_subtraction": True}}
+    ((recognizer, role),) = study(tmp_path, "closed-set", hybrid).recognizers_in("e")
+    assert not recognizer.tests_with_talker_means(role)
+
+
+def test_a_hybrid_is_never_adapted(tmp_path):
+    study(tmp_path, "sentences", {"type": "hybrid", "adaptation": "none"})
+    with pytest.raises(InputError, match="hybrid cannot be adapted"):
+        study(tmp_path, "sentences", {"type": "hybrid", "adaptation": "mllr"})

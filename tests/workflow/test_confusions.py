@@ -4,6 +4,8 @@ import pytest
 from premixed_words import PAIRS, write_corpus
 from running import SMALL, Workspace, shipped_config, speak_sentences
 
+from misheard.acoustic.storage import load_model
+
 
 @pytest.mark.slow
 def test_one_recognizer_answers_freely_and_by_forced_choice(tmp_path):
@@ -18,6 +20,8 @@ def test_one_recognizer_answers_freely_and_by_forced_choice(tmp_path):
     assert study.check()[0] == 0
     study.run()
 
+    # Its search for one word must not pass for a tuned one in a study of sentences.
+    assert load_model(study.results / "words/triphone/multi/model.npz").search is None
     assert study.table("words/scored.tsv")["response"].str.fullmatch(r"\w+").all()
     agreement = study.table("words/word_agreement.tsv").query("signal == ''").set_index("measure")
     assert float(agreement["among_listeners"]["same_word"]) == pytest.approx(30)

@@ -13,6 +13,7 @@ from misheard.audio.reading import write_wav
 from misheard.errors import InputError
 from misheard.settings.base import paths_in
 from misheard.study import read_study
+from misheard.study.presence import absences
 from misheard.wiring.hybrid import train_network
 
 HYBRID = {
@@ -60,6 +61,27 @@ def test_a_hybrid_hears_in_noise_and_its_file_serves_elsewhere(workspace):
     assert workspace.rates("null-grammar", "hybrid").equals(hybrid)
 
 
+@pytest.mark.slow
+def test_a_matched_hybrid_of_one_talker_in_more_shards_than_talkers(workspace):
+    workspace.config["shards"] = 2
+    workspace.config["corpora"]["train"] = {
+        "format": "folder",
+        "path": "speech",
+        "speakers": ["m1"],
+    }
+    hybrid = workspace.config["recognizers"]["hybrid"]
+    hybrid |= {"condition": "matched", "decoding": {"scale": 4, "word_penalty": 0}}
+    del hybrid["training_snrs"]
+    workspace.config["experiments"]["null-grammar"] |= {
+        "recognizers": ["hybrid"],
+        "snrs": [20],
+        "noise": {"lead_ms": 200},
+        "signals": {"shaped": [{"noise": {"type": "speech-shaped"}}]},
+    }
+    workspace.run("results/tiny/null-grammar/hybrid/vocab50/snr20/score.tsv")
+    assert float(workspace.table("null-grammar/hybrid/vocab50/snr20/score.tsv")["wer"].item()) < 90
+
+
 def test_a_hybrid_may_not_learn_the_tests_noise_recording(workspace, monkeypatch):
     monkeypatch.chdir(workspace.folder)
     for seed, name in enumerate(("test.wav", "training.wav")):
@@ -77,6 +99,35 @@ def test_a_hybrid_may_not_learn_the_tests_noise_recording(workspace, monkeypatch
     workspace.config["recognizers"]["hybrid"]["training_recordings"] = {"test.wav": "training.wav"}
     job = train_network(read(), recognizer="hybrid", condition="multi")
     assert [path.name for path in paths_in(job.arguments["recipe"])] == ["training.wav"]
+    _, (hybrid, role) = read().recognizers_in("null-grammar")
+    assert "training.wav stood in for the recording test.wav" in hybrid.describe(role, str)
+    (workspace.folder / "training.wav").unlink()
+    assert "training_recordings` names" in "".join(absences(read()))
+
+
+@pytest.mark.parametrize(
+    ("talkers", "held_out", "is_tuned"), [(2, 0.1, True), (1, 0.1, False), (2, 0, False)]
+)
+def test_the_methods_claim_tuning_only_where_a_talker_is_held_out(
+    workspace, monkeypatch, talkers, held_out, is_tuned
+):
+    monkeypatch.chdir(workspace.folder)
+    speakers = ["m1", "m4"][:talkers]
+    workspace.config["corpora"]["train"] = {
+        "format": "folder",
+        "path": "speech",
+        "speakers": speakers,
+    }
+    for recognizer in workspace.config["recognizers"].values():
+        recognizer["training"] = {"held_out": held_out}
+        recognizer["decoding"] = {"scale": 4, "word_penalty": 0}
+    workspace.command()
+    for recognizer, role in read_study(workspace.folder / "study.yaml").recognizers_in(
+        "null-grammar"
+    ):
+        text = recognizer.describe(role, str)
+        assert ("beam tuned" if is_tuned else "beam not tuned") in text
+        assert ("did not learn from" in text) == (is_tuned and role.name == "hybrid")
 
 
 @pytest.mark.slow

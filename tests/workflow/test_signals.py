@@ -66,3 +66,10 @@ def test_each_talker_is_answered_by_a_model_of_the_others(workspace):
     assert set(scored.groupby(["speaker", "adaptation"]).size()) == {15}
     assert workspace.rates("null-grammar", "triphone").max() < 60
     assert "without the talker on whom" in (workspace.results / "report.html").read_text("utf-8")
+
+
+def test_sentences_are_trained_on_and_tuned_in_several_draws(workspace):
+    workspace.config["recognizers"]["triphone"]["training_draws"] = 2
+    workspace.run("results/tiny/null-grammar/triphone/quiet/tuning.tsv")
+    chosen = workspace.table("null-grammar/triphone/quiet/tuning.tsv").query("chosen == 'yes'")
+    assert float(chosen["wer"].item()) < 50

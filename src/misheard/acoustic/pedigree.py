@@ -21,6 +21,8 @@ class Pedigree(NamedTuple):
     """Whose speech it learnt from. Version 1 did not record them."""
     network: Network | None
     """How a hybrid's network was built and trained. Version 3 added those."""
+    has_closed_sets: bool
+    """Whether it has a system for each closed set, and not one for sentences."""
 
     @property
     def type(self) -> str:
@@ -49,25 +51,21 @@ def read_pedigree(path: Path) -> Pedigree:
             features,
             tuple(map(str, arrays.get("talkers", ()))),
             Network.model_validate_json(network) if network else None,
+            any(arrays["systems"].tolist()),
         )
 
 
 def features_of(path: Path, asked: Features) -> Features:
     """Return a model's features, unless a config has `asked` for others in so many words."""
-    features = read_pedigree(path).features
+    features, *_, has_closed_sets = read_pedigree(path)
     if differences := [
         f"{name} is {getattr(features, name)} in the model but {ours} in the study"
         for name, ours in asked.model_dump(exclude_unset=True).items()
         if ours != getattr(features, name)
     ]:
         raise InputError(f"{path} was trained on other features: {'; '.join(differences)}.")
-    if "mean_subtraction" in asked.model_fields_set or features.mean_subtraction != "utterance":
+    is_asked = "mean_subtraction" in asked.model_fields_set
+    if is_asked or has_closed_sets or features.mean_subtraction != "utterance":
         return features
-    with open_model(path) as arrays:
-        is_of_sentences = arrays["systems"].tolist() == [""]
     # Left at its default, as in the study that trained it, it suits itself to single words.
-    return (
-        Features(**features.model_dump(exclude={"mean_subtraction"}))
-        if is_of_sentences
-        else features
-    )
+    return Features(**features.model_dump(exclude={"mean_subtraction"}))

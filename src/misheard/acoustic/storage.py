@@ -72,7 +72,7 @@ def load_model(path: Path) -> StoredModel:
         systems = {str(name): _system(arrays, i) for i, name in enumerate(arrays["systems"])}
         search = _search(arrays["weights"].tolist())
         parameters = {n.removeprefix(_NETWORK): arrays[n] for n in arrays if n.startswith(_NETWORK)}
-    features, talkers, network = read_pedigree(path)
+    features, talkers, network, _ = read_pedigree(path)
     stored_network = StoredNetwork(network, parameters) if network else None
     return StoredModel(systems, features, talkers, search, stored_network)
 

@@ -79,13 +79,15 @@ class Survey(NamedTuple):
     """Empty if the speech is yet to be synthesized or downloaded."""
     states_snrs: bool = False
     has_closed_sets: bool = False
+    has_single_words: bool = False
+    """Whether most of its utterances are one word."""
 
 
 def survey(corpus: Corpus, language_code: str | None = None) -> Survey:
     """Look at a corpus without opening its audio, and refuse one that is missing."""
     code = code_digest(_reader_name(corpus))
     if isinstance(corpus, Synthetic) or _awaits_download(corpus):
-        return Survey(code, set())
+        return Survey(code, set(), has_single_words=corpus.has_closed_sets)
     chosen, unmatched = select(_read(corpus, language_code), corpus)
     refuse(unmatched + [entry.problem for entry in chosen if entry.problem])
     talkers = {entry.speaker for entry in chosen}
@@ -97,7 +99,8 @@ def survey(corpus: Corpus, language_code: str | None = None) -> Survey:
         digest.update(repr(entry.row()).encode())
     states_snrs = any(entry.columns.get("snr", QUIET) != QUIET for entry in chosen)
     is_closed = is_closed_set(corpus, {name for entry in chosen for name in entry.columns})
-    return Survey(f"{code}-{digest.hexdigest()[:16]}", talkers, states_snrs, is_closed)
+    is_single = sum(len(entry.text.split()) == 1 for entry in chosen) > len(chosen) / 2
+    return Survey(f"{code}-{digest.hexdigest()[:16]}", talkers, states_snrs, is_closed, is_single)
 
 
 def corpus_file(corpus: Corpus, kind: Literal["bigram", "vocabulary"]) -> Path:

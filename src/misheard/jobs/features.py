@@ -17,9 +17,8 @@ from misheard.runtime.parallel import map_in_order
 from misheard.runtime.progress import progress
 from misheard.runtime.seeds import generator
 from misheard.settings.base import QUIET, Snr
-from misheard.settings.conditions import DRAW
 from misheard.settings.stimuli import Design, Features
-from misheard.stimuli.draws import drawn_name, for_testing, for_training, in_draws
+from misheard.stimuli.draws import drawn_name, drawn_names, for_testing, for_training, in_draws
 from misheard.stimuli.recipe import Recipe
 from misheard.stimuli.rendering import MEASURED, Renderer
 from misheard.stimuli.talker_means import mean_groups, refuse_unsteady_means
@@ -76,7 +75,7 @@ def extract_training(
     rows = in_draws(read_tsv(manifest), for_training(draws))
 
     def drawn(choices: tuple[str, ...], purpose: str) -> list[str]:
-        rngs = (generator(recipe.seed, purpose, name) for name in _names(rows))
+        rngs = (generator(recipe.seed, purpose, name) for name in drawn_names(rows))
         return [choices[rng.integers(len(choices))] for rng in rngs]
 
     rows["signal"] = drawn(tuple(recipe.signals), "training signal")
@@ -96,7 +95,7 @@ def extract(
 ) -> pd.DataFrame:
     """Archive the rows' features by talker; return the rows in that order, with what was made."""
     rows = rows.sort_values("speaker", kind="stable")
-    groups = dict(zip(_names(rows), mean_groups(rows), strict=True))
+    groups = dict(zip(drawn_names(rows), mean_groups(rows), strict=True))
     renderer = Renderer(recipe)
     made: list[dict[str, object]] = []
 
@@ -124,10 +123,6 @@ def extract(
     )
     log.info("Wrote %d frames of %d utterances to %s.", table["frames"].sum(), len(rows), ark)
     return table
-
-
-def _names(rows: pd.DataFrame) -> list[str]:
-    return list(map(drawn_name, rows.filter(["utterance", DRAW]).to_dict("records")))
 
 
 def _talkers_shards(rows: pd.DataFrame, shards: int) -> pd.Series:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
+from misheard.corpora.formats import Survey
 from misheard.errors import InputError
 from misheard.settings.base import Language, Settings
 from misheard.settings.gmm_hmm import Decoding
@@ -97,6 +98,8 @@ class Role:
     """Lists the test talkers."""
     has_closed_sets: Callable[[str], bool] = bool
     """Tells of one of the study's corpora whether its items form closed sets."""
+    survey: Callable[[str], Survey] = lambda _: Survey("", set())
+    """Tells what else is known of one of them before the run."""
     has_bigram: bool = False
     decoding: Decoding | None = None
     """The experiment's own search settings for it."""
@@ -163,6 +166,10 @@ class Recognizer(Settings):
 
     def training_steps(self) -> list[Step]:
         """Return the steps of any signals that it defines for its own training."""
+        return []
+
+    def noise_recordings(self) -> list[Path]:
+        """Return those that it trains in, in place of the test's."""
         return []
 
     def training_talkers(self) -> list[str]:

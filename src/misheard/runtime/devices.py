@@ -12,6 +12,8 @@ def device() -> "torch.device":
     """Return the GPU if there is one. `CUDA_VISIBLE_DEVICES=""` hides it."""
     import torch
 
+    # Some of cuDNN's convolutions add in any order, which would undo the seed.
+    torch.backends.cudnn.deterministic = True
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 

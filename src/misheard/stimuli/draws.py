@@ -28,6 +28,11 @@ def drawn_name(row: Mapping[str, str]) -> str:
     return row["utterance"] + (f"~{row[DRAW]}" if row.get(DRAW) else "")
 
 
+def drawn_names(rows: pd.DataFrame) -> pd.Series:
+    records = rows.filter(["utterance", DRAW]).to_dict("records")
+    return pd.Series(map(drawn_name, records), rows.index, dtype=str)
+
+
 def as_responses(answered: pd.DataFrame) -> pd.DataFrame:
     """Keep a recognizer's columns of responses and, if there are several draws, number them.
 

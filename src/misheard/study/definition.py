@@ -143,6 +143,7 @@ class Study(Settings):
             signals=settings.signals,
             talkers=partial(self._talkers, settings.corpus),
             has_closed_sets=self._has_closed_sets,
+            survey=self._survey_if_readable,
             corpus_format=getattr(self.corpora.get(settings.corpus), "format", ""),
             has_bigram=settings.type == "sentences" and bool(settings.bigram),
             decoding=own.decoding,
@@ -234,6 +235,11 @@ class Study(Settings):
         with suppress(InputError, KeyError):
             return self.corpora[corpus].has_closed_sets or self.survey(corpus).has_closed_sets
         return all(one.type == "closed-set" for one in self.experiments.values())
+
+    def _survey_if_readable(self, corpus: str) -> Survey:
+        with suppress(InputError, KeyError):
+            return self.survey(corpus)
+        return Survey("", set())
 
     def _talkers(self, corpus: str) -> list[str]:
         if talkers := self.survey(corpus).talkers:

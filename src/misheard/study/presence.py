@@ -45,6 +45,7 @@ def absences(study: Study) -> list[str]:
                 study.word_list(name, size)
         for recognizer, role in study.recognizers_in(name):
             named[f"recognizers.{role.name}.training_signals"] = recognizer.training_steps()
+            named[f"recognizers.{role.name}.training_recordings"] = recognizer.noise_recordings()
             if lacking := [one for one in recognizer.libraries if not find_spec(one)]:
                 problems.append(
                     f"The recognizer {role.name} needs libraries that are not installed. "

@@ -20,7 +20,7 @@ class StoredCorpus:
         """Open all of the speech but one talker's, who has no alignments either."""
         self.archives, self.alignments = archives, alignments
         table = pd.concat(read_tsv(archive.with_suffix(".tsv")) for archive in archives)
-        self._is_kept = (table["speaker"].str.casefold() != without.casefold()).tolist()
+        self._is_kept = (table["speaker"].str.casefold() != without.casefold()).to_numpy()
         self.table = table[self._is_kept].reset_index(drop=True)
 
     @property

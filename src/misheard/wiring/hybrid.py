@@ -24,7 +24,7 @@ def train_network(study: Study, *, recognizer: str, condition: str) -> Job:
         alignments = [last / f"shard{number}.ark" for number in range(study.shards)]
     return Job(
         "hybrid.train",
-        tables=_tables(aligner),
+        tables=_tables(trainee),
         alignments=alignments,
         aligner=model,
         seed=study.seed,

@@ -12,7 +12,7 @@ from misheard.runtime.parallel import map_in_order
 from misheard.runtime.progress import progress
 from misheard.settings.gmm_hmm import Training
 from misheard.settings.stimuli import Features
-from misheard.stimuli.draws import drawn_name
+from misheard.stimuli.draws import drawn_names
 from misheard.stimuli.trials import require_closed_sets
 from misheard.tables import write_tsv
 from misheard.training.alignment import reason_unaligned, refuse_many_losses
@@ -57,7 +57,7 @@ def train(
     lost = {n: reason_unaligned(u, lexicon) for n, u in aligned.items() if not len(u.contexts)}
     refuse_many_losses(lost, len(corpus.table), settings.max_lost)
     write_tsv(pd.DataFrame(lost.items(), columns=["utterance", "reason"]), unaligned)
-    names = map(drawn_name, corpus.table.to_dict("records"))
+    names = drawn_names(corpus.table)
     write_vectors(alignment, ((name, aligned[name].contexts) for name in names))
     systems = {name: system for name, (system, _) in zip(sets, trained, strict=True)}
     save_model(model, StoredModel(systems, features, tuple(sorted(corpus.talkers))))

@@ -14,12 +14,13 @@ from misheard.language.pronunciation import Pronouncer
 from misheard.recognizers.gmm_hmm.adaptation import Adapted, adapt
 from misheard.recognizers.gmm_hmm.blocks import Assignment, HeardTrials, read_block
 from misheard.recognizers.gmm_hmm.fit import refuse_untrained_words, with_stand_ins
+from misheard.recognizers.gmm_hmm.model import sentence_search
 from misheard.recognizers.gmm_hmm.transcriber import Transcriber
 from misheard.scoring.answers import score_answers, with_nearest_readings
 from misheard.scoring.totals import totals
 from misheard.settings.base import Language, Settings
 from misheard.settings.conditions import ADAPTED, CELL, UNADAPTED
-from misheard.settings.gmm_hmm import Adaptation, Search
+from misheard.settings.gmm_hmm import Adaptation, Decoding
 from misheard.settings.stimuli import Design
 from misheard.settings.trial_tables import DIAGNOSTIC_TABLES, RESPONSES
 from misheard.stimuli.trials import build_trials
@@ -34,6 +35,7 @@ class Task(Settings):
     responder: str
     manifest: Path
     design: Design
+    decoding: Decoding
     vocabularies: tuple[Path, ...]
     bigram: Path | None
     language: Language
@@ -103,7 +105,7 @@ def _loaded(task: Task, blocks: list[Assignment]) -> Iterator[tuple[Transcriber,
             if note := refuse_untrained_words(lexicon, trained, strict=task.needs_every_phone):
                 log.warning(note)
             usable[size] = with_stand_ins(lexicon, trained)
-        search, one_word = stored.search or Search(), task.design.one_word
+        search, one_word = sentence_search(stored, task.decoding, model), task.design.one_word
         transcriber = Transcriber(system, usable, bigram, search, trials["text"], one_word=one_word)
         for block in (block for block in blocks if block.model == model):
             yield transcriber, read_block(trials, block)

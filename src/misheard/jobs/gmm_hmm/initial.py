@@ -13,6 +13,7 @@ from misheard.language.pronunciation import pronounce, require_mostly_pronounced
 from misheard.settings.base import Language
 from misheard.settings.gmm_hmm import Training
 from misheard.settings.stimuli import Features
+from misheard.stimuli.draws import drawn_names
 from misheard.training.initial import aligned_by_labels, first_monophones, inventory
 from misheard.training.schedule import flat_start
 from misheard.training.stored import StoredCorpus
@@ -43,7 +44,7 @@ def initialise(
     else:
         held_out = held_out_talkers(corpus.table["speaker"], settings.held_out)
         rows = corpus.table[~corpus.table["speaker"].isin(held_out)].astype({"frames": int})
-        shortest = set(rows.nsmallest(settings.seed_utterances, "frames")["utterance"])
+        shortest = set(drawn_names(rows.nsmallest(settings.seed_utterances, "frames")))
         utterances = [one for one in corpus.utterances() if one.name in shortest]
         system = flat_start(utterances, pronunciations, settings, threads=threads)
     write_lexicon(pronunciations, lexicon)

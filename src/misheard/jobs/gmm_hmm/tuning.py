@@ -24,6 +24,7 @@ from misheard.recognizers.gmm_hmm.tuning import Tuner, tuning_set
 from misheard.settings.base import Language
 from misheard.settings.gmm_hmm import Decoding, Search
 from misheard.settings.stimuli import Features
+from misheard.stimuli.draws import drawn_names
 from misheard.stimuli.recipe import Recipe
 from misheard.stimuli.rendering import Renderer
 from misheard.tables import write_tsv
@@ -48,6 +49,7 @@ def tune(
     table: Path,
     held_out: float,
     decoding: Decoding,
+    one_word: bool,
     first_guess: Search,
     word_lists: dict[int, Path | None],
     bigram: Path | None,
@@ -100,17 +102,20 @@ def tune(
         )
         chosen, words = tuner.tune(chosen), sum(len(one.words) for one in speech)
         rates = {search: 100 * errors / words for search, errors in tuner.tried.items()}
-    _save(stored, chosen, rates, model, table)
+    # What suits one word would fill sentences with insertions, if another study took this model.
+    save_model(model, stored._replace(search=None if one_word else chosen))
+    _write_tried(stored, chosen, rates, table)
 
 
 def adopt(*, named: Path, model: Path, table: Path, decoding: Decoding) -> None:
-    """Take a model from another study, with its search unless this study gives its own."""
+    """Take a model from another study, and list its search, with all that this study changes."""
     stored = load_model(named)
-    _save(stored, sentence_search(stored, decoding, named), {}, model, table)
+    _write_tried(stored, sentence_search(stored, decoding, named), {}, table)
+    save_model(model, stored)
 
 
 def _held_out_speech(corpus: StoredCorpus, share: float, size: float) -> list[Utterance]:
-    talker_of = dict(corpus.table[["utterance", "speaker"]].to_numpy())
+    talker_of = dict(zip(drawn_names(corpus.table), corpus.table["speaker"], strict=True))
     talkers = sorted(held_out_talkers(corpus.talkers, share))
     speech = [
         one._replace(words=[word for word in one.words if word != SPOKEN_NOISE])
@@ -142,7 +147,7 @@ def _hard_speech(
     if not noisy:
         return [one.statics for one in first]
     renderer, statics = Renderer(noisy), []
-    for _, rows in table[table["utterance"].isin([one.name for one in first])].groupby("speaker"):
+    for _, rows in table[drawn_names(table).isin([one.name for one in first])].groupby("speaker"):
         stimuli = (renderer.render(row, HARD_SNR) for row in rows.to_dict("records"))
         own = [mfcc(stimulus.samples, features) for stimulus in stimuli]
         subtract_means(own, [0] * len(own), over=features.mean_subtraction)
@@ -150,10 +155,9 @@ def _hard_speech(
     return statics
 
 
-def _save(
-    stored: StoredModel, chosen: Search, rates: dict[Search, float], model: Path, table: Path
+def _write_tried(
+    stored: StoredModel, chosen: Search, rates: dict[Search, float], table: Path
 ) -> None:
-    save_model(model, stored._replace(search=chosen))
     system, rates = stored.systems[SENTENCES], rates or {chosen: math.nan}
     tried = pd.DataFrame(list(rates)).assign(
         wer=list(rates.values()),

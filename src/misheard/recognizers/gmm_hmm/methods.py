@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 from misheard.recognizers.gmm_hmm.exposure import all_exposures
 from misheard.recognizers.protocol import Role
-from misheard.settings.gmm_hmm import Adaptation, Decoding
 from misheard.settings.phrases import counted, listed, listed_snrs
 from misheard.settings.stimuli import Features
 from misheard.stimuli.recipe import BUILT_IN, Chain
@@ -68,8 +67,8 @@ def tested(recognizer: "GmmHmm", role: Role) -> str:
     if recognizer.tests_with_talker_means(role):
         sentences.append("In the test, the mean was taken over each talker's words in a condition.")
     if role.experiment_type == "sentences":
-        sentences.append(_search(role, recognizer.decoding, recognizer.adaptation))
-    elif recognizer.corpus and not recognizer.learns_closed_sets(role):
+        sentences.append(_search(recognizer, role))
+    elif not recognizer.has_closed_sets(role):
         sentences.append(CHOOSING)
     return " ".join(sentences)
 
@@ -110,7 +109,8 @@ def _features(features: Features) -> str:
     )
 
 
-def _search(role: Role, decoding: Decoding, adaptation: Adaptation | None) -> str:
+def _search(recognizer: "GmmHmm", role: Role) -> str:
+    decoding, adaptation = recognizer.decoding, recognizer.adaptation
     grammar = "a bigram" if role.has_bigram else "a null grammar"
     sizes = listed(f"{size:,}" for size in role.design.vocabularies)
     given = decoding.given()
@@ -118,9 +118,9 @@ def _search(role: Role, decoding: Decoding, adaptation: Adaptation | None) -> st
         grammar = "for one word, all being equally likely,"
         given = {name: given[name] for name in given.keys() - {"scale", "word_penalty"}}
     details = [words.format(given[name]) for name, words in _SEARCH.items() if given.get(name)]
-    if not decoding.beam or not decoding.has_weights:
-        tuned = ["beam"] * (not decoding.beam) + ["weights"] * (not decoding.has_weights)
-        details.append(f"{listed(tuned)} tuned on held-out talkers")
+    if left_open := ["beam"] * (not decoding.beam) + ["weights"] * (not decoding.has_weights):
+        how = "tuned on held-out talkers" if recognizer.holds_talkers_out(role) else "not tuned"
+        details.append(f"{listed(left_open)} {'as in its file' if recognizer.model else how}")
     text = f"It searched {grammar} over {sizes} words ({', '.join(details)})"
     if not adaptation:
         return f"{text}."

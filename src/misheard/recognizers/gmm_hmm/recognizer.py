@@ -1,6 +1,5 @@
 """The GMM-HMM as a config names it. In a study it has rules of its own, which share features."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from itertools import product
 from pathlib import Path
@@ -12,6 +11,7 @@ from misheard.acoustic.pedigree import features_of, read_pedigree
 from misheard.errors import InputError
 from misheard.recognizers.gmm_hmm import methods
 from misheard.recognizers.gmm_hmm.exposure import all_exposures
+from misheard.recognizers.gmm_hmm.mistakes import find_mistakes
 from misheard.recognizers.protocol import Material, Model, Recognizer, Role
 from misheard.settings.base import QUIET, Language, Name, Snr, UserPath
 from misheard.settings.conditions import ADAPTED
@@ -133,15 +133,34 @@ class GmmHmm(Recognizer):
         is_choosing = role.experiment_type == "closed-set"
         return is_choosing and self.corpus is not None and role.has_closed_sets(self.corpus)
 
+    def has_closed_sets(self, role: Role) -> bool:
+        """Whether it learns them, or is a `model` that has."""
+        if self.model:
+            return read_pedigree(self.model).has_closed_sets
+        return self.learns_closed_sets(role)
+
+    def meets_words_after_sentences(self, role: Role) -> bool:
+        """Whether it is tested on single words, having learnt from sentences."""
+        if not role.hears_single_words or self.has_closed_sets(role):
+            return False
+        return not (self.corpus and role.survey(self.corpus).has_single_words)
+
+    def holds_talkers_out(self, role: Role) -> bool:
+        """Whether its training corpus keeps anyone back on whom to tune."""
+        if not self.corpus or not self.training.held_out or self.learns_closed_sets(role):
+            return False
+        return len(role.survey(self.corpus).talkers) - self.leave_one_out != 1
+
     def tests_with_talker_means(self, role: Role) -> bool:
-        """Whether it hears single words, having learnt from sentences that each lost their mean.
+        """Whether single words lose their talker's mean, where sentences had lost their own.
 
         A sentence's mean is nearly its talker's, whereas a word's is mostly its vowel. The talker's
         therefore stands in, unless the config asks for `utterance` in so many words.
         """
-        if not role.hears_single_words or "mean_subtraction" in self.features.model_fields_set:
+        if "mean_subtraction" in self.features.model_fields_set:
             return False
-        return self.features.mean_subtraction == "utterance"
+        is_own = self.features.mean_subtraction == "utterance"
+        return is_own and self.meets_words_after_sentences(role)
 
     def in_role(self, role: Role) -> Self:
         training, features = self.training, self.features
@@ -160,56 +179,7 @@ class GmmHmm(Recognizer):
         )
 
     def mistakes(self, roles: list[Role]) -> Iterator[tuple[tuple[str, ...], str]]:
-        learns_sets = set(map(self.learns_closed_sets, roles))
-        training = self.in_role(roles[0]).training if roles and not self.model else self.training
-        if (self.corpus is None) == (self.model is None):
-            yield (), "needs either a training `corpus` or a trained `model`."
-        elif self.model and roles and not self.model.exists():
-            yield ("model",), f"names {self.model}, which does not exist."
-        if (
-            self.corpus
-            and training.context != "monophone"
-            and "monophone" in (r.name for r in roles)
-        ):
-            yield (), "would train triphones. Give it `training: {context: monophone}`."
-        for key in sorted({"training_snrs", "training_signals"} & self.model_fields_set):
-            if self.condition != "multi":
-                yield (key,), "needs `condition: multi`."
-        borrowed = [name for name, chain in self.training_signals.items() if not chain]
-        if unknown := [name for name in borrowed for role in roles if name not in role.signals]:
-            yield ("training_signals",), f"names {unknown[0]!r}, which its experiment lacks."
-        if self.leave_one_out and self.model:
-            yield ("leave_one_out",), "needs a training `corpus`."
-        if self.predicts_listeners:
-            yield from ((("predicts_listeners",), why) for why in self._cannot_predict(roles))
-        if training.silence_factor > 1 and not training.gaussians_per_state:
-            yield ("training", "silence_factor"), "needs `gaussians_per_state`."
-        if any(learns_sets) and self.seed_corpus:
-            yield ("seed_corpus",), "is for sentences; a closed set has a flat start."
-        if len(learns_sets) > 1:
-            yield (), "is trained on closed sets, and also answers sentences. Define one for each."
-        heard: dict[str, set[object]] = defaultdict(set)
-        for role in roles:
-            if not self.training_steps():
-                heard[""].add(role.noise.in_quiet() if self.condition == "quiet" else role.noise)
-            for name in role.signals if self.condition == "matched" else borrowed:
-                heard[name].add(repr(role.signals.get(name)))
-        if self.corpus and any(len(versions) > 1 for versions in heard.values()):
-            yield (
-                (),
-                "would train on the `noise` or signals of experiments that differ in them. "
-                "Define one for each.",
-            )
-
-    def _cannot_predict(self, roles: list[Role]) -> Iterator[str]:
-        if self.model or self.leave_one_out:
-            yield "needs a training `corpus`, with no talker left out."
-        if not self.training_draws:
-            yield "needs `training_draws`, or it would be tested in the noise that it had learnt."
-        if any(role.experiment_type != "closed-set" for role in roles):
-            yield "is for closed sets."
-        if any(role.design.premixed for role in roles):
-            yield "needs fresh noise for training, which premixed audio cannot have."
+        return find_mistakes(self, roles)
 
     def check(self, role: Role, material: Material) -> str:
         from misheard.recognizers.gmm_hmm.checking import check

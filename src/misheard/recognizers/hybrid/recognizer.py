@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import ClassVar, Literal, Self
+from typing import Any, ClassVar, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from misheard.acoustic.pedigree import read_pedigree
 from misheard.recognizers.gmm_hmm.exposure import Exposure, all_exposures
@@ -38,6 +38,12 @@ class Hybrid(GmmHmm):
     adaptation: None = None
     """A hybrid is not adapted."""
 
+    @field_validator("adaptation", mode="before")
+    @classmethod
+    def _switch(cls, value: Any) -> None:
+        if str(value).lower() not in ("none", "false"):
+            raise ValueError("a hybrid cannot be adapted, so leave this key out")
+
     def load(self, language: Language) -> Model:
         from misheard.recognizers.hybrid.model import HybridModel
 
@@ -55,7 +61,10 @@ class Hybrid(GmmHmm):
         return super().in_role(role).model_copy(update={"network": network})
 
     def tests_with_talker_means(self, role: Role) -> bool:
-        return role.hears_single_words and self.network.mean_subtraction
+        return self.network.mean_subtraction and self.meets_words_after_sentences(role)
+
+    def noise_recordings(self) -> list[Path]:
+        return list(self.training_recordings.values())
 
     def training_chains(self, exposure: Exposure) -> dict[str, Chain]:
         """Return an exposure's signals, with the recordings that are for training."""

@@ -39,8 +39,8 @@ class Labelled(NamedTuple):
 class TrainingSpeech:
     """Utterances with the tied state of each of their frames.
 
-    An utterance's row names the `signal` in which it was aligned. With no `snrs`, it is always
-    heard in that signal and at its row's `snr`, as premixed speech must be.
+    An utterance's row names the `signal` in whose quiet form it was aligned. With no `snrs`, it is
+    always heard in that signal and at its row's `snr`, as premixed speech must be.
     """
 
     def __init__(
@@ -63,7 +63,7 @@ class TrainingSpeech:
             file.flush()
             self._states = np.memmap(file, np.int32, "r")
         # An alignment holds for every signal that differs from its own only in the masker.
-        quiet = recipe.at([QUIET]).signals
+        quiet = recipe.at([QUIET]).model_dump()["signals"]
         self._alike = {own: [name for name in quiet if quiet[name] == quiet[own]] for own in quiet}
 
     @property

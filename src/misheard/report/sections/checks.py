@@ -109,7 +109,7 @@ def _tuning(results: Results) -> list[Block]:
     chosen = results.tables["tuning"].query("chosen == 'yes'")
     caption = "The search is tuned on talkers held out of training, and never on test talkers."
     if chosen["wer"].isna().any():
-        caption += " Settings without a WER were given."
+        caption += " Settings without a WER were not tuned in this study."
     return [Table("The models' sizes and search", listing(chosen, cells), caption, "tuning")]
 
 

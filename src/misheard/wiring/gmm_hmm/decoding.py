@@ -14,7 +14,8 @@ from misheard.wiring.job import Job
 
 def tune(study: Study, *, experiment: str, responder: str, condition: str) -> Job:
     trainee = Trainee(study, study.recognizer_name(experiment, responder), condition)
-    sizes = study.role(experiment, responder).design.vocabularies
+    design = study.role(experiment, responder).design
+    sizes = design.vocabularies
     recognizer, bigram = gmm_hmm(study, experiment, responder), study.bigram(experiment)
     word_list = study.layout.vocabulary if bigram else study.word_list
     return Job(
@@ -22,6 +23,7 @@ def tune(study: Study, *, experiment: str, responder: str, condition: str) -> Jo
         **_held_out(trainee),
         trained=trainee.model,
         decoding=recognizer.decoding,
+        one_word=design.one_word,
         first_guess=recognizer.first_guess,
         word_lists={size: word_list(experiment, size) for size in (min(sizes), max(sizes))},
         bigram=bigram,
@@ -118,6 +120,7 @@ def _task(
         "responder": responder,
         "manifest": study.tested_manifest(experiment),
         "design": study.design_of(experiment, signal, snr=snr, sizes=sizes),
+        "decoding": recognizer.decoding,
         "vocabularies": [study.layout.vocabulary(experiment, size) for size in sizes],
         "bigram": study.bigram(experiment),
         "language": study.language_settings,
