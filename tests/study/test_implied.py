@@ -1,10 +1,15 @@
 import numpy as np
 import pytest
 import yaml
+from planted_models import random_model
 
+from misheard.acoustic.storage import SENTENCES, StoredModel, save_model
 from misheard.audio.reading import write_wav
 from misheard.errors import InputError
+from misheard.recognizers.gmm_hmm.recognizer import GmmHmm
+from misheard.settings.stimuli import Features
 from misheard.study import read_study
+from misheard.wiring.gmm_hmm.training import initialise
 
 
 def study(tmp_path, kind, recognizer, entry=None):
@@ -99,8 +104,16 @@ def test_words_keep_their_own_means_if_they_did_in_training(tmp_path, kind, text
         },
     }
     (tmp_path / "s.yaml").write_text(yaml.safe_dump(config))
-    ((recognizer, role),) = read_study(tmp_path / "s.yaml").recognizers_in("e")
+    found = read_study(tmp_path / "s.yaml")
+    ((recognizer, role),) = found.recognizers_in("e")
     assert recognizer.tests_with_talker_means(role) == is_by_talker
+
+    # Its file remembers that for another study.
+    is_single = initialise(found, recognizer="r", condition="quiet").arguments["has_single_words"]
+    systems = {SENTENCES: random_model(np.random.default_rng(0))}
+    save_model(tmp_path / "m.npz", StoredModel(systems, Features(), has_single_words=is_single))
+    named = GmmHmm(model=tmp_path / "m.npz").in_role(role)
+    assert named.tests_with_talker_means(role) == is_by_talker
 
 
 def test_a_hybrid_of_closed_sets_is_tested_with_the_means_that_it_learnt(tmp_path):

@@ -23,6 +23,8 @@ class Pedigree(NamedTuple):
     """How a hybrid's network was built and trained. Version 3 added those."""
     has_closed_sets: bool
     """Whether it has a system for each closed set, and not one for sentences."""
+    has_single_words: bool
+    """Whether its "sentences" were single words. Version 3 added that too."""
 
     @property
     def type(self) -> str:
@@ -51,13 +53,15 @@ def read_pedigree(path: Path) -> Pedigree:
             features,
             tuple(map(str, arrays.get("talkers", ()))),
             Network.model_validate_json(network) if network else None,
-            any(arrays["systems"].tolist()),
+            has_closed_sets=any(arrays["systems"].tolist()),
+            has_single_words=bool(arrays.get("single_words", False)),
         )
 
 
 def features_of(path: Path, asked: Features) -> Features:
     """Return a model's features, unless a config has `asked` for others in so many words."""
-    features, *_, has_closed_sets = read_pedigree(path)
+    pedigree = read_pedigree(path)
+    features = pedigree.features
     if differences := [
         f"{name} is {getattr(features, name)} in the model but {ours} in the study"
         for name, ours in asked.model_dump(exclude_unset=True).items()
@@ -65,7 +69,7 @@ def features_of(path: Path, asked: Features) -> Features:
     ]:
         raise InputError(f"{path} was trained on other features: {'; '.join(differences)}.")
     is_asked = "mean_subtraction" in asked.model_fields_set
-    if is_asked or has_closed_sets or features.mean_subtraction != "utterance":
+    if is_asked or pedigree.has_closed_sets or features.mean_subtraction != "utterance":
         return features
     # Left at its default, as in the study that trained it, it suits itself to single words.
     return Features(**features.model_dump(exclude={"mean_subtraction"}))

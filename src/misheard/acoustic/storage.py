@@ -35,6 +35,7 @@ class StoredModel(NamedTuple):
     search: Search | None = None
     """As it was tuned."""
     network: StoredNetwork | None = None
+    has_single_words: bool = False
 
 
 def save_model(path: Path, stored: StoredModel) -> None:
@@ -43,6 +44,7 @@ def save_model(path: Path, stored: StoredModel) -> None:
         "features": np.array(stored.features.model_dump_json()),
         "talkers": np.array(stored.talkers, str),
         "weights": np.array(stored.search or [], float),
+        "single_words": np.array(stored.has_single_words),
         "systems": np.array(list(stored.systems)),
     }
     for index, model in enumerate(stored.systems.values()):
@@ -72,9 +74,9 @@ def load_model(path: Path) -> StoredModel:
         systems = {str(name): _system(arrays, i) for i, name in enumerate(arrays["systems"])}
         search = _search(arrays["weights"].tolist())
         parameters = {n.removeprefix(_NETWORK): arrays[n] for n in arrays if n.startswith(_NETWORK)}
-    features, talkers, network, _ = read_pedigree(path)
+    features, talkers, network, _, has_single_words = read_pedigree(path)
     stored_network = StoredNetwork(network, parameters) if network else None
-    return StoredModel(systems, features, talkers, search, stored_network)
+    return StoredModel(systems, features, talkers, search, stored_network, has_single_words)
 
 
 def _search(values: list[float]) -> Search | None:

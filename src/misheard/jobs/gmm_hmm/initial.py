@@ -29,6 +29,7 @@ def initialise(
     labelled: list[Path],
     model: Path,
     lexicon: Path,
+    has_single_words: bool,
     features: Features,
     settings: Training,
     language: Language,
@@ -48,7 +49,8 @@ def initialise(
         utterances = [one for one in corpus.utterances() if one.name in shortest]
         system = flat_start(utterances, pronunciations, settings, threads=threads)
     write_lexicon(pronunciations, lexicon)
-    save_model(model, StoredModel({SENTENCES: system}, features, tuple(sorted(talkers))))
+    stored = StoredModel({SENTENCES: system}, features, tuple(sorted(talkers)))
+    save_model(model, stored._replace(has_single_words=has_single_words))
 
 
 def _training_lexicon(corpus: StoredCorpus, language: Language) -> Lexicon:

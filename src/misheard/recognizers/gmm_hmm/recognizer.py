@@ -139,11 +139,17 @@ class GmmHmm(Recognizer):
             return read_pedigree(self.model).has_closed_sets
         return self.learns_closed_sets(role)
 
+    def has_single_words(self, role: Role) -> bool:
+        """Whether its training utterances are, or were, mostly one word each."""
+        if self.model:
+            return read_pedigree(self.model).has_single_words
+        return role.survey(str(self.corpus)).has_single_words
+
     def meets_words_after_sentences(self, role: Role) -> bool:
         """Whether it is tested on single words, having learnt from sentences."""
-        if not role.hears_single_words or self.has_closed_sets(role):
+        if not role.hears_single_words:
             return False
-        return not (self.corpus and role.survey(self.corpus).has_single_words)
+        return not self.has_closed_sets(role) and not self.has_single_words(role)
 
     def holds_talkers_out(self, role: Role) -> bool:
         """Whether its training corpus keeps anyone back on whom to tune."""

@@ -11,6 +11,7 @@ def initialise(study: Study, *, recognizer: str, condition: str) -> Job:
         "gmm_hmm.initial.initialise",
         **trainee.speech(),
         labelled=[*trainee.archives(labelled=True)],
+        has_single_words=trainee.settings.has_single_words(trainee.role),
         features=trainee.settings.features,
         settings=trainee.settings.training,
         language=study.language_settings,
