@@ -48,7 +48,7 @@ def test_copies_of_an_answer_from_unknown_listeners_add_no_certainty():
 
 def test_a_perfect_or_hopeless_score_keeps_an_open_interval():
     rows = responses(Panel())
-    perfect, hopeless = score(rows.assign(errors=0)), score(rows.assign(errors=8))
+    perfect, hopeless = (score(rows.assign(errors=n, substitutions=n)) for n in (0, 8))
     assert perfect["wer_low"] == perfect["wer"] == 0 < 1 < perfect["wer_high"] < 4
     assert 96 < hopeless["wer_low"] < 99 < hopeless["wer"] == 100
     assert score(rows.assign(errors=0), paradigm=CLOSED_SET)["accuracy_high"] == pytest.approx(100)

@@ -30,7 +30,7 @@ SIGNALS = {"dry": [], "steady": ["noise"], "SSN": [{"noise": {"level": "rms"}}]}
 # These tell the readers something, such as where an utterance starts or who answered.
 READ_IN_A_CORPUS = r"utterance|speaker|audio|text|snr.*|vocabulary|channel|closed_set|target|ipa"
 READ_IN_A_CORPUS += r"|category|phones|synthetic|start.*|end.*|duration.*|offset|length|to|from"
-READ_IN_A_CORPUS += r"|key_?words?|alternatives"
+READ_IN_A_CORPUS += r"|key_?words?|.*alternatives"
 READ_IN_RESPONSES = r"recogni[sz]er|asr"
 
 

@@ -3,14 +3,13 @@ import pandas as pd
 import pytest
 from planted_models import LEXICON, deaf_to_deltas, random_model, say
 
-from misheard.acoustic.storage import Weights
 from misheard.errors import InputError
 from misheard.recognizers.closed_sets import closed_sets
 from misheard.recognizers.gmm_hmm.lexicon_choice import LexiconChoice, homophones_note
 from misheard.recognizers.gmm_hmm.sentences import SentenceRecognizer
 from misheard.recognizers.protocol import HOMOPHONES, Alternatives
 from misheard.settings.base import Language
-from misheard.settings.gmm_hmm import Decoding
+from misheard.settings.gmm_hmm import Search
 
 WORDS = {word: LEXICON[word][:1] for word in ("ab", "bc", "cab")}
 TALKER = random_model(np.random.default_rng(0), most=1, spread=2)
@@ -48,10 +47,11 @@ def test_an_alternative_that_could_never_win_is_refused(forms, message):
 
 
 def test_one_word_is_one_word_whatever_was_said():
-    recognizer = SentenceRecognizer(
-        MODEL, WORDS, None, Decoding(beam=1e4, max_active=9999), threads=1, one_word=True
+    recognizer = SentenceRecognizer(MODEL, WORDS, None, Search(beam=1e4), one_word=True)
+    one, several = (
+        recognizer.recognize(MODEL.scores(heard(*words)))
+        for words in (["cab"], ["ab", "bc", "cab"])
     )
-    one, several = recognizer.recognize([heard("cab"), heard("ab", "bc", "cab")], Weights())
     assert (one.words, len(several.words)) == (["cab"], 1)
 
 

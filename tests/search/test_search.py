@@ -88,7 +88,8 @@ def test_bigram_matches_brute_force_even_where_backing_off_would_score_more(seed
 @pytest.mark.parametrize("seed", range(6))
 def test_a_choice_is_exactly_one_word(seed):
     _, model, frames = random_case(seed)
-    scores = brute_force(model, frames, lambda words: 0 if len(words) == 1 else -math.inf)
+    uniform = -math.log(len(LEXICON))
+    scores = brute_force(model, frames, lambda words: uniform if len(words) == 1 else -math.inf)
     assert_finds_the_best(grammars.choice_graph(LEXICON, model.phone_ids), model, frames, scores)
 
 

@@ -38,7 +38,9 @@ def format_tsv(table: pd.DataFrame) -> str:
 def _formatted(cells: pd.Series) -> list[str]:
     """Format each value once, as most cells repeat another. 1, 1.0 and True are told apart."""
     once = lru_cache(maxsize=None, typed=True)(_format)
-    return list(map(once, cells.astype(object).where(cells.notna(), "").tolist()))
+    values = cells.astype(object).where(cells.notna(), "").tolist()
+    # A user's data frame may hold lists, which cannot be looked up.
+    return list(map(_format if cells.dtype == object else once, values))
 
 
 def _format(value: object) -> str:
