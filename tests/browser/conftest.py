@@ -40,6 +40,8 @@ def page(browser):
     with browser.new_context(has_touch=True) as context:
         page = context.new_page()
         page.set_default_timeout(PATIENCE_MS)
+        # Interception takes a moment to begin, in which a request could slip past a test's route.
+        page.route("**/nothing", lambda route: route.abort())
         page.on("pageerror", lambda error: errors.append(error))
         yield page
     assert not errors

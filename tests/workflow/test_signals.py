@@ -44,7 +44,8 @@ def test_signals_are_trained_for_exported_and_rerun_each_by_itself(workspace):
 
     steps.write_text("def invert(samples): return -samples / 2")
     jobs = workspace.run(SCORES, "--dry-run")
-    assert [jobs.count(rule) for rule in ("measure", "train", "decode")] == [1, 1, 1]
+    # That signal's test speech, and its training speech in noise and in quiet.
+    assert [jobs.count(rule) for rule in ("features", "train", "decode")] == [3, 1, 1]
 
 
 def test_each_talker_is_answered_by_a_model_of_the_others(workspace):

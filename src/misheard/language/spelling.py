@@ -1,6 +1,7 @@
 """Words as they are typed: their letters and case, and the tags that stand for noises."""
 
 import unicodedata
+from functools import cache
 
 import regex
 
@@ -49,6 +50,7 @@ _ON_ANY_KEYBOARD = str.maketrans({"ß": "ss", "ё": "е", "œ": "oe"})
 _OTHER_WORDS_WITH_SS = {"aß", "buße", "bußen", "floße", "maße", "maßen", "ruße", "rußen"}
 
 
+@cache
 def base_language(language_code: str) -> str:
     """Return `en` for `en-US`."""
     return regex.split("[-_+]", language_code.lower())[0]

@@ -17,6 +17,8 @@ from misheard.jobs.runner import ONE_THREAD, Request
 
 # With -P, a user's own `random.py` in the working folder hides no module.
 _PYTHON = [sys.executable, "-P", "-m"]
+_KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TOP_PAD_": str(64 << 20)}
+"""Or glibc would hand each utterance's arrays back to the system, and fault in the next one's."""
 
 
 class JobFailedError(Exception):
@@ -64,7 +66,7 @@ class Launcher:
                 [*_PYTHON, "misheard.jobs.forking", str(theirs.fileno()), *self._upcoming()],
                 stdin=subprocess.DEVNULL,
                 pass_fds=[theirs.fileno()],
-                env=os.environ | ONE_THREAD,
+                env=_KEEP_MEMORY | os.environ | ONE_THREAD,
             )
         atexit.register(self._server.wait)
         atexit.register(self._socket.close)  # This comes first, and ends the server.
@@ -80,4 +82,6 @@ def cause_of_failure(log: Path) -> str:
 
 def _start_afresh(request: Request) -> bool:
     command, sent = [*_PYTHON, "misheard.jobs.runner"], json.dumps(request).encode()
-    return not subprocess.run(command, input=sent, env=os.environ | ONE_THREAD).returncode
+    return not subprocess.run(
+        command, input=sent, env=_KEEP_MEMORY | os.environ | ONE_THREAD
+    ).returncode

@@ -1,5 +1,6 @@
 """The look that all figures share, and their files."""
 
+import gc
 import io
 import multiprocessing
 import sys
@@ -62,6 +63,8 @@ def save_all(work: Sequence[tuple[Picture, Path]], *, processes: int = 1) -> lis
         return [_save(*one) for one in work]
     _work = work
     font_families()
+    # A worker that freed one of FFmpeg's filters would wait for threads that it has not inherited.
+    gc.freeze()
     with ProcessPoolExecutor(
         min(processes, len(work)), multiprocessing.get_context("fork")
     ) as pool:
