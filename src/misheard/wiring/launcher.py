@@ -66,7 +66,7 @@ class Launcher:
                 [*_PYTHON, "misheard.jobs.forking", str(theirs.fileno()), *self._upcoming()],
                 stdin=subprocess.DEVNULL,
                 pass_fds=[theirs.fileno()],
-                env=_KEEP_MEMORY | os.environ | ONE_THREAD,
+                env=_environment(),
             )
         atexit.register(self._server.wait)
         atexit.register(self._socket.close)  # This comes first, and ends the server.
@@ -82,6 +82,8 @@ def cause_of_failure(log: Path) -> str:
 
 def _start_afresh(request: Request) -> bool:
     command, sent = [*_PYTHON, "misheard.jobs.runner"], json.dumps(request).encode()
-    return not subprocess.run(
-        command, input=sent, env=_KEEP_MEMORY | os.environ | ONE_THREAD
-    ).returncode
+    return not subprocess.run(command, input=sent, env=_environment()).returncode
+
+
+def _environment() -> dict[str, str]:
+    return _KEEP_MEMORY | os.environ | ONE_THREAD
