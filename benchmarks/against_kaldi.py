@@ -128,7 +128,8 @@ class Benchmark:
 def speed_ratios(table: pd.DataFrame) -> pd.DataFrame:
     """Return how many times as long Kaldi takes for each stage, in its quickest way."""
     sums = table.groupby(["system", "stage"], sort=False)[["wall_s", "cpu_s"]].sum()
-    ratios = sums.drop("misheard", level="system").groupby("stage", sort=False).min() / sums.loc["misheard"]
+    kaldi = sums.drop("misheard", level="system").groupby("stage", sort=False).min()
+    ratios = kaldi / sums.loc["misheard"]
     return ratios.round(1).set_axis(["wall_ratio", "cpu_ratio"], axis=1).reset_index()
 
 
