@@ -53,7 +53,7 @@ def test_many_recognizers_do_not_crowd_the_listeners_out_of_the_findings():
 
 def test_the_reader_is_told_what_limits_the_findings(report):
     caveats = " ".join(report.chapters[0].caveats)
-    assert "to help them, and machine had none" in caveats
+    assert "to help them, and machine had no grammar" in caveats
     assert "With just 3 listeners, the intervals hold for these people only" in caveats
     assert "in 10 of 40 decodings" in caveats
     assert not report.warnings
@@ -88,7 +88,7 @@ def test_a_pretrained_recognizer_is_described(sentence_inputs, machine, describe
     report = read_report(**sentence_inputs, study=study("sentences", machine))
     caveats = " ".join(report.chapters[0].caveats)
     assert described in report.methods[1]
-    assert ("machine had none" in caveats) == lacks_grammar
+    assert ("machine had no grammar" in caveats) == lacks_grammar
     assert ("was trained on LibriSpeech" in caveats) == (machine["type"] == "ctc")
     assert ("a language model of its own" in caveats) == (machine["type"] == "whisper")
     assert ("no word list" in caveats) == ("grammar" in machine)

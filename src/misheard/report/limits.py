@@ -60,7 +60,7 @@ def _grammar(results: Results) -> Iterator[Caveat]:
         premise = "" if corpus in _GRAMMATICAL else "so far as the sentences make sense, "
         yield Caveat(
             f"The gap is not all acoustic: {premise}{listed(aided)} had knowledge of the language "
-            f"to help them, and {unaided} had none.",
+            f"to help them, and {unaided} had no grammar.",
             "Under a null grammar any word may follow any other.",
             Weight.STRONG,
         )

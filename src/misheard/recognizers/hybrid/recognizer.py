@@ -52,6 +52,13 @@ class Hybrid(GmmHmm):
     def describe(self, role: Role, describe_corpus: Callable[[str], str]) -> str:
         return methods.describe(self, role, describe_corpus)
 
+    def caveats(self, role: Role) -> Iterator[str]:
+        if not role.hears_single_words:
+            yield (
+                f"The network of “{role.name}” hears {self.network.context_ms} ms to either side, "
+                "so it may have learnt whole words and some of their order."
+            )
+
     def in_role(self, role: Role) -> Self:
         network = self.network
         if self.model:
