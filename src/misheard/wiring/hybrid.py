@@ -14,14 +14,13 @@ def train_network(study: Study, *, recognizer: str, condition: str) -> Job:
     trainee = Trainee(study, recognizer, condition)
     hybrid, quiet = _hybrid(trainee), trainee.aligned_in()
     # Without one in quiet, it is aligned in its own condition, in which it then stays.
-    aligner = Trainee(study, recognizer, quiet.name) if quiet else trainee
+    aligner = quiet or trainee
     if hybrid.learns_closed_sets(trainee.role):
         model, held_out = aligner.folder / "closed-sets.npz", 0.0
         alignments = [aligner.folder / "closed-sets-alignment.ark"]
     else:
         model, held_out = aligner.folder / "model.npz", hybrid.training.held_out
-        last = aligner.folder / f"round{hybrid.training.rounds}"
-        alignments = [last / f"shard{number}.ark" for number in range(study.shards)]
+        alignments = aligner.alignments(hybrid.training.rounds)
     return Job(
         "hybrid.train",
         tables=_tables(trainee),

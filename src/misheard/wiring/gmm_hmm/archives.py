@@ -47,7 +47,7 @@ class Trainee:
     """One of a recognizer's models, found by the name of its folder."""
 
     def __init__(self, study: Study, name: str, condition: str) -> None:
-        self.study, self.folder = study, study.layout.training(name, condition)
+        self.study, self.name, self.folder = study, name, study.layout.training(name, condition)
         for self.experiment, responder in study.parts_played(name):
             self.settings = gmm_hmm(study, self.experiment, responder)
             self.role = study.role(self.experiment, responder)
@@ -75,12 +75,12 @@ class Trainee:
             )
         return found
 
-    def aligned_in(self) -> Path | None:
-        """Return the folder of the model that aligns its speech in quiet, unless it does so."""
+    def aligned_in(self) -> "Trainee | None":
+        """Return the model that aligns its speech in quiet, unless it does so."""
         quiet = in_quiet(self.exposure, self.role).name
         if quiet == self.exposure.name or not self.settings.adds_training_noise(self.role):
             return None
-        return self.folder.with_name(quiet)
+        return Trainee(self.study, self.name, quiet)
 
     @property
     def model(self) -> Path:
@@ -89,6 +89,10 @@ class Trainee:
             return self.folder / "network/model.npz"
         has_sets = self.settings.learns_closed_sets(self.role)
         return self.folder / ("closed-sets.npz" if has_sets else "model.npz")
+
+    def alignments(self, number: int) -> list[Path]:
+        """Return the shards' alignments in one round."""
+        return [self.folder / f"round{number}/shard{n}.ark" for n in range(self.study.shards)]
 
     def speech(self) -> dict[str, Any]:
         """Return what a job needs to open that speech."""

@@ -38,14 +38,14 @@ def estimate(study: Study, *, recognizer: str, condition: str, round: str = "") 
     """
     trainee = Trainee(study, recognizer, condition)
     number = int(round or trainee.settings.training.rounds)
-    aligned, before = trainee.folder / f"round{number}", trainee.folder
+    alignments, before = trainee.alignments(number), trainee.folder
     if quiet := trainee.aligned_in():
-        aligned = quiet / f"round{trainee.settings.training.rounds}"
-        before = quiet if number == 1 else before
+        alignments = quiet.alignments(trainee.settings.training.rounds)
+        before = quiet.folder if number == 1 else before
     return Job(
         "gmm_hmm.training.estimate",
         **trainee.speech(),
-        alignments=[aligned / f"shard{n}.ark" for n in range(study.shards)],
+        alignments=alignments,
         previous=before / f"round{number - 1}/model.npz",
         settings=trainee.settings.training,
         number=number,
@@ -59,7 +59,7 @@ def train_closed_sets(study: Study, *, recognizer: str, condition: str) -> Job:
     return Job(
         "gmm_hmm.closed_set_training.train",
         **trainee.speech(),
-        quiet_alignments=[quiet / "closed-sets-alignment.ark"] if quiet else [],
+        quiet_alignments=[quiet.folder / "closed-sets-alignment.ark"] if quiet else [],
         features=trainee.settings.features,
         settings=trainee.settings.training,
     )
